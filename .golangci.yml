@@ -1,0 +1,26 @@
+version: "2"
+run:
+  build-tags: [desktop, production, webkit2_41]
+  timeout: 20m
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, misspell, nolintlint, revive, unconvert]
+  settings:
+    staticcheck:
+      # Errors are sentences that people and models read, so ST1005 is off.
+      checks: [all, -ST1005, -QF1008]
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: var-naming
+          arguments: [[], [], [{ skip-package-name-checks: true }]]
+        - name: unused-parameter
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+formatters:
+  enable: [gofmt]

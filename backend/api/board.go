@@ -1,0 +1,209 @@
+package api
+
+import "time"
+
+// Operations on a project's board.
+var (
+	GetBoard = query[ProjectRef, Board]("board.get")
+	// SearchCards answers the keys of the cards whose id, title, labels or body hold every word.
+	SearchCards = query[SearchInput, []string]("board.search")
+	SaveColumns = command[SaveColumnsInput, None]("board.saveColumns")
+	GetCard     = query[CardRef, CardDetail]("cards.get")
+	CreateCard  = command[CreateCardInput, Card]("cards.create")
+	// EditCard is refused as a conflict when the file is no longer at Revision.
+	EditCard    = command[EditCardInput, CardDetail]("cards.edit")
+	MoveCard    = command[MoveCardInput, Move]("cards.move")
+	DeleteCard  = command[CardRef, Deleted]("cards.delete")
+	RestoreCard = command[RestoreInput, Card]("cards.restore")
+	// ListQuestions spans all open projects.
+	ListQuestions  = query[None, []OpenQuestion]("cards.questions")
+	AnswerQuestion = command[AnswerQuestionInput, None]("cards.answer")
+)
+
+// BoardFormat is how cards are kept in the project.
+type BoardFormat string
+
+// The formats.
+const (
+	FormatIKanban  BoardFormat = "ikanban"
+	FormatSpeccify BoardFormat = "speccify"
+	FormatBacklog  BoardFormat = "backlog"
+)
+
+// Board is every card of a project, without bodies.
+type Board struct {
+	Format  BoardFormat `json:"format"`
+	Columns []Column    `json:"columns"`
+	// Cards are sorted by column, then by their order in it.
+	Cards []Card `json:"cards"`
+	// Actions appear on every card.
+	Actions  []string  `json:"actions"`
+	Problems []Problem `json:"problems"`
+}
+
+// Column is a station, with the conditions that are in force for entering it.
+type Column struct {
+	Name     string   `json:"name"`
+	Limit    int      `json:"limit,omitzero"`
+	Requires []string `json:"requires,omitzero"`
+	// Unlisted is set for a column that exists only because a card names it.
+	Unlisted bool `json:"unlisted,omitzero"`
+	// Done marks the column of finished work, whose old cards are folded away.
+	Done bool `json:"done,omitzero"`
+}
+
+// Card is what the board shows of a card.
+type Card struct {
+	// Key is unique on the board. It equals ID unless two files share that id.
+	Key    string `json:"key"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Column string `json:"column"`
+	// Path is the card's file, relative to the project.
+	Path     string   `json:"path"`
+	Assignee string   `json:"assignee,omitzero"`
+	Labels   []string `json:"labels,omitzero"`
+	Priority string   `json:"priority,omitzero"`
+	// Actions are the card's own, besides the board's.
+	Actions    []string  `json:"actions,omitzero"`
+	Checklist  *Progress `json:"checklist,omitzero"`
+	NeedsHuman bool      `json:"needs_human,omitzero"`
+	Created    string    `json:"created,omitzero"`
+	Modified   time.Time `json:"modified"`
+	ReadOnly   bool      `json:"read_only,omitzero"`
+	Warnings   []string  `json:"warnings,omitzero"`
+	// Entry says how the card came into a column that has conditions.
+	Entry *Entry `json:"entry,omitzero"`
+}
+
+// CardDetail is a whole card.
+type CardDetail struct {
+	Card Card   `json:"card"`
+	Body string `json:"body"`
+	// Revision identifies the file's content.
+	Revision  string          `json:"revision"`
+	Questions []Question      `json:"questions"`
+	Timeline  []TimelineEntry `json:"timeline"`
+}
+
+// Question is an entry under a card's Questions heading.
+type Question struct {
+	// ID is "Q1", "Q2" and so on.
+	ID     string `json:"id"`
+	Asked  string `json:"asked"`
+	Text   string `json:"text"`
+	Open   bool   `json:"open"`
+	Answer string `json:"answer,omitzero"`
+}
+
+// OpenQuestion is a Question as the inbox shows it.
+type OpenQuestion struct {
+	Project  string   `json:"project"`
+	Card     Card     `json:"card"`
+	Question Question `json:"question"`
+}
+
+// TimelineKind is a kind of event in a card's life.
+type TimelineKind string
+
+// The kinds.
+const (
+	TimelineCreated TimelineKind = "created"
+	TimelineEdited  TimelineKind = "edited"
+	TimelineMoved   TimelineKind = "moved"
+	TimelineNote    TimelineKind = "note"
+	TimelineRun     TimelineKind = "run"
+)
+
+// TimelineEntry is a line of a card's history, or a run that named the card. Newest come first.
+type TimelineEntry struct {
+	At      time.Time    `json:"at"`
+	Kind    TimelineKind `json:"kind"`
+	Actor   string       `json:"actor"`
+	Summary string       `json:"summary"`
+	Run     *Run         `json:"run,omitzero"`
+}
+
+// CardRef names a card by its key or id.
+type CardRef struct {
+	Project string `json:"project"`
+	Card    string `json:"card"`
+}
+
+// SearchInput is a full-text search.
+type SearchInput struct {
+	Project string `json:"project"`
+	Query   string `json:"query"`
+}
+
+// SaveColumnsInput replaces the board's columns and the actions shown on every card.
+type SaveColumnsInput struct {
+	Project string   `json:"project"`
+	Columns []Column `json:"columns"`
+	Actions []string `json:"actions"`
+	// Renamed maps old names to new ones; their cards follow.
+	Renamed map[string]string `json:"renamed,omitzero"`
+}
+
+// CreateCardInput makes a card at the end of Column, or of the first column.
+type CreateCardInput struct {
+	Project string   `json:"project"`
+	Title   string   `json:"title"`
+	Body    string   `json:"body,omitzero"`
+	Column  string   `json:"column,omitzero"`
+	Labels  []string `json:"labels,omitzero"`
+	Actions []string `json:"actions,omitzero"`
+}
+
+// EditCardInput changes the fields that are set.
+type EditCardInput struct {
+	Project  string    `json:"project"`
+	Card     string    `json:"card"`
+	Revision string    `json:"revision"`
+	Title    *string   `json:"title,omitzero"`
+	Body     *string   `json:"body,omitzero"`
+	Assignee *string   `json:"assignee,omitzero"`
+	Labels   *[]string `json:"labels,omitzero"`
+	Actions  *[]string `json:"actions,omitzero"`
+	// Note is added to the timeline.
+	Note string `json:"note,omitzero"`
+}
+
+// MoveCardInput puts a card before the card whose key is Before, or last.
+type MoveCardInput struct {
+	Project string `json:"project"`
+	Card    string `json:"card"`
+	Column  string `json:"column"`
+	Before  string `json:"before,omitzero"`
+	// Override moves it past the column's conditions, and is recorded.
+	Override bool `json:"override,omitzero"`
+}
+
+// Move is the outcome of a move. When Moved is false, Reason says why.
+type Move struct {
+	Moved  bool   `json:"moved"`
+	Reason string `json:"reason,omitzero"`
+	// Missing are the required checks that have no fresh pass.
+	Missing []Check `json:"missing"`
+	// Full is set when the column is at its limit.
+	Full bool `json:"full,omitzero"`
+}
+
+// Deleted holds what RestoreCard needs.
+type Deleted struct {
+	Undo string `json:"undo"`
+}
+
+// RestoreInput brings a deleted card back.
+type RestoreInput struct {
+	Project string `json:"project"`
+	Undo    string `json:"undo"`
+}
+
+// AnswerQuestionInput writes the owner's answer to a card.
+type AnswerQuestionInput struct {
+	Project  string `json:"project"`
+	Card     string `json:"card"`
+	Question string `json:"question"`
+	Answer   string `json:"answer"`
+}

@@ -1,0 +1,68 @@
+package api
+
+import "time"
+
+// GetChecks answers the state of every chip on a board.
+var GetChecks = query[ProjectRef, Checks]("checks.list")
+
+// CheckState is what a chip reads.
+type CheckState string
+
+// The states.
+const (
+	CheckPassed  CheckState = "passed"
+	CheckFailed  CheckState = "failed"
+	CheckRunning CheckState = "running"
+	CheckNever   CheckState = "never"
+	CheckStale   CheckState = "stale"
+)
+
+// Check says whether an action passed on the code as it is now.
+type Check struct {
+	Action     string     `json:"action"`
+	State      CheckState `json:"state"`
+	RunID      string     `json:"run_id,omitzero"`
+	DurationMS int64      `json:"duration_ms,omitzero"`
+	At         *time.Time `json:"at,omitzero"`
+	// Reason says why it is stale. A running check has one when the code changed under it.
+	Reason string `json:"reason,omitzero"`
+	// Changed are the first files that changed since the run, of ChangedCount in all.
+	Changed      []string `json:"changed,omitzero"`
+	ChangedCount int      `json:"changed_count,omitzero"`
+}
+
+// Checks are a board's chips. A card's check for an action is Cards[id][action]
+// if present, else Shared[action], else never run.
+type Checks struct {
+	Shared map[string]Check            `json:"shared"`
+	Cards  map[string]map[string]Check `json:"cards"`
+}
+
+// EntryState says what stands behind a card's place in a column that has conditions.
+type EntryState string
+
+// The states.
+const (
+	// EntryProven was checked by this app.
+	EntryProven EntryState = "proven"
+	// EntryReported has proof only in the card's history, which grants nothing.
+	EntryReported   EntryState = "reported"
+	EntryOverridden EntryState = "overridden"
+	// EntryUnproven arrived by a file edit, with no record.
+	EntryUnproven EntryState = "unproven"
+)
+
+// Entry is the proof that a card entered its column with.
+type Entry struct {
+	State  EntryState `json:"state"`
+	By     string     `json:"by,omitzero"`
+	At     *time.Time `json:"at,omitzero"`
+	Proofs []Proof    `json:"proofs,omitzero"`
+}
+
+// Proof is one passing run, and the fingerprint of the tree it ran on.
+type Proof struct {
+	Action string `json:"action"`
+	RunID  string `json:"run_id"`
+	Tree   string `json:"tree"`
+}

@@ -1,0 +1,46 @@
+package api
+
+// Operations on changes that were made outside the app.
+var (
+	// GetReview rereads the project's files and lists what waits.
+	GetReview = query[ProjectRef, Review]("trust.review")
+	// AcceptChanges is refused as a conflict if one of them is no longer what was shown.
+	AcceptChanges = command[ChangeRefs, Review]("trust.accept")
+)
+
+// Review is everything that waits for acceptance in a project.
+type Review struct {
+	Changes  []Change  `json:"changes"`
+	Problems []Problem `json:"problems"`
+}
+
+// EntryKind is a kind of thing that needs acceptance.
+type EntryKind string
+
+// The kinds.
+const (
+	EntryRule   EntryKind = "rule"
+	EntryAction EntryKind = "action"
+	EntryColumn EntryKind = "column"
+	EntryServer EntryKind = "server"
+	EntryGuard  EntryKind = "guard"
+)
+
+// Change is one outside change that could widen what happens.
+type Change struct {
+	// ID is derived from the content, so it names exactly what was shown.
+	ID   string    `json:"id"`
+	Kind EntryKind `json:"kind"`
+	File string    `json:"file"`
+	// Summary is a short sentence, such as "Allow npm test".
+	Summary string `json:"summary"`
+	// Before and After are the entry as text; one is empty for an addition or a removal.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// ChangeRefs names changes of one project.
+type ChangeRefs struct {
+	Project string   `json:"project"`
+	IDs     []string `json:"ids"`
+}
