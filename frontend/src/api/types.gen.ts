@@ -385,6 +385,60 @@ export interface Output {
   live: Live;
 }
 
+/** Guard gets the call as JSON on stdin. Exit 0 lets the call go on; any other exit refuses it, with what the guard printed as the reason. */
+export interface Guard {
+  name: string;
+  /** Command is a program and its arguments, with quotes but no shell. It starts in the project's root. */
+  command: string;
+  /** TimeoutSeconds is 10 when zero. A guard that takes longer refuses. */
+  timeout_seconds?: number;
+}
+
+/** GuardEntry is a guard as its screen shows it. */
+export interface GuardEntry {
+  guard: Guard;
+  /** Global guards serve all projects. The others are in .agent/guards.json. */
+  global: boolean;
+  /** State is waiting for one that came from outside the app, and held for one that left the file. */
+  state: RuleState;
+}
+
+/** GuardList is in the order in which the guards run. */
+export interface GuardList {
+  guards: GuardEntry[];
+  problems: Problem[];
+}
+
+/** SaveGuardInput adds a guard, or replaces the one named Replace in the same list. */
+export interface SaveGuardInput {
+  project: string;
+  guard: Guard;
+  global?: boolean;
+  replace?: string;
+}
+
+/** GuardRef names a guard. */
+export interface GuardRef {
+  project: string;
+  name: string;
+  global?: boolean;
+}
+
+/** TryGuardInput is a guard and a command line to show it. */
+export interface TryGuardInput {
+  project: string;
+  guard: Guard;
+  command: string;
+}
+
+/** GuardAnswer is what a guard said. */
+export interface GuardAnswer {
+  refused: boolean;
+  reason?: string;
+  /** Input is the JSON that it received. */
+  input: string;
+}
+
 /** None is the input or output of an operation that has none. */
 export type None = Record<string, never>;
 
@@ -825,6 +879,348 @@ export interface LogMatch {
   text: string;
 }
 
+/** Secret is a name in the keychain. */
+export interface Secret {
+  name: string;
+  /** Project is empty for a secret of all projects. */
+  project?: string;
+  updated_at: string;
+  /** UsedBy are the servers of the project asked about that refer to it. */
+  used_by: string[];
+}
+
+/** SecretRef names a secret. Without Project it is the one for all projects. */
+export interface SecretRef {
+  project?: string;
+  name: string;
+}
+
+/** SetSecretInput stores a value. Without Project it serves all projects. */
+export interface SetSecretInput {
+  project?: string;
+  name: string;
+  value: string;
+}
+
+/** KeychainState says whether secrets can be read and stored now. */
+export interface KeychainState {
+  available: boolean;
+  /** Error gives the cause and the next step. */
+  error?: string;
+}
+
+/** ServerRef names a server of a project. */
+export interface ServerRef {
+  project: string;
+  name: string;
+}
+
+/** ServerList is the merged list: one winning entry per name, sorted, without the built-in server. */
+export interface ServerList {
+  servers: Server[];
+  /** Problems include warnings. */
+  problems: Problem[];
+}
+
+/** Transport is how a server is reached. */
+export type Transport = "stdio" | "http" | "sse";
+
+/** ServerState is where a server stands. */
+export type ServerState = "off" | "waiting" | "needs_secret" | "needs_sign_in" | "connecting" | "connected" | "failed";
+
+/** Server is a row of the table. */
+export interface Server {
+  name: string;
+  transport: Transport;
+  /** Enabled reflects the disable flags alone. */
+  enabled: boolean;
+  /** Source is the file that holds the entry: relative if it is in the project, else absolute. */
+  source: string;
+  /** Command, Args and URL have path variables resolved, and secrets not. */
+  command: string;
+  args: string[];
+  url: string;
+  origin: ServerOrigin;
+  /** Shadows are the entries of the same name that this one replaces, nearest first. */
+  shadows: ServerOrigin[];
+  /** DisabledBy is the file that switches it off, when that is not its own entry. */
+  disabled_by?: string;
+  /** Spec is the entry as written, to fill the form. A token in it reads [secret]. */
+  spec: ServerSpec;
+  state: ServerState;
+  accepted: boolean;
+  /** Digest names exactly what acceptance would cover. */
+  digest: string;
+  shared: boolean;
+  /** ToolCount leaves out what the filters hide. */
+  tool_count: number;
+  error?: string;
+  remedy?: Remedy;
+  /** Secrets are the values that the server would receive. Show them before accepting. */
+  secrets: SecretUse[];
+  warnings: string[];
+  /** SignedIn is set while the keychain holds OAuth tokens for it. */
+  signed_in?: boolean;
+}
+
+/** ServerOrigin is a place where an entry is written. */
+export interface ServerOrigin {
+  /** Label is for people, such as "Cursor (project)". */
+  label: string;
+  file: string;
+  line?: number;
+  /** Destination is set if the app writes that file. Other tools' files are only read. */
+  destination?: Destination;
+}
+
+/** RemedyKind says which button goes with a Remedy. */
+export type RemedyKind = "accept" | "edit" | "set_secret" | "sign_in" | "reconnect";
+
+/** Remedy is the one thing to do next about a server. */
+export interface Remedy {
+  kind: RemedyKind;
+  /** Text is a sentence. */
+  text: string;
+  /** Secret is the name to set, for RemedySetSecret. */
+  secret?: string;
+}
+
+/** SecretSource says where a value comes from. */
+export type SecretSource = "project_keychain" | "keychain" | "env_file" | "environment" | "file" | "default" | "missing";
+
+/** SecretUse is a variable that an entry refers to. It never carries the value. */
+export interface SecretUse {
+  name: string;
+  source: SecretSource;
+  /** Description and Options come from a VS Code input. */
+  description?: string;
+  options?: string[];
+}
+
+/** ServerDetail is what the inspector shows. */
+export interface ServerDetail {
+  server: Server;
+  tools: ServerTool[];
+  /** Stderr is the end of what the server printed outside the protocol, with secrets masked. */
+  stderr: string;
+  /** Implementation is the name and version that the server gave. */
+  implementation?: string;
+}
+
+/** ServerTool is a tool of a connected server. */
+export interface ServerTool {
+  name: string;
+  /** SharedName is what agents call it: <server>__<tool>. */
+  shared_name: string;
+  description: string;
+  /** InputSchema is a JSON Schema. */
+  input_schema: unknown;
+  decision: Decision;
+  /** Changed is set when it was allowed, but asks again because its description or schema changed. */
+  changed?: boolean;
+  /** Filtered is set when allowedTools or disallowedTools hides it. It cannot be called. */
+  filtered?: boolean;
+}
+
+/** AcceptServerInput carries the Digest of the Server that was shown. */
+export interface AcceptServerInput {
+  project: string;
+  name: string;
+  digest: string;
+}
+
+/** ShareServerInput switches sharing on or off. */
+export interface ShareServerInput {
+  project: string;
+  name: string;
+  shared: boolean;
+}
+
+/** ToolDecisionInput sets one or several tools, by their own names. */
+export interface ToolDecisionInput {
+  project: string;
+  server: string;
+  tools: string[];
+  decision: Decision;
+}
+
+/** TryToolInput is a call from the inspector's form. */
+export interface TryToolInput {
+  project: string;
+  server: string;
+  tool: string;
+  arguments: Record<string, unknown>;
+}
+
+/** ToolResult is a tool's answer, with secrets masked. */
+export interface ToolResult {
+  run_id: string;
+  duration_ms: number;
+  is_error: boolean;
+  content: ToolContent[];
+  structured?: unknown;
+}
+
+/** ToolContent is one block of a result. */
+export interface ToolContent {
+  /** Type is "text", "image", "audio", "resource" or "resource_link". */
+  type: string;
+  text?: string;
+  /** Data is base64. */
+  data?: string;
+  mime_type?: string;
+  uri?: string;
+}
+
+/** ServerSignIn is the authorization server's page. It is always http or https. */
+export interface ServerSignIn {
+  url: string;
+}
+
+/** ServerSpec is an entry in one spelling, with its variables unexpanded. */
+export interface ServerSpec {
+  transport: Transport;
+  disabled?: boolean;
+  command?: string;
+  args?: string[];
+  cwd?: string;
+  env?: Record<string, string>;
+  /** UnsetEnv are the variables that the entry sets to null. */
+  unset_env?: string[];
+  env_file?: string;
+  url?: string;
+  headers?: Record<string, string>;
+  /** HeadersHelper is a shell command that prints further headers as JSON. */
+  headers_helper?: string;
+  oauth?: ServerOAuth;
+  /** TimeoutMS limits a tool call, and StartupTimeoutMS connecting; zero is the default. */
+  timeout_ms?: number;
+  startup_timeout_ms?: number;
+  /** AllowedTools, when absent, allows all; when empty, none. */
+  allowed_tools?: string[];
+  disallowed_tools?: string[];
+}
+
+/** ServerOAuth is needed only where the authorization server does not register clients by itself. */
+export interface ServerOAuth {
+  client_id?: string;
+  client_secret?: string;
+  callback_port?: number;
+  scopes?: string[];
+}
+
+/** Destination is a list that the app writes. */
+export type Destination = "project" | "user" | "private";
+
+/** ServerEditKind says what an edit does. */
+export type ServerEditKind = "put" | "remove" | "disable" | "enable";
+
+/** ServerEdit is one unsaved change. */
+export interface ServerEdit {
+  kind: ServerEditKind;
+  name: string;
+  /** Spec goes with ServerPut. A value that still reads [secret] keeps what the replaced entry holds. */
+  spec?: ServerSpec;
+  /** Replace names the server being edited. If it is renamed or moved, its old entry is removed. */
+  replace?: string;
+  /** Destination may be left out: an entry of ours then stays where it is, one that needs the keychain goes to the private list, and any other new one to .mcp.json. For a mask it may be "user", which masks the name in all projects. */
+  destination?: Destination;
+}
+
+/** ServerDraft is a batch of edits, applied in order. */
+export interface ServerDraft {
+  project: string;
+  edits: ServerEdit[];
+  /** Digest comes from the preview. Saving is refused as a conflict if the files have changed since. */
+  digest?: string;
+}
+
+/** ServerPreview is what saving a draft would do. It holds no token. */
+export interface ServerPreview {
+  files: ServerFileDiff[];
+  /** Secrets are the tokens that would move to the keychain. */
+  secrets: MovedSecret[];
+  warnings: string[];
+  digest: string;
+}
+
+/** ServerFileDiff is the change to one list. */
+export interface ServerFileDiff {
+  destination: Destination;
+  file: string;
+  /** Diff is a unified diff. */
+  diff: string;
+}
+
+/** MovedSecret is a token that a reference replaces. */
+export interface MovedSecret {
+  /** Name is the keychain's name for it; the entry gets ${Name}. */
+  name: string;
+  server: string;
+  /** Field says where it was, such as "header Authorization". */
+  field: string;
+}
+
+/** ParseServersInput is the text of the code editor: a whole file, a map of entries, or one entry. */
+export interface ParseServersInput {
+  text: string;
+}
+
+/** ParsedServers are the entries that could be read, and the faults in the others. */
+export interface ParsedServers {
+  servers: ParsedServer[];
+  marks: TextMark[];
+}
+
+/** ParsedServer becomes a ServerPut. */
+export interface ParsedServer {
+  /** Name is a guess when the text is one entry without a name. */
+  name: string;
+  spec: ServerSpec;
+  /** HasToken is set when saving would move a token to the keychain. */
+  has_token: boolean;
+  /** Destination is the one to offer first. */
+  destination: Destination;
+}
+
+/** TextMark is a fault at a place in pasted text. Line and Column count from 1, the column in characters. */
+export interface TextMark {
+  line: number;
+  column: number;
+  message: string;
+  warning?: boolean;
+}
+
+/** InheritedSource is another tool whose user-level servers can be inherited. */
+export interface InheritedSource {
+  /** ID is the name of the setting, such as inheritClaudeCodeMcps. */
+  id: string;
+  /** Tool is its name, such as "Claude Code". */
+  tool: string;
+  enabled: boolean;
+  /** Files are those of its files that exist. */
+  files: string[];
+  servers: InheritedServer[];
+  problems: Problem[];
+}
+
+/** InheritedServer is an entry in the preview. */
+export interface InheritedServer {
+  name: string;
+  transport: Transport;
+  enabled: boolean;
+  /** Target is the command line or the URL, with tokens masked. */
+  target: string;
+  /** ShadowedBy labels the later source that would win over it. */
+  shadowed_by?: string;
+}
+
+/** InheritInput flips the switch of an InheritedSource. */
+export interface InheritInput {
+  id: string;
+  enabled: boolean;
+}
+
 /** Review is everything that waits for acceptance in a project. */
 export interface Review {
   changes: Change[];
@@ -886,6 +1282,11 @@ export interface Operations {
   /** ListQuestions spans all open projects. */
   "cards.questions": { input: None; output: OpenQuestion[] };
   "cards.answer": { input: AnswerQuestionInput; output: None };
+  "guards.list": { input: ProjectRef; output: GuardList };
+  "guards.save": { input: SaveGuardInput; output: None };
+  "guards.delete": { input: GuardRef; output: None };
+  /** TryGuard runs one guard, saved or not, on a command that is itself not run. */
+  "guards.try": { input: TryGuardInput; output: GuardAnswer };
   "projects.list": { input: None; output: Project[] };
   /** OpenProject takes any folder; one inside a repository opens that repository. */
   "projects.open": { input: ProjectRef; output: Project };
@@ -917,6 +1318,41 @@ export interface Operations {
   "runs.stop": { input: RunRef; output: Run };
   /** RestartRun stops an action's run if it is open, and presses its button again. */
   "runs.restart": { input: RunRef; output: RunResult };
+  /** ListSecrets gives the secrets for all projects, and those of Project if it is set. It does not touch the keychain. */
+  "secrets.list": { input: ProjectRef; output: Secret[] };
+  /** SetSecret reconnects the servers that use it. */
+  "secrets.set": { input: SetSecretInput; output: None };
+  "secrets.delete": { input: SecretRef; output: None };
+  /** CheckKeychain may bring up the system's unlock dialog, and takes five seconds at most. */
+  "secrets.keychain": { input: None; output: KeychainState };
+  /** ListServers starts nothing and never waits for a connection or the keychain. */
+  "servers.list": { input: ProjectRef; output: ServerList };
+  /** InspectServer adds what is too large for the table: tools and stderr. */
+  "servers.inspect": { input: ServerRef; output: ServerDetail };
+  /** AcceptServer is refused as a conflict if the entry is no longer what was shown. */
+  "servers.accept": { input: AcceptServerInput; output: None };
+  /** ReconnectServer answers at once; the state follows in events. */
+  "servers.reconnect": { input: ServerRef; output: None };
+  /** ShareServer offers a server's tools to agents, or withdraws them. */
+  "servers.share": { input: ShareServerInput; output: None };
+  /** SetToolDecision makes tools ask, allow or deny, at once. */
+  "servers.setToolDecision": { input: ToolDecisionInput; output: None };
+  /** TryTool calls a tool for the owner and waits for it. It asks for no approval, but filters, deny, guards and the log apply. */
+  "servers.tryTool": { input: TryToolInput; output: ToolResult };
+  /** SignInServer begins an OAuth sign-in. The screen opens the address in a browser; the state follows in events. */
+  "servers.signIn": { input: ServerRef; output: ServerSignIn };
+  /** SignOutServer removes the server's OAuth tokens from the keychain. */
+  "servers.signOut": { input: ServerRef; output: None };
+  /** ParseServers reads pasted text in any dialect, JSON or TOML. It is cheap enough to call while typing. */
+  "servers.parse": { input: ParseServersInput; output: ParsedServers };
+  /** PreviewServers writes nothing. */
+  "servers.preview": { input: ServerDraft; output: ServerPreview };
+  /** SaveServers moves tokens to the keychain, writes the files and accepts the entries. With no keychain, a draft that holds a token is refused whole. */
+  "servers.save": { input: ServerDraft; output: None };
+  /** ListInherited rereads the user files of other tools, switched on or not: it is the preview. */
+  "servers.inherited": { input: ProjectRef; output: InheritedSource[] };
+  /** SetInherited applies to all projects. The servers that it brings still wait for acceptance. */
+  "servers.setInherited": { input: InheritInput; output: None };
   /** GetReview rereads the project's files and lists what waits. */
   "trust.review": { input: ProjectRef; output: Review };
   /** AcceptChanges is refused as a conflict if one of them is no longer what was shown. */
