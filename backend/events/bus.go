@@ -1,0 +1,101 @@
+// Package events is the one ordered stream that keeps every screen current.
+// Publishing never blocks: a reader that falls behind is told to reload.
+package events
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"runboard/backend/api"
+)
+
+const (
+	maxQueuedEvents = 2048
+	maxQueuedBytes  = 4 << 20
+)
+
+// Bus fans events out. Its zero value is ready.
+type Bus struct {
+	mu      sync.Mutex
+	readers map[*Reader]struct{}
+}
+
+// Reader is one place in the stream.
+type Reader struct {
+	bus    *Bus
+	wake   chan struct{}
+	queue  []api.Event
+	queued int
+}
+
+// Subscribe starts a reader, whose first event is a reload.
+func (b *Bus) Subscribe() *Reader {
+	reader := &Reader{bus: b, wake: make(chan struct{}, 1)}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.readers == nil {
+		b.readers = map[*Reader]struct{}{}
+	}
+	b.readers[reader] = struct{}{}
+	reader.push(api.Event{Type: api.EventReload})
+	return reader
+}
+
+// Publish sends an event. Call it after the change is committed.
+func (b *Bus) Publish(event api.Event) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for reader := range b.readers {
+		reader.push(event)
+	}
+}
+
+// Changed says that topics are out of date, in one project or, if it is empty, in all.
+func (b *Bus) Changed(project string, topics ...api.Topic) {
+	for _, topic := range topics {
+		b.Publish(api.Event{Type: api.EventChanged, Project: project, Topic: topic})
+	}
+}
+
+func (r *Reader) push(event api.Event) {
+	if event.Type == api.EventChanged && slices.Contains(r.queue, event) {
+		return
+	}
+	if event.Output != nil {
+		r.queued += len(event.Output.Text)
+	}
+	if len(r.queue) >= maxQueuedEvents || r.queued > maxQueuedBytes {
+		r.queue, r.queued, event = nil, 0, api.Event{Type: api.EventReload}
+	}
+	r.queue = append(r.queue, event)
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Next waits for events and returns all that have gathered.
+func (r *Reader) Next(ctx context.Context) ([]api.Event, error) {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-r.wake:
+		}
+		r.bus.mu.Lock()
+		batch := r.queue
+		r.queue, r.queued = nil, 0
+		r.bus.mu.Unlock()
+		if len(batch) > 0 {
+			return batch, nil
+		}
+	}
+}
+
+// Close ends the subscription.
+func (r *Reader) Close() {
+	r.bus.mu.Lock()
+	defer r.bus.mu.Unlock()
+	delete(r.bus.readers, r)
+}
