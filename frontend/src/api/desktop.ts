@@ -1,0 +1,31 @@
+interface Bridge {
+  Call(op: string, input: string): Promise<string>;
+  PickFolder(): Promise<string>;
+  OpenURL(url: string): Promise<void>;
+}
+
+declare global {
+  interface Window {
+    go?: { desktop: { Bridge: Bridge } };
+    runtime?: {
+      EventsOn(name: string, listener: (json: string) => void): () => void;
+      ClipboardSetText(text: string): Promise<boolean>;
+    };
+  }
+}
+
+/** The native side of the window; undefined in a browser. */
+export const bridge = window.go?.desktop.Bridge;
+
+export const isWebLink = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);
+
+/** Opens a web link in the system browser, and ignores any other kind. */
+export function openURL(url: string) {
+  if (!isWebLink(url)) return;
+  if (bridge) void bridge.OpenURL(url);
+  else window.open(url, "_blank", "noopener,noreferrer");
+}
+
+export async function copyText(text: string) {
+  await (window.runtime ? window.runtime.ClipboardSetText(text) : navigator.clipboard.writeText(text));
+}

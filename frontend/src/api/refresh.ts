@@ -1,0 +1,76 @@
+import { type Query, QueryClient } from "@tanstack/react-query";
+import type { Op } from "./call";
+import { subscribe } from "./events";
+import type { Topic } from "./types.gen";
+
+/** A topic, or "runs" for whenever any run changes its status. */
+type Trigger = Topic | "runs";
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // Events say when data is out of date, and the backend is local: no polling, no retries, no offline mode.
+    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+const triggers: Partial<Record<Op, Trigger[]>> = {
+  "app.status": ["status", "runs", "requests", "projects", "servers"],
+  "app.settings": ["status"],
+  "projects.list": ["projects", "trust", "rules", "actions"],
+  "projects.suggest": ["rules", "actions"],
+  "projects.environment": ["rules", "actions"],
+  "actions.list": ["actions", "trust", "runs"],
+  "rules.list": ["rules", "trust", "requests", "runs"],
+  "rules.check": ["rules", "trust"],
+  "trust.review": ["trust"],
+  "requests.pending": ["requests"],
+  "requests.history": ["requests", "trust", "rules", "actions", "board"],
+  "runs.list": ["runs"],
+  "runs.get": ["runs", "requests"],
+  "board.get": ["board", "trust"],
+  "board.search": ["board"],
+  "cards.get": ["board", "runs"],
+  "cards.questions": ["questions", "board", "projects"],
+  "checks.list": ["checks", "runs"],
+};
+
+/** Says which topics put an operation's answers out of date. Call it at the top level of a module. */
+export function declareTopics(topics: Partial<Record<Op, Trigger | Trigger[]>>) {
+  for (const [op, list] of Object.entries(topics)) triggers[op as Op] = [list].flat();
+}
+
+const BATCH_MS = 20;
+const outdated = new Set<Query>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+// A query in flight is left to finish and then read again. Cancelling it would starve it under a stream of events.
+function flush() {
+  timer = undefined;
+  const ready = new Set([...outdated].filter((query) => query.state.fetchStatus === "idle"));
+  for (const query of ready) outdated.delete(query);
+  if (ready.size > 0) void queryClient.invalidateQueries({ predicate: (query) => ready.has(query) });
+  if (outdated.size > 0) timer = setTimeout(flush, BATCH_MS);
+}
+
+function outdate(affected: (op: Op, input: { project?: string }) => boolean) {
+  for (const query of queryClient.getQueryCache().getAll()) {
+    if (affected(query.queryKey[0] as Op, query.queryKey[1] ?? {})) outdated.add(query);
+  }
+  timer ??= setTimeout(flush, BATCH_MS);
+}
+
+/** Reads every query of these operations again. */
+export function refresh(...ops: Op[]) {
+  outdate((op) => ops.includes(op));
+}
+
+subscribe((event) => {
+  if (event.type === "reload") return outdate(() => true);
+  const trigger = event.type === "run" ? "runs" : event.type === "request" ? "requests" : event.topic;
+  if (!trigger) return;
+  outdate(
+    (op, { project }) =>
+      !!triggers[op]?.includes(trigger) && (!project || !event.project || project === event.project),
+  );
+});

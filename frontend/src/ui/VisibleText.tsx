@@ -1,0 +1,27 @@
+// Controls, format and direction characters, spaces that are not the space, and what renders as nothing.
+const deceptive = /((?:(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
+const named: Record<string, string> = { "\t": "\\t", "\r": "\\r", "\x1b": "\\e", "\0": "\\0" };
+
+function escapeAll(text: string): string {
+  const hex = (char: string) => char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+  return Array.from(text, (char) => named[char] ?? `\\u{${hex(char)}}`).join("");
+}
+
+/** Shows text so that nothing in it can hide: such characters become escapes, and line breaks get a mark. */
+export function VisibleText({ text }: { text: string }) {
+  // Left-to-right override keeps right-to-left letters from reordering the words around them.
+  return (
+    <span dir="ltr" className="[unicode-bidi:isolate-override]">
+      {text.split(deceptive).map((part, index) =>
+        index % 2 === 0 ? (
+          part.replaceAll("\n", "↵\n")
+        ) : (
+          // biome-ignore lint/suspicious/noArrayIndexKey: parts of one string have no other identity
+          <span key={index} className="rounded-sm bg-danger-soft text-danger ring-1 ring-danger/40">
+            {escapeAll(part)}
+          </span>
+        ),
+      )}
+    </span>
+  );
+}
