@@ -24,10 +24,12 @@ type ServerSpec struct {
 	Cwd       string            `json:"cwd,omitzero"`
 	Env       map[string]string `json:"env,omitzero"`
 	// UnsetEnv are the variables that the entry sets to null.
-	UnsetEnv []string          `json:"unset_env,omitzero"`
-	EnvFile  string            `json:"env_file,omitzero"`
-	URL      string            `json:"url,omitzero"`
-	Headers  map[string]string `json:"headers,omitzero"`
+	UnsetEnv []string `json:"unset_env,omitzero"`
+	// ForwardEnv are passed on under their own names, if they are set.
+	ForwardEnv []string          `json:"forward_env,omitzero"`
+	EnvFile    string            `json:"env_file,omitzero"`
+	URL        string            `json:"url,omitzero"`
+	Headers    map[string]string `json:"headers,omitzero"`
 	// HeadersHelper is a shell command that prints further headers as JSON.
 	HeadersHelper string       `json:"headers_helper,omitzero"`
 	OAuth         *ServerOAuth `json:"oauth,omitzero"`

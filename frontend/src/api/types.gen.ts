@@ -1087,6 +1087,8 @@ export interface ServerSpec {
   env?: Record<string, string>;
   /** UnsetEnv are the variables that the entry sets to null. */
   unset_env?: string[];
+  /** ForwardEnv are passed on under their own names, if they are set. */
+  forward_env?: string[];
   env_file?: string;
   url?: string;
   headers?: Record<string, string>;
@@ -1221,6 +1223,13 @@ export interface InheritInput {
   enabled: boolean;
 }
 
+/** ReviewInput asks what waits in a project. */
+export interface ReviewInput {
+  project: string;
+  /** Reread reads every file again first, without waiting for the watchers. */
+  reread?: boolean;
+}
+
 /** Review is everything that waits for acceptance in a project. */
 export interface Review {
   changes: Change[];
@@ -1353,8 +1362,7 @@ export interface Operations {
   "servers.inherited": { input: ProjectRef; output: InheritedSource[] };
   /** SetInherited applies to all projects. The servers that it brings still wait for acceptance. */
   "servers.setInherited": { input: InheritInput; output: None };
-  /** GetReview rereads the project's files and lists what waits. */
-  "trust.review": { input: ProjectRef; output: Review };
+  "trust.review": { input: ReviewInput; output: Review };
   /** AcceptChanges is refused as a conflict if one of them is no longer what was shown. */
   "trust.accept": { input: ChangeRefs; output: Review };
 }

@@ -1,0 +1,159 @@
+package mcpconfig
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"runboard/backend/api"
+	"runboard/backend/secrets"
+)
+
+var (
+	nameWord     = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	secretWord   = regexp.MustCompile(`(?i)(token|secret|password|passwd|passphrase|apikey|accesskey)$|^(key|pass|pat|auth|authorization|bearer|credentials?|cookie|jwt|sig|signature|dsn)$`)
+	harmlessWord = regexp.MustCompile(`(?i)^(file|path|dir|url|uri|id|name|type|mode|method|endpoint|header|var|limit|ttl|timeout|sock|host|port|server|enabled)$`)
+	notAToken    = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|oauth|\d{1,3}|\$\w+|%\w+%|--?[a-z-]+)$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w./ -]*$|^https?://[^@]*$`)
+	authScheme   = regexp.MustCompile(`(?i)^(bearer|basic|token|bot|apikey) +`)
+
+	// Each of these has the token as its last group.
+	namedValue  = regexp.MustCompile(`(?i)([\w.-]+)(?:=|"?: ?)["']?(?:(?:bearer|basic|token) +)?([^\s&"';?]+)`)
+	optionValue = regexp.MustCompile(`(?:^|\s)(--[\w-]+) +["']?([^\s"'-][^\s"']*)`)
+	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+)@`)
+	bearerValue = regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{8,})`)
+	vendorToken = regexp.MustCompile(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
+	longWord    = regexp.MustCompile(`(?:^|[/=])([\w-]{24,}=*)`)
+	hexadecimal = regexp.MustCompile(`^[0-9a-f-]{32,}$`)
+)
+
+// sensitive reports whether a variable, header or option is named like a credential.
+func sensitive(name string) bool {
+	words := nameWord.FindAllString(name, -1)
+	return slices.ContainsFunc(words, secretWord.MatchString) && !harmlessWord.MatchString(words[len(words)-1]) && words[0] != "no"
+}
+
+func couldBeToken(value string) bool {
+	return value != "" && value != secrets.Mask && (!notAToken.MatchString(value) || value[0] == '/' && len(value) >= 32 && random(value))
+}
+
+// random reports whether text changes between digits and the two cases as often as generated keys do.
+func random(text string) bool {
+	kind := func(c byte) int {
+		return slices.IndexFunc([]string{"09", "az", "AZ"}, func(r string) bool { return r[0] <= c && c <= r[1] })
+	}
+	changes := 0
+	for i := 1; i < len(text); i++ {
+		if before, now := kind(text[i-1]), kind(text[i]); before >= 0 && now >= 0 && before != now {
+			changes++
+		}
+	}
+	return changes*5 >= len(text)*2 && strings.ContainsAny(text, "0123456789")
+}
+
+// token is a credential within a text, and the name that it goes by there.
+type token struct {
+	start, end int
+	name       string
+}
+
+// findTokens looks for credentials by the name they are given and by their shape.
+func findTokens(at place, text string) []token {
+	var found []token
+	references := bracedReference.FindAllStringIndex(text, -1)
+	add := func(start, end int, name string) {
+		if couldBeToken(text[start:end]) &&
+			!slices.ContainsFunc(references, func(r []int) bool { return start < r[1] && r[0] < end }) &&
+			!slices.ContainsFunc(found, func(t token) bool { return start < t.end && t.start < end }) {
+			found = append(found, token{start, end, name})
+		}
+	}
+	if sensitive(at.name) {
+		add(len(authScheme.FindString(text)), len(text), at.name)
+	}
+	for _, m := range urlPassword.FindAllStringSubmatchIndex(text, -1) {
+		add(m[2], m[3], "password")
+	}
+	for _, pattern := range []*regexp.Regexp{namedValue, optionValue} {
+		for from := 0; from < len(text); {
+			m := pattern.FindStringSubmatchIndex(text[from:])
+			if m == nil {
+				break
+			}
+			name, value := text[from+m[2]:from+m[3]], text[from+m[4]:from+m[5]]
+			// A colon also parts a package from its version, and a host from its port.
+			loose := text[from+m[3]] == ':' && at.field != fieldHeader && len(value) < 12
+			if sensitive(name) && !loose || at.field == fieldURL && name == "code" {
+				add(from+m[4], from+m[5], name)
+			}
+			from += m[4]
+		}
+	}
+	for _, pattern := range []*regexp.Regexp{bearerValue, vendorToken} {
+		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			add(m[2], m[3], at.name)
+		}
+	}
+	for _, m := range longWord.FindAllStringSubmatchIndex(text, -1) {
+		word := text[m[2]:m[3]]
+		if at.field == fieldURL && (random(word) || hexadecimal.MatchString(word)) ||
+			(at.field == fieldEnv || at.field == fieldHeader) && word == text && (random(word) || hexadecimal.MatchString(word)) {
+			add(m[2], m[3], at.name)
+		}
+	}
+	slices.SortFunc(found, func(a, b token) int { return a.start - b.start })
+	return found
+}
+
+// replaceTokens copies a spec with something else in place of each token.
+func replaceTokens(spec api.ServerSpec, with func(at place, name, value string) string) api.ServerSpec {
+	return rewrite(spec, func(at place, text string) string {
+		if len(text) > secrets.MaxValueBytes || at.field == fieldClientID || at.field == fieldCwd || at.field == fieldEnvFile {
+			return text
+		}
+		var out strings.Builder
+		done := 0
+		for _, t := range findTokens(at, text) {
+			out.WriteString(text[done:t.start] + with(at, t.name, text[t.start:t.end]))
+			done = t.end
+		}
+		return out.String() + text[done:]
+	})
+}
+
+// Redact masks the tokens that are written in a spec.
+func Redact(spec api.ServerSpec) api.ServerSpec {
+	return replaceTokens(spec, func(place, string, string) string { return secrets.Mask })
+}
+
+// Tokens lists them.
+func Tokens(spec api.ServerSpec) (values []string) {
+	replaceTokens(spec, func(_ place, _, value string) string {
+		values = append(values, value)
+		return value
+	})
+	return values
+}
+
+// unredact puts back the texts of old that came from the form still masked.
+func unredact(spec, old api.ServerSpec) (restored api.ServerSpec, complete bool) {
+	originals := map[place][]string{}
+	replaceTokens(old, func(at place, _, value string) string {
+		originals[at] = append(originals[at], value)
+		return value
+	})
+	complete = true
+	restored = rewrite(spec, func(at place, text string) string {
+		parts := strings.Split(text, secrets.Mask)
+		text = parts[0]
+		for _, part := range parts[1:] {
+			if len(originals[at]) == 0 {
+				complete = false
+				break
+			}
+			text += originals[at][0] + part
+			originals[at] = originals[at][1:]
+		}
+		return text
+	})
+	return restored, complete
+}
