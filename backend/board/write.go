@@ -1,0 +1,120 @@
+package board
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"time"
+
+	"runboard/backend/api"
+	"runboard/backend/textfile"
+)
+
+// Check reports why Update would refuse an edit, and writes nothing.
+func (c *Card) Check(edit Edit) error {
+	_, err := c.apply(edit, time.Now())
+	return err
+}
+
+// Update edits a card and adds events to its history. It is refused as a
+// conflict if the file is no longer as the card was read.
+func (f *Folder) Update(card *Card, edit Edit, events ...Event) error {
+	text, err := card.apply(edit, time.Now())
+	if err != nil {
+		return err
+	}
+	file, err := f.reread(card)
+	if err != nil {
+		return err
+	}
+	return f.withHistory(card, events, func() error {
+		if text == card.text {
+			return nil
+		}
+		return file.Save(text)
+	})
+}
+
+func (f *Folder) reread(card *Card) (*textfile.File, error) {
+	if err := textfile.CheckWritable(f.root, card.Path); err != nil {
+		return nil, err
+	}
+	file, err := textfile.Read(f.abs(card.Path), MaxSize)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && file.Text != card.text {
+		return nil, api.Errorf(api.CodeConflict, "%s changed on disk just now. Reload the card and try again.", card.Path)
+	}
+	return file, err
+}
+
+// File is a deleted file, kept so that it can come back.
+type File struct {
+	Path string      `json:"path"`
+	Data []byte      `json:"data"`
+	Mode fs.FileMode `json:"mode"`
+}
+
+// Delete removes a card with its history, once keep has stored them. Other
+// files in a spec's folder stay.
+func (f *Folder) Delete(card *Card, keep func([]File) error) error {
+	if card.archived() || card.text == "" && card.ReadOnly {
+		return api.Errorf(api.CodeRefused, "%s cannot be deleted here. %s", card.Path, card.locked)
+	}
+	if _, err := f.reread(card); err != nil {
+		return err
+	}
+	var files []File
+	for _, name := range []string{card.Path, card.historyPath()} {
+		info, err := os.Stat(f.abs(name))
+		if err != nil || !info.Mode().IsRegular() || info.Size() > maxHistory || textfile.CheckWritable(f.root, name) != nil {
+			continue
+		}
+		data, err := os.ReadFile(f.abs(name))
+		if err != nil {
+			return err
+		}
+		files = append(files, File{name, data, info.Mode().Perm()})
+	}
+	if err := keep(files); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := os.Remove(f.abs(file.Path)); err != nil {
+			return err
+		}
+	}
+	if dir := f.abs(path.Dir(card.historyPath())); isRealDir(dir) {
+		_ = os.Remove(dir) // Only if it is empty.
+	}
+	return nil
+}
+
+func isRealDir(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.IsDir()
+}
+
+// Restore brings back what Delete removed, and overwrites nothing.
+func (f *Folder) Restore(files []File) error {
+	for _, file := range files {
+		if err := textfile.CheckWritable(f.root, file.Path); err != nil {
+			return err
+		}
+		if f.exists(file.Path) {
+			return api.Errorf(api.CodeConflict, "%s exists again. Move it away to restore the deleted card.", file.Path)
+		}
+	}
+	// The card comes last, so that it never shows without its history.
+	for _, file := range slices.Backward(files) {
+		if err := textfile.WriteAtomic(f.abs(file.Path), file.Data, file.Mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Folder) exists(name string) bool {
+	_, err := os.Lstat(f.abs(name))
+	return err == nil
+}
