@@ -1,0 +1,124 @@
+//go:build unix
+
+package proc
+
+import (
+	"os"
+	"slices"
+	"syscall"
+)
+
+// identity names one process within a boot; a pid alone is reused.
+type identity struct {
+	pid   int
+	start uint64
+}
+
+// entry is a row of the system's process table.
+type entry struct {
+	identity
+	parent, group, session int
+	zombie                 bool
+}
+
+// family is the evidence by which processes are known to be ours.
+type family struct {
+	tagged func(tag string) bool
+	// known are the members seen so far. They stay members whatever they do.
+	known map[identity]bool
+	// serials recognise a session, by its id, after all its known members have gone.
+	serials map[int]uint64
+	// spared are never members.
+	spared map[int]bool
+}
+
+// vouchesFor reports whether e is a member by its own traits.
+func (f *family) vouchesFor(e entry) bool {
+	if f.known[e.identity] {
+		return true
+	}
+	if serial := f.serials[e.session]; serial != 0 && serial == sessionSerial(e.pid) {
+		return true
+	}
+	return slices.ContainsFunc(tagsOf(e.pid), f.tagged)
+}
+
+// members picks the living ones out of table: those it vouches for, their
+// descendants, and all that share a session with one. Sessions are safe to
+// follow, since a tree starts in a new one and no process can join another.
+func (f *family) members(table []entry) []entry {
+	var found []entry
+	pids, sessions := map[int]bool{}, map[int]bool{}
+	for first, grew := true, true; grew; first = false {
+		grew = false
+		for _, e := range table {
+			if pids[e.pid] || f.spared[e.pid] || e.pid == os.Getpid() {
+				continue
+			}
+			if pids[e.parent] || sessions[e.session] || first && f.vouchesFor(e) {
+				pids[e.pid], sessions[e.session], grew = true, e.session > 1, true
+				if !e.zombie {
+					f.known[e.identity] = true
+					found = append(found, e)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// terminate ends what find finds, and reports whether all of it is gone.
+// What starts during the polite time is taken for clean-up, and left until the force.
+func terminate(find func() []entry) bool {
+	members := find()
+	if len(members) == 0 {
+		return true
+	}
+	signal(members, syscall.SIGTERM)
+	signal(members, syscall.SIGCONT) // a suspended process must wake to hear it
+	if waitUntil(politeTime, func() bool { return len(find()) == 0 }) {
+		return true
+	}
+	return waitUntil(forceTime, func() bool {
+		members := find()
+		signal(members, syscall.SIGKILL)
+		return len(members) == 0
+	})
+}
+
+// signal goes to whole groups, which also reaches a child forked since the
+// members were listed, but never to a group of the app or of its ancestors.
+func signal(members []entry, sig syscall.Signal) {
+	shared := map[int]bool{0: true, 1: true}
+	for _, e := range lineage(os.Getpid()) {
+		shared[e.group] = true
+	}
+	sent := map[int]bool{}
+	for _, e := range members {
+		target := -e.group
+		if shared[e.group] {
+			target = e.pid
+		}
+		if !sent[target] {
+			sent[target] = true
+			_ = syscall.Kill(target, sig) // it may have just ended
+		}
+	}
+}
+
+// lineage lists pid and its ancestors.
+func lineage(pid int) []entry {
+	var line []entry
+	for pid > 0 && len(line) < 4096 {
+		e, ok := inspect(pid)
+		if !ok {
+			break
+		}
+		line, pid = append(line, e), e.parent
+	}
+	return line
+}
+
+func notBefore(leader identity, table []entry) []entry {
+	return slices.DeleteFunc(table, func(e entry) bool { return e.start < leader.start })
+}

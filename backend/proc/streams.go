@@ -1,0 +1,145 @@
+package proc
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"reflect"
+	"sync"
+	"time"
+)
+
+var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// streams are a child's standard files. One that is nil is the null device.
+type streams struct {
+	stdin, stdout, stderr *os.File // the child's ends
+	input                 io.WriteCloser
+	pumps                 []*pump
+}
+
+func openStreams(spec Spec) (s *streams, err error) {
+	s = &streams{}
+	if spec.Stdin {
+		var input *os.File
+		if s.stdin, input, err = os.Pipe(); err != nil {
+			return nil, err
+		}
+		s.input = input
+	}
+	s.stdout, err = s.pipeTo(spec.Stdout)
+	if reflect.ValueOf(spec.Stdout).Comparable() && spec.Stdout == spec.Stderr {
+		s.stderr = s.stdout
+	} else if err == nil {
+		s.stderr, err = s.pipeTo(spec.Stderr)
+	}
+	if err != nil {
+		s.closeChildEnds()
+		s.closeOwnEnds()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *streams) pipeTo(to io.Writer) (*os.File, error) {
+	if to == nil {
+		return nil, nil
+	}
+	from, childEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	s.pumps = append(s.pumps, &pump{from: from, to: to, ended: make(chan struct{})})
+	return childEnd, nil
+}
+
+func (s *streams) command(spec Spec) *exec.Cmd {
+	cmd := &exec.Cmd{Path: spec.Path, Args: spec.Argv, Dir: spec.Dir, Env: spec.Env}
+	if s.stdin != nil {
+		cmd.Stdin = s.stdin
+	}
+	if s.stdout != nil {
+		cmd.Stdout = s.stdout
+	}
+	if s.stderr != nil {
+		cmd.Stderr = s.stderr
+	}
+	return cmd
+}
+
+func (s *streams) closeChildEnds() {
+	for _, file := range []*os.File{s.stdin, s.stdout, s.stderr} {
+		_ = file.Close() // nil and closed files only answer with an error
+	}
+}
+
+func (s *streams) closeOwnEnds() {
+	s.closeInput()
+	for _, p := range s.pumps {
+		_ = p.from.Close()
+	}
+}
+
+func (s *streams) closeInput() {
+	if s.input != nil {
+		_ = s.input.Close()
+	}
+}
+
+func (s *streams) start() {
+	for _, p := range s.pumps {
+		go p.run()
+	}
+}
+
+// drain waits for the end of the output, or for drainTime, and cuts the writers off.
+func (s *streams) drain() {
+	s.closeInput()
+	limit := time.NewTimer(drainTime)
+	defer limit.Stop()
+	for _, p := range s.pumps {
+		select {
+		case <-p.ended:
+		case <-limit.C:
+			limit.Reset(0)
+		}
+		p.cutOff()
+	}
+}
+
+// pump reads a pipe to its end even when nobody listens, so that no child blocks or gets SIGPIPE.
+type pump struct {
+	from  *os.File
+	ended chan struct{}
+
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (p *pump) run() {
+	buffer := buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buffer)
+	defer p.from.Close()
+	defer close(p.ended)
+	for {
+		n, err := p.from.Read(buffer[:])
+		if err != nil {
+			return
+		}
+		p.deliver(buffer[:n])
+	}
+}
+
+func (p *pump) deliver(data []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if _, err := p.to.Write(data); err != nil {
+		p.to = io.Discard
+	}
+}
+
+func (p *pump) cutOff() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.to = io.Discard
+}
