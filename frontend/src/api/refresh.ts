@@ -57,7 +57,7 @@ function outdate(affected: (op: Op, input: { project?: string }) => boolean) {
   for (const query of queryClient.getQueryCache().getAll()) {
     if (affected(query.queryKey[0] as Op, query.queryKey[1] ?? {})) outdated.add(query);
   }
-  timer ??= setTimeout(flush, BATCH_MS);
+  if (!timer) timer = setTimeout(flush, BATCH_MS);
 }
 
 /** Reads every query of these operations again. */
@@ -70,7 +70,6 @@ subscribe((event) => {
   const trigger = event.type === "run" ? "runs" : event.type === "request" ? "requests" : event.topic;
   if (!trigger) return;
   outdate(
-    (op, { project }) =>
-      !!triggers[op]?.includes(trigger) && (!project || !event.project || project === event.project),
+    (op, { project }) => !!triggers[op]?.includes(trigger) && (!project || !event.project || project === event.project),
   );
 });

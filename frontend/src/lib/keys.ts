@@ -20,7 +20,10 @@ const canonical = (name: string) => aliases[name] ?? name;
 
 /** Splits "mod+shift+k" or "cmd-shift-k" into its key and modifiers. */
 function parseChord(chord: string) {
-  const parts = chord.toLowerCase().split(/(?<=[^-+])[-+]/).map(canonical);
+  const parts = chord
+    .toLowerCase()
+    .split(/(?<=[^-+])[-+]/)
+    .map(canonical);
   const key = parts.pop() ?? "";
   const mod = parts.includes("mod");
   return {
@@ -67,4 +70,10 @@ export function keyCaps(keys: string): string[] {
     ];
     return caps.filter((cap) => typeof cap === "string");
   });
+}
+
+/** Whether a chord is safe as a global shortcut: it is no key that one would type or move with. */
+export function hasModifier(chord: string): boolean {
+  const { key, meta, ctrl, alt } = parseChord(chord);
+  return meta || ctrl || alt || /^f\d+$/.test(key);
 }

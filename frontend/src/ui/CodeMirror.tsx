@@ -64,7 +64,10 @@ export default function CodeMirror(props: CodeEditorProps) {
       parent: host.current ?? undefined,
       doc: latest.current.value,
       extensions: [
-        keymap.of([{ key: "Mod-s", run: save }, { key: "Mod-Enter", run: save }]),
+        keymap.of([
+          { key: "Mod-s", run: save },
+          { key: "Mod-Enter", run: save },
+        ]),
         language === "json" ? [json(), lineNumbers()] : [markdownLanguage, keymap.of(markdownKeymap)],
         keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
         [history(), theme, syntaxHighlighting(colours), EditorView.lineWrapping, placeholderText(placeholder)],

@@ -78,7 +78,9 @@ export function Dialog(props: Props) {
                 onSubmit?.();
               }}
             >
-              {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0">{children}</div>}
+              {children && (
+                <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0">{children}</div>
+              )}
               {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
             </Body>
           </Radix.Content>

@@ -15,7 +15,11 @@ export interface DiffProps {
 const ended = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
 function compare({ before = "", after = "", patch, context = 1e6 }: DiffProps): string[] {
-  if (patch !== undefined) return patch.slice(Math.max(0, patch.search(/^@@/m))).trimEnd().split("\n");
+  if (patch !== undefined)
+    return patch
+      .slice(Math.max(0, patch.search(/^@@/m)))
+      .trimEnd()
+      .split("\n");
   const { hunks } = structuredPatch("", "", ended(before), ended(after), "", "", { context });
   return hunks.flatMap((hunk, index) => (index > 0 ? ["@@", ...hunk.lines] : hunk.lines));
 }

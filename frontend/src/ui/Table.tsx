@@ -1,11 +1,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { useHotkey } from "@/lib/hotkeys";
 
 export interface TableColumn<T> {
   title: string;
   /** In pixels. Columns without one share the rest. */
   width?: number;
+  /** Left out while the table is narrower than this. */
+  needs?: number;
   align?: "right";
   hideTitle?: boolean;
   cell: (row: T) => ReactNode;
@@ -21,13 +24,15 @@ interface Props<T> {
   onSelect?: (row: T) => void;
   /** Called when the last rows come into view. */
   onEnd?: () => void;
+  /** As the screen's main table, it takes J and K without having the focus. */
+  primary?: boolean;
 }
 
 const ROW_HEIGHT = 36;
 const steps: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 15, PageUp: -15 };
 
 /** A virtualised table of one-line rows that fills its flex parent. */
-export function Table<T>({ label, columns, rows, rowKey, selected, onSelect, onEnd }: Props<T>) {
+export function Table<T>({ label, columns: all, rows, rowKey, selected, onSelect, onEnd, primary }: Props<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
@@ -37,6 +42,13 @@ export function Table<T>({ label, columns, rows, rowKey, selected, onSelect, onE
     scrollPaddingEnd: 32,
     overscan: 10,
   });
+  const [width, setWidth] = useState(innerWidth);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width));
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  const columns = all.filter(({ needs = 0 }) => needs <= width);
   const items = virtual.getVirtualItems();
   const first = items[0]?.index ?? 0;
   const end = first + items.length;
@@ -45,14 +57,19 @@ export function Table<T>({ label, columns, rows, rowKey, selected, onSelect, onE
     if (end >= rows.length) onEnd?.();
   }, [end, rows.length, onEnd]);
 
-  const step = (event: KeyboardEvent) => {
-    const by = steps[event.key];
-    if (!by || event.ctrlKey || event.metaKey || event.target !== event.currentTarget) return;
+  const move = (by: number) => {
     const index = Math.max(0, Math.min(rows.length - 1, at + by));
-    event.preventDefault();
     if (rows[index]) onSelect?.(rows[index]);
     virtual.scrollToIndex(index);
   };
+  const step = (event: KeyboardEvent) => {
+    const by = steps[event.key];
+    if (!by || event.ctrlKey || event.metaKey || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    move(by);
+  };
+  useHotkey("j", () => move(1), { enabled: !!primary, label: "Next row", group: label });
+  useHotkey("k", () => move(-1), { enabled: !!primary, label: "Previous row", group: label });
   const cell = ({ align }: TableColumn<T>) =>
     clsx("truncate px-2 first:pl-4 last:pr-4", align ? "text-right tabular-nums" : "text-left");
 
@@ -63,7 +80,6 @@ export function Table<T>({ label, columns, rows, rowKey, selected, onSelect, onE
         aria-label={label}
         aria-rowcount={rows.length + 1}
         {...(at >= first && at < end && { "aria-activedescendant": `${id}-${at}` })}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         onKeyDown={onSelect && step}
         className={clsx("group/table w-full table-fixed border-separate border-spacing-0", at >= 0 && "outline-none")}

@@ -1,0 +1,2 @@
+export { ActionToolbar } from "./ActionToolbar";
+export { usePressAction } from "./press";

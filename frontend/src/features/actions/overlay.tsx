@@ -1,0 +1,35 @@
+import { lazy, Suspense } from "react";
+import { type ActionEntry, useOp } from "@/api";
+import { useHotkey } from "@/lib/hotkeys";
+import { hasModifier } from "@/lib/keys";
+import { useProject } from "@/lib/project";
+import { getRoute } from "@/lib/route";
+import { useStore } from "@/lib/store";
+import { inputRequest, usePressAction } from "./press";
+
+const InputDialog = lazy(() => import("./InputDialog"));
+
+function Shortcut({ entry: { action, uses_card } }: { entry: ActionEntry }) {
+  const press = usePressAction();
+  const run = (event?: KeyboardEvent) => {
+    if (!event?.repeat) void press(action.name, { card: uses_card ? getRoute().card : undefined, showLog: true });
+  };
+  useHotkey(action.shortcut ?? [], run, { label: `Run ${action.name}`, group: "Actions" });
+  return null;
+}
+
+export default function ActionOverlay() {
+  const project = useProject();
+  const entries = useOp("actions.list", project ? { project } : null).data?.actions ?? [];
+  const request = useStore(inputRequest);
+  return (
+    <>
+      {entries
+        .filter(({ action, accepted }) => accepted && hasModifier(action.shortcut ?? ""))
+        .map((entry) => (
+          <Shortcut key={entry.action.name} entry={entry} />
+        ))}
+      <Suspense>{request && <InputDialog key={request.action.name} {...request} />}</Suspense>
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import { useOp } from "@/api";
+
+/** Everything that needs the owner, in all projects. A project's changes are one review, so they count once. */
+export function useWaiting() {
+  const pending = useOp("requests.pending", {});
+  const requests = pending.data ?? [];
+  const questions = useOp("cards.questions", {}).data ?? [];
+  const reviews = (useOp("projects.list", {}).data ?? []).filter((project) => project.changes > 0);
+  const roots = [...[...requests, ...questions].map(({ project }) => project), ...reviews.map(({ root }) => root)];
+  return {
+    requests,
+    questions,
+    reviews,
+    error: pending.error,
+    total: roots.length,
+    in: (root: string) => roots.filter((other) => other === root).length,
+  };
+}

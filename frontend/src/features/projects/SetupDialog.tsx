@@ -1,0 +1,141 @@
+import { type ReactNode, useState } from "react";
+import { type Rule, type Setup, useOp, useOpMutation } from "@/api";
+import { DecisionBadge } from "@/features/rules/RuleText";
+import { baseName, plural } from "@/lib/format";
+import { Badge, Button, Checkbox, Dialog, ErrorNote, Loading, ProblemList, toast, VisibleText } from "@/ui";
+
+const nothing: Setup = { actions: [], rules: [], problems: [] };
+const ruleKey = (rule: Rule) => `rule ${rule.decision} ${rule.pattern}`;
+
+interface GroupProps {
+  title: string;
+  hint: string;
+  all: boolean;
+  onAll: (ticked: boolean) => void;
+  children: ReactNode;
+}
+
+function Group({ title, hint, all, onAll, children }: GroupProps) {
+  return (
+    <section aria-label={title}>
+      <div className="mb-2 flex items-center gap-2">
+        <h3 className="font-semibold">{title}</h3>
+        <p className="flex-1 text-muted text-sm">{hint}</p>
+        <Button size="sm" variant="ghost" onClick={() => onAll(!all)}>
+          {all ? "Select none" : "Select all"}
+        </Button>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Offers the actions found in a project's build files, and starter rules. */
+export default function SetupDialog({ project, onClose }: { project: string; onClose: () => void }) {
+  const { data, error } = useOp("projects.suggest", { project }, { fresh: true });
+  const setup = data ?? nothing;
+  const [ticks, setTicks] = useState<Record<string, boolean>>({});
+  const tick = (keys: string[], ticked: boolean) =>
+    setTicks({ ...ticks, ...Object.fromEntries(keys.map((key) => [key, ticked])) });
+  const actions = setup.actions.filter((found) => ticks[`action ${found.action.name}`] ?? found.recommended);
+  const rules = setup.rules.filter((rule) => ticks[ruleKey(rule)] ?? true);
+  const chosen = [
+    actions.length > 0 && plural(actions.length, "action"),
+    rules.length > 0 && plural(rules.length, "rule"),
+  ]
+    .filter(Boolean)
+    .join(" and ");
+  const init = useOpMutation("projects.init", {
+    quiet: true,
+    onSuccess() {
+      toast(`Added ${chosen}.`);
+      onClose();
+    },
+  });
+
+  return (
+    <Dialog
+      size="lg"
+      title={`Set up ${baseName(project)}`}
+      description="What you tick is saved under .agent/ in the project, and can be changed at any time."
+      onClose={onClose}
+      onSubmit={() => init.mutate({ project, actions: actions.map((found) => found.action), rules })}
+      footer={
+        <>
+          <Button onClick={onClose}>Not now</Button>
+          <Button type="submit" variant="primary" disabled={!chosen} busy={init.isPending}>
+            Add {chosen}
+          </Button>
+        </>
+      }
+    >
+      {!data && <Loading error={error} label="Reading the build files" />}
+      <ErrorNote error={init.error} />
+      <ProblemList problems={setup.problems} />
+      {data && setup.actions.length === 0 && (
+        <p className="text-muted">
+          No new actions were found in package.json, a Taskfile, Makefile or justfile, go.mod, Cargo.toml or
+          pyproject.toml. You can write your own on the Actions screen.
+        </p>
+      )}
+      {setup.actions.length > 0 && (
+        <Group
+          title="Actions"
+          hint="Buttons for you, and tools for your agents."
+          all={actions.length === setup.actions.length}
+          onAll={(ticked) =>
+            tick(
+              setup.actions.map((found) => `action ${found.action.name}`),
+              ticked,
+            )
+          }
+        >
+          <div className="divide-y rounded-md border">
+            {setup.actions.map((found) => (
+              <Checkbox
+                key={found.action.name}
+                className="px-3 py-1.5"
+                checked={actions.includes(found)}
+                onChange={(ticked) => tick([`action ${found.action.name}`], ticked)}
+                label={
+                  <span className="flex items-baseline gap-3">
+                    <span className="wrap-anywhere w-32 shrink-0 font-medium">{found.action.name}</span>
+                    <code className="wrap-anywhere flex-1 text-muted text-sm">
+                      <VisibleText text={found.action.command} />
+                    </code>
+                    {found.action.service && <Badge>Service</Badge>}
+                    <span className="max-w-40 truncate text-faint text-sm">{found.source}</span>
+                  </span>
+                }
+              />
+            ))}
+          </div>
+        </Group>
+      )}
+      {setup.rules.length > 0 && (
+        <Group
+          title="Starter rules"
+          hint="Commands that begin like this run without asking, unless marked."
+          all={rules.length === setup.rules.length}
+          onAll={(ticked) => tick(setup.rules.map(ruleKey), ticked)}
+        >
+          <div className="grid grid-cols-3 gap-x-4 gap-y-1.5 rounded-md border px-3 py-2">
+            {setup.rules.map((rule) => (
+              <Checkbox
+                key={ruleKey(rule)}
+                checked={rules.includes(rule)}
+                onChange={(ticked) => tick([ruleKey(rule)], ticked)}
+                label={
+                  <code className="wrap-anywhere text-sm">
+                    <VisibleText text={rule.pattern} />{" "}
+                    {rule.decision !== "allow" && <DecisionBadge decision={rule.decision} />}
+                  </code>
+                }
+              />
+            ))}
+          </div>
+        </Group>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { Ban, Check, CircleHelp } from "lucide-react";
+import type { Decision, Rule, Segment } from "@/api";
+import { Badge, VisibleText } from "@/ui";
+
+const decisions = {
+  allow: { word: "Allow", icon: Check, tone: "ok" },
+  ask: { word: "Ask", icon: CircleHelp, tone: "neutral" },
+  deny: { word: "Deny", icon: Ban, tone: "danger" },
+} as const;
+
+export function DecisionBadge({ decision }: { decision: Decision }) {
+  const { word, ...look } = decisions[decision];
+  return <Badge {...look}>{word}</Badge>;
+}
+
+export function RuleText({ rule }: { rule: Rule }) {
+  return (
+    <span className="flex min-w-0 items-center gap-2">
+      <code className="truncate text-sm" title={rule.pattern}>
+        <VisibleText text={rule.pattern} />
+      </code>
+      {rule.exact && <Badge>Exact</Badge>}
+      {rule.writes && <Badge>Writes files</Badge>}
+      {rule.once && <Badge>Once</Badge>}
+    </span>
+  );
+}
+
+/** A whole command line, with the parts that no rule covers marked. */
+export function MarkedCommand({ segments, denied }: { segments: Segment[]; denied?: boolean }) {
+  const look = denied ? "bg-danger-soft decoration-danger" : "bg-needs-soft decoration-needs-solid";
+  return segments.map(({ text, marked }, index) => {
+    const Part = marked ? "mark" : "span";
+    return (
+      <Part
+        // biome-ignore lint/suspicious/noArrayIndexKey: parts of one line have no other identity
+        key={index}
+        className={marked ? `rounded-sm py-0.5 text-fg underline decoration-2 underline-offset-4 ${look}` : ""}
+      >
+        <VisibleText text={text} />
+      </Part>
+    );
+  });
+}

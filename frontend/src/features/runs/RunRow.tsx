@@ -1,0 +1,107 @@
+import clsx from "clsx";
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CircleStop,
+  CircleX,
+  Hand,
+  LoaderCircle,
+  TimerOff,
+  Unplug,
+} from "lucide-react";
+import { type Run, useOp } from "@/api";
+import { formatDuration } from "@/lib/format";
+import { navigate } from "@/lib/route";
+import { useNow } from "@/lib/time";
+import { Ago, StateLabel, VisibleText } from "@/ui";
+import { useLive } from "./live";
+
+/** Shows a run's log: in the drawer, or beside the table on the Runs screen. */
+export const openLog = (runId: string) => navigate({ run: runId });
+
+const states = {
+  finished: { word: "Passed", icon: CircleCheck, tone: "ok" },
+  failed: { word: "Failed", icon: CircleX, tone: "danger" },
+  running: { word: "Running", icon: LoaderCircle, tone: "accent" },
+  queued: { word: "Queued", icon: CircleDashed, tone: "neutral" },
+  pending: { word: "Needs you", icon: Hand, tone: "needs" },
+  denied: { word: "Denied", icon: Ban, tone: "danger" },
+  invalid: { word: "Invalid", icon: Ban, tone: "danger" },
+  timed_out: { word: "Timed out", icon: TimerOff, tone: "danger" },
+  stopped: { word: "Stopped", icon: CircleStop, tone: "neutral" },
+  interrupted: { word: "Interrupted", icon: Unplug, tone: "neutral" },
+} as const;
+
+export const hasFailed = (run: Run) => run.status === "finished" && run.exit_code !== 0;
+
+export function RunState({ run, className }: { run: Run; className?: string }) {
+  const { word, ...look } = states[hasFailed(run) ? "failed" : run.status];
+  return (
+    <StateLabel {...look} className={className}>
+      {word}
+    </StateLabel>
+  );
+}
+
+function Elapsed({ since }: { since: string }) {
+  const seconds = Math.floor((useNow(1000) - Date.parse(since)) / 1000);
+  return seconds < 1 ? "0 s" : formatDuration(seconds * 1000);
+}
+
+export function RunDuration({ run }: { run: Run }) {
+  if (!run.started_at) return null;
+  return run.status === "running" ? <Elapsed since={run.started_at} /> : formatDuration(run.duration_ms);
+}
+
+/** One line: the action's name if it has one, then as much of the command as fits. */
+export function RunCommand({ run }: { run: Run }) {
+  return (
+    <>
+      {run.action && <span className="mr-2 font-medium">{run.action}</span>}
+      <code className={clsx("text-sm", run.action && "text-muted")}>
+        <VisibleText text={run.command.slice(0, 300)} />
+      </code>
+    </>
+  );
+}
+
+/** A run as one line of a list, which opens its log. */
+export function RunRow({ run }: { run: Run }) {
+  return (
+    <button
+      type="button"
+      onClick={() => openLog(run.run_id)}
+      className="flex h-7 w-full items-center gap-2 rounded-md px-2 text-left hover:bg-hover"
+    >
+      <RunState run={run} className="text-sm" />
+      <span className="min-w-0 flex-1 truncate">
+        <RunCommand run={run} />
+      </span>
+      <span className="max-w-24 truncate text-faint text-sm">{run.client}</span>
+      <span className="whitespace-nowrap text-muted text-sm tabular-nums">
+        <RunDuration run={run} />
+      </span>
+      <span className="text-faint text-sm">
+        <Ago time={run.created_at} />
+      </span>
+    </button>
+  );
+}
+
+/** The last line of an open run's output, with its progress. */
+export function LiveLine({ runId, className }: { runId: string; className?: string }) {
+  const run = useOp("app.status", {}).data?.open_runs.find((open) => open.run_id === runId);
+  const { line, progress } = useLive(run ?? runId);
+  return (
+    <span className={clsx("relative block min-w-0 truncate font-mono text-muted text-xs leading-5", className)}>
+      {line?.slice(0, 300) || (run?.status === "queued" ? "Queued…" : "Running…")}
+      {progress && (
+        <span
+          className="absolute bottom-0 left-0 h-0.5 max-w-full rounded-full bg-accent transition-[width]"
+          style={{ width: `${(100 * progress.done) / (progress.total || 1)}%` }}
+        />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,145 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import clsx from "clsx";
+import { memo, useCallback, useLayoutEffect, useRef } from "react";
+import { isWebLink, openURL } from "@/api";
+import type { LogState, LogWindow } from "./LogWindow";
+import type { Line } from "./lines";
+import { type Place, toSpans } from "./spans";
+
+const LINE_HEIGHT = 18;
+const NEAR_EDGE = 400;
+
+interface RowProps {
+  line: Line;
+  search: string;
+  onOpen: (place: Place) => void;
+}
+
+const Row = memo(({ line, search, onOpen }: RowProps) =>
+  toSpans(line, search).map(({ start, text, style, found, link }) => {
+    const content = found ? <mark className="rounded-xs bg-accent text-white">{text}</mark> : text;
+    if (!link) {
+      return (
+        <span key={start} style={style}>
+          {content}
+        </span>
+      );
+    }
+    return (
+      <a
+        key={start}
+        href={typeof link === "string" && isWebLink(link) ? link : location.hash}
+        style={style}
+        draggable={false}
+        className="underline decoration-faint/60 underline-offset-2 hover:decoration-current"
+        onAuxClick={(event) => event.preventDefault()}
+        onClick={(event) => {
+          event.preventDefault();
+          if (typeof link === "string") openURL(link);
+          else onOpen(link);
+        }}
+      >
+        {content}
+      </a>
+    );
+  }),
+);
+
+interface Props extends Omit<RowProps, "line"> {
+  log: LogWindow;
+  state: LogState;
+  following: boolean;
+  onFollow: (following: boolean) => void;
+  /** The line to scroll to and mark. A new object scrolls again. */
+  target?: { offset: number; error?: boolean };
+}
+
+export function LogLines({ log, state, following, onFollow, target, search, onOpen }: Props) {
+  const { lines, earlier, later } = state;
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtual = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => lines[index]?.offset ?? -1, [lines]),
+    estimateSize: () => LINE_HEIGHT,
+    paddingStart: 8,
+    paddingEnd: 8,
+    overscan: 12,
+  });
+  const height = virtual.getTotalSize();
+  const viewport = virtual.scrollRect?.height;
+  const indexAt = (offset: number) => lines.findLastIndex((line) => line.offset <= offset);
+  const marked =
+    target && lines.length > 0 && target.offset <= (lines.at(-1)?.offset ?? 0) ? indexAt(target.offset) : -1;
+
+  // The top line and its distance from the top, so that it stays put when lines come or go above it.
+  const anchor = useRef({ offset: 0, gap: 0 });
+  const drawn = useRef({ first: -1, target: undefined as Props["target"], top: 0 });
+  const remember = (element: HTMLElement) => {
+    const item = virtual.getVirtualItemForOffset(element.scrollTop);
+    if (item) anchor.current = { offset: Number(item.key), gap: element.scrollTop - item.start };
+    drawn.current.top = element.scrollTop;
+  };
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it must run whenever the layout has changed
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const first = lines[0]?.offset ?? -1;
+    const startOf = (index: number) => virtual.measurementsCache[index]?.start ?? 0;
+    if (following) element.scrollTop = element.scrollHeight;
+    else if (target !== drawn.current.target && marked >= 0) {
+      virtual.scrollToIndex(marked, { align: "center" });
+      drawn.current.target = target;
+    } else if (first !== drawn.current.first) {
+      element.scrollTop = startOf(indexAt(anchor.current.offset)) + anchor.current.gap;
+    }
+    drawn.current.first = first;
+    remember(element);
+  }, [lines, height, viewport, following, target]);
+
+  const onScroll = () => {
+    const element = scroller.current;
+    if (!element) return;
+    const moved = element.scrollTop - drawn.current.top;
+    const below = element.scrollHeight - element.scrollTop - element.clientHeight;
+    remember(element);
+    if (following && moved < 0 && below > LINE_HEIGHT) onFollow(false);
+    if (following) return;
+    if (moved > 0 && below < 2 && !later) onFollow(true);
+    else if (moved < 0 && earlier && element.scrollTop < NEAR_EDGE) void log.loadEarlier();
+    else if (moved > 0 && later && below < NEAR_EDGE) void log.loadLater();
+  };
+
+  const items = virtual.getVirtualItems();
+  return (
+    <div
+      ref={scroller}
+      role="log"
+      aria-label="Output"
+      aria-live="off"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      onScroll={onScroll}
+      onWheel={(event) => following && event.deltaY < 0 && event.currentTarget.scrollTop > 0 && onFollow(false)}
+      className="min-h-0 flex-1 overflow-y-auto font-mono text-sm [overflow-anchor:none]"
+    >
+      <div style={{ height, paddingTop: items[0]?.start }}>
+        {items.map(({ index, key }) => (
+          <div
+            key={key}
+            ref={virtual.measureElement}
+            data-index={index}
+            aria-current={index === marked || undefined}
+            className={clsx(
+              "min-h-[18px] whitespace-pre-wrap break-all px-4",
+              index === marked && (target?.error ? "bg-danger-soft" : "bg-accent-soft"),
+            )}
+          >
+            <Row line={lines[index] as Line} search={search} onOpen={onOpen} />
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

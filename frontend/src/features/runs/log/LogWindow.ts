@@ -1,0 +1,173 @@
+import type { AppEvent, LogInput, LogPage } from "@/api";
+import { createStore } from "@/lib/store";
+import { appendText, type Line } from "./lines";
+
+const TAIL_BYTES = 96 * 1024;
+const EARLIER_BYTES = 64 * 1024;
+const MAX_LINES = 20_000;
+const MAX_BYTES = 4 * 1024 * 1024;
+const REDRAW_MS = 50;
+const CATCH_UP_MS = 150;
+const SLICE = 16 * 1024;
+
+export interface LogState {
+  lines: Line[];
+  loaded: boolean;
+  /** There is stored output before, or after, these lines. */
+  earlier: boolean;
+  later: boolean;
+  error?: Error;
+}
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A bounded stretch of a run's log, which follows its end or moves to any place in it. */
+export class LogWindow {
+  readonly state = createStore<LogState>({ lines: [], loaded: false, earlier: false, later: false });
+  private following = true;
+  private lines: Line[] = [];
+  private next = -1;
+  private size = 0;
+  private work = Promise.resolve();
+  private working = 0;
+  private catchingUp = false;
+  private redraw?: ReturnType<typeof setTimeout>;
+  private readonly read: (offset: number) => Promise<LogPage>;
+  private readonly runId: string;
+
+  constructor(runId: string, read: (input: LogInput) => Promise<LogPage>) {
+    this.runId = runId;
+    this.read = async (offset) => {
+      const page = await read({ run_id: runId, offset });
+      this.size = Math.max(this.size, page.size);
+      return page;
+    };
+  }
+
+  handle({ type, output, run }: AppEvent) {
+    if (output?.run_id === this.runId) {
+      this.size = Math.max(this.size, output.next);
+      const fits = output.offset === this.next && !this.working && (this.following || !this.full());
+      if (fits) {
+        appendText(this.lines, output.text, output.offset);
+        this.next = output.next;
+        if (this.following) this.dropOldest();
+      } else if (output.next > this.next) this.catchUp();
+      this.redraw ??= setTimeout(() => this.publish(), REDRAW_MS);
+    } else if (type === "reload" || run?.run_id === this.runId) this.catchUp();
+  }
+
+  follow(following: boolean) {
+    this.following = following;
+    if (following && (this.next < this.size || this.next < 0)) this.catchUp();
+  }
+
+  /** Makes sure that the line at an offset is loaded, with some lines before it. */
+  show(offset: number) {
+    this.following = false;
+    return this.queue(async () => {
+      if (offset >= (this.lines[0]?.offset ?? Number.POSITIVE_INFINITY) && offset < this.next) return;
+      await this.replace(await this.read(offset));
+      await this.prepend();
+    });
+  }
+
+  loadEarlier() {
+    return this.working ? this.work : this.queue(() => this.prepend());
+  }
+
+  loadLater() {
+    if (this.working) return this.work;
+    return this.queue(async () => {
+      const page = await this.read(this.next);
+      this.dropOldest();
+      await this.append(page);
+    });
+  }
+
+  private catchUp() {
+    if (this.catchingUp) return;
+    this.catchingUp = true;
+    void this.queue(async () => {
+      if (this.next >= 0) await pause(CATCH_UP_MS);
+      this.catchingUp = false;
+      if (!this.following && (this.next < 0 || this.full() || this.size - this.next > TAIL_BYTES)) return;
+      if (this.next < 0 || this.size - this.next > TAIL_BYTES) await this.replace(await this.read(-TAIL_BYTES));
+      else await this.append(await this.read(this.next));
+      if (this.following) this.dropOldest();
+    });
+  }
+
+  private async replace(page: LogPage) {
+    const lines: Line[] = [];
+    await parse(lines, page);
+    this.lines = lines;
+    this.next = page.next;
+  }
+
+  private async append(page: LogPage) {
+    await parse(this.lines, page);
+    this.next = page.next;
+  }
+
+  private async prepend() {
+    const start = this.lines[0]?.offset ?? 0;
+    if (start === 0) return;
+    const page = await this.read(Math.max(0, start - EARLIER_BYTES));
+    const lines: Line[] = [];
+    await parse(lines, { ...page, text: page.text.slice(0, EARLIER_BYTES) });
+    const before = lines.filter((line) => line.offset < start);
+    // The first is cut short, unless it opens the log.
+    this.lines = [...before.slice(page.offset > 0 && before.length > 1 ? 1 : 0), ...this.lines];
+    const [dropped] = this.lines.splice(before.length + MAX_LINES);
+    if (!dropped) return;
+    this.lines.push({ ...dropped, text: "" });
+    this.next = dropped.offset;
+  }
+
+  private full() {
+    return this.lines.length >= MAX_LINES || this.next - (this.lines[0]?.offset ?? 0) >= MAX_BYTES;
+  }
+
+  private dropOldest() {
+    const from = Math.min(this.next - MAX_BYTES, this.lines.at(-200)?.offset ?? 0);
+    const recent = this.lines.findIndex((line) => line.offset >= from);
+    this.lines.splice(0, Math.max(recent, this.lines.length - MAX_LINES));
+  }
+
+  /** Runs one change at a time. */
+  private queue(job: () => Promise<void>) {
+    this.working++;
+    this.work = this.work.then(async () => {
+      const error = await job().catch((thrown: Error) => thrown);
+      this.working--;
+      this.publish(error ?? undefined);
+    });
+    return this.work;
+  }
+
+  private publish(error?: Error) {
+    clearTimeout(this.redraw);
+    this.redraw = undefined;
+    this.state.set({
+      lines: this.lines.slice(0, this.lines.at(-1)?.text === "" ? -1 : undefined),
+      loaded: this.next >= 0,
+      earlier: (this.lines[0]?.offset ?? 0) > 0,
+      later: this.next < this.size,
+      error,
+    });
+  }
+}
+
+/** Appends a page in slices, and lets the page draw between them. */
+async function parse(lines: Line[], { text, offset }: LogPage) {
+  let at = offset;
+  let from = 0;
+  do {
+    if (from > 0) await pause(0);
+    const to = text.indexOf("\n", from + SLICE) + 1 || text.length;
+    appendText(lines, text.slice(from, to), at);
+    at = lines.at(-1)?.offset ?? at;
+    from = to;
+  } while (from < text.length);
+}

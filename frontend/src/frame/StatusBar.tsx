@@ -1,0 +1,95 @@
+import { CircleAlert, LoaderCircle, Radio, RotateCw, Square, Unplug } from "lucide-react";
+import { connection, openURL, type Run, useOp, useOpMutation } from "@/api";
+import { openLog, useLive } from "@/features/runs";
+import { baseName } from "@/lib/format";
+import { useProject } from "@/lib/project";
+import { navigate } from "@/lib/route";
+import { useStore } from "@/lib/store";
+import { CopyButton, IconButton, SlotPlace, StateLabel } from "@/ui";
+
+function Service({ run }: { run: Run }) {
+  const { address } = useLive(run);
+  const stop = useOpMutation("runs.stop");
+  const restart = useOpMutation("runs.restart");
+  const { run_id } = run;
+  const name = run.project === useProject() ? run.action : `${baseName(run.project)}/${run.action}`;
+  return (
+    <li className="flex shrink-0 items-center border-l pl-3">
+      <button type="button" onClick={() => openLog(run_id)} className="mr-1 flex items-center gap-1.5 hover:text-fg">
+        <span className="size-1.5 rounded-full bg-ok" />
+        <span className="font-medium text-fg">{name}</span>
+        {!address && run.status}
+      </button>
+      {address && (
+        <button type="button" onClick={() => openURL(address)} className="mx-1 text-accent-fg hover:underline">
+          {address.replace(/^http:\/\/|\/$/g, "")}
+        </button>
+      )}
+      <IconButton
+        size="sm"
+        icon={RotateCw}
+        label={`Restart ${name}`}
+        className="*:size-3"
+        busy={restart.isPending}
+        onClick={() => restart.mutate({ run_id })}
+      />
+      <IconButton
+        size="sm"
+        icon={Square}
+        label={`Stop ${name}`}
+        className="*:size-3"
+        busy={stop.isPending}
+        onClick={() => stop.mutate({ run_id })}
+      />
+    </li>
+  );
+}
+
+function Address({ url }: { url?: string }) {
+  if (useStore(connection) === "disconnected") {
+    return (
+      <StateLabel icon={Unplug} tone="danger">
+        Disconnected
+      </StateLabel>
+    );
+  }
+  if (url === undefined) return null;
+  if (url === "") {
+    return (
+      <StateLabel icon={CircleAlert} tone="danger">
+        Not listening
+      </StateLabel>
+    );
+  }
+  return (
+    <span className="flex shrink-0 items-center gap-1.5">
+      <Radio className="text-ok" />
+      Listening on <span className="font-mono text-xs">{url}</span>
+      <CopyButton text={url} label="Copy the exec server's address" />
+    </span>
+  );
+}
+
+export function StatusBar() {
+  const status = useOp("app.status", {}).data;
+  const open = status?.open_runs ?? [];
+  const jobs = open.filter((run) => !run.service);
+  const queued = jobs.filter((run) => run.status === "queued").length;
+  const [job] = jobs;
+  return (
+    <footer className="col-span-2 flex items-center gap-2 overflow-hidden pr-3 pl-[17px] text-muted text-sm">
+      <Address url={status?.url} />
+      <ul aria-label="Services" className="flex min-w-0 flex-1 gap-2 overflow-x-auto [scrollbar-width:none]">
+        {open.map((run) => run.service && <Service key={run.run_id} run={run} />)}
+      </ul>
+      {job && (
+        <button type="button" onClick={() => navigate({ screen: "runs", project: job.project, run: job.run_id })}>
+          <StateLabel icon={LoaderCircle} tone="accent" className="whitespace-nowrap">
+            {jobs.length - queued} running{queued > 0 && `, ${queued} queued`}
+          </StateLabel>
+        </button>
+      )}
+      <SlotPlace name="status" className="flex shrink-0 items-center gap-2" />
+    </footer>
+  );
+}
