@@ -1,0 +1,85 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"runboard/backend/api"
+)
+
+var (
+	taskfileNames = []string{
+		"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
+		"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml",
+	}
+	yamlPlace = regexp.MustCompile(`line (\d+): (.*)`)
+)
+
+func (s *search) taskfile() { s.includeTaskfile(s.first(".", taskfileNames...), "") }
+
+func (s *search) includeTaskfile(file, namespace string) {
+	var taskfile struct{ Tasks, Includes yaml.Node }
+	if len(s.seen) > maxFolders || !s.readYAML(file, &taskfile) {
+		return
+	}
+	eachMember(&taskfile.Tasks, func(name string, node *yaml.Node) {
+		var details struct {
+			Desc     string
+			Internal bool
+			Requires struct{ Vars []yaml.Node }
+		}
+		// A task may also be a bare command or a list of them, which has no details.
+		_ = node.Decode(&details)
+		if details.Internal || len(details.Requires.Vars) > 0 || name == "default" || name == "<<" || strings.HasPrefix(name, "_") || strings.ContainsAny(name, "*=") {
+			return
+		}
+		name = namespace + name
+		s.tasks = append(s.tasks, task{name: name, tool: "task", argv: []string{"task", name}, dir: ".", source: file, description: details.Desc, exact: true})
+	})
+	eachMember(&taskfile.Includes, func(name string, node *yaml.Node) {
+		var include struct {
+			Taskfile          string
+			Internal, Flatten bool
+		}
+		_ = node.Decode(&include)
+		if include.Internal {
+			return
+		}
+		if name += ":"; include.Flatten {
+			name = ""
+		}
+		target := path.Join(path.Dir(file), cmp.Or(include.Taskfile, node.Value))
+		if ext := path.Ext(target); ext != ".yml" && ext != ".yaml" {
+			target = s.first(target, taskfileNames...)
+		}
+		s.includeTaskfile(target, namespace+name)
+	})
+}
+
+func eachMember(mapping *yaml.Node, visit func(key string, value *yaml.Node)) {
+	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+		visit(mapping.Content[i].Value, mapping.Content[i+1])
+	}
+}
+
+func (s *search) readYAML(file string, target any) bool {
+	text, ok := s.read(file)
+	if !ok {
+		return false
+	}
+	err := yaml.Unmarshal([]byte(text), target)
+	if err != nil {
+		line, cause := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+		if place := yamlPlace.FindStringSubmatch(cause); place != nil {
+			line, _ = strconv.Atoi(place[1])
+			cause = place[2]
+		}
+		s.problems = append(s.problems, api.Problem{File: file, Line: line, Message: "Not valid YAML: " + cause + "."})
+	}
+	return err == nil
+}
