@@ -2,11 +2,17 @@ package api
 
 // Operations on changes that were made outside the app.
 var (
-	// GetReview rereads the project's files and lists what waits.
-	GetReview = query[ProjectRef, Review]("trust.review")
+	GetReview = query[ReviewInput, Review]("trust.review")
 	// AcceptChanges is refused as a conflict if one of them is no longer what was shown.
 	AcceptChanges = command[ChangeRefs, Review]("trust.accept")
 )
+
+// ReviewInput asks what waits in a project.
+type ReviewInput struct {
+	Project string `json:"project"`
+	// Reread reads every file again first, without waiting for the watchers.
+	Reread bool `json:"reread,omitzero"`
+}
 
 // Review is everything that waits for acceptance in a project.
 type Review struct {

@@ -98,6 +98,10 @@ func (l *Ledger) Accept(by string, ids []string) error {
 func (l *Ledger) Record(by string, remove, add []Entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.present = slices.DeleteFunc(slices.Clone(l.present), func(entry Entry) bool {
+		return slices.ContainsFunc(remove, func(removed Entry) bool { return removed.Content == entry.Content })
+	})
+	l.present = append(l.present, add...)
 	var changes []change
 	if len(remove) == 1 && len(add) == 1 {
 		return l.apply(by, api.RulingEdited, []change{{l.describe(remove[0], add[0]), add, remove}})

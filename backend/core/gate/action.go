@@ -1,0 +1,143 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"runboard/backend/actions"
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/policy"
+	"runboard/backend/trust"
+)
+
+func (g *Gate) cardValues(project *workspace.Project, call Call) (*actions.CardValues, error) {
+	if call.Card == "" || g.Hooks.Card == nil {
+		return nil, nil
+	}
+	values, err := g.Hooks.Card(project, call.Card)
+	return &values, err
+}
+
+func (g *Gate) planAction(ctx context.Context, project *workspace.Project, call Call) (*Plan, error) {
+	inForce := project.Policy()
+	entry, ok := inForce.Action(call.Action)
+	if ok {
+		return g.planEntry(ctx, project, inForce, entry, call)
+	}
+	message := fmt.Sprintf("There is no action %q.", call.Action)
+	var names []string
+	for _, entry := range inForce.Actions {
+		names = append(names, entry.Action.Name)
+	}
+	if len(names) > 0 {
+		message += " The actions are: " + strings.Join(names, ", ") + "."
+	}
+	for _, problem := range inForce.ActionProblems() {
+		message += " " + problem.String()
+	}
+	return nil, api.Errorf(api.CodeNotFound, "%s", message)
+}
+
+func (g *Gate) planEntry(ctx context.Context, project *workspace.Project, inForce *workspace.Policy, entry api.ActionEntry, call Call) (*Plan, error) {
+	action := entry.Action
+	if action.Unsupported != "" {
+		return nil, api.Errorf(api.CodeInvalid, "The action %q cannot run here. %s", action.Name, action.Unsupported)
+	}
+	card, err := g.cardValues(project, call)
+	if err != nil {
+		return nil, err
+	}
+	filled, err := actions.Fill(action, call.Inputs, card, call.Root)
+	if err != nil {
+		return nil, err
+	}
+	var plan *Plan
+	if action.Kind == api.ActionMCP {
+		if plan, err = g.planToolAction(ctx, project, action, filled, call); err != nil {
+			return nil, err
+		}
+	} else {
+		plan = g.planShellAction(project, inForce, filled, call)
+	}
+
+	key := []string{actions.Definition(action), plan.Key}
+	for _, name := range slices.Sorted(maps.Keys(filled.Inputs)) {
+		key = append(key, name, filled.Inputs[name])
+	}
+	plan.action, plan.inputs, plan.perCard, plan.policy = &action, filled.Inputs, len(action.Inputs) > 0 || entry.UsesCard, inForce
+	if plan.perCard {
+		key = append(key, call.Card)
+	}
+	plan.Key = trust.Hash(key...)
+	if action.Service {
+		plan.Timeout = 0
+	} else if action.TimeoutSeconds > 0 {
+		plan.Timeout = time.Duration(action.TimeoutSeconds) * time.Second
+	}
+	if outcome := plan.Verdict.Verdict; outcome == api.OutcomeRun || outcome == api.OutcomeAsk {
+		judgeAcceptance(project, entry, filled, plan)
+	}
+	return plan, nil
+}
+
+// judgeAcceptance gives the verdict of an action that no deny rule refuses.
+func judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan) {
+	name := "action “" + entry.Action.Name + "”"
+	asks := api.Verdict{
+		Verdict: api.OutcomeAsk, Reason: filled.Ask, Programs: plan.Verdict.Programs,
+		Segments: []api.Segment{{Text: plan.Command, Marked: true}},
+	}
+	plan.used, plan.DecidedBy, plan.Always, plan.Remember = nil, name, "", nil
+	switch {
+	case !entry.Accepted:
+		asks.Reason = strings.TrimSpace("The " + name + " came from outside the app and is not accepted yet. " + filled.Ask)
+		plan.Verdict, plan.Always = asks, "Accepts the "+name+" as it is now."
+		plan.Remember = func(by string, _ api.AnswerInput) (string, error) {
+			return "Accepted the " + name + ".", project.AcceptAction(by, entry.Action)
+		}
+	case filled.Ask == "":
+		plan.Verdict = allowed(plan.Command, "This is the accepted "+name+".")
+	default:
+		if id, ok := plan.policy.RememberedLine(plan.Command); ok {
+			plan.Verdict, plan.lineID = allowed(plan.Command, "The owner always allows this very line."), id
+			return
+		}
+		plan.Verdict, plan.Always = asks, "Remembers this very line, only for you."
+		plan.Remember = func(by string, _ api.AnswerInput) (string, error) {
+			return "Remembered this very line, only for you.", project.RememberLine(by, plan.Command)
+		}
+	}
+}
+
+func (g *Gate) planShellAction(project *workspace.Project, inForce *workspace.Policy, filled actions.Filled, call Call) *Plan {
+	scope := g.Scope(project, call.Root)
+	judged := inForce.Set.Decide(filled.Line, scope)
+	return &Plan{
+		Key: filled.Line, Verdict: judged.Verdict, Command: filled.Line, DecidedBy: nameRules(judged.Used),
+		Timeout: g.defaultTimeout(), used: judged.Used,
+		Execute: func(ctx context.Context, run Execution) Exit {
+			if len(filled.Argv) > 0 {
+				return g.runProgram(ctx, run, scope, policy.Direct{Path: policy.LookPath(filled.Argv[0], scope), Argv: filled.Argv})
+			}
+			return g.runInBash(ctx, run, scope, filled.Line)
+		},
+	}
+}
+
+func (g *Gate) planToolAction(ctx context.Context, project *workspace.Project, action api.Action, filled actions.Filled, call Call) (*Plan, error) {
+	planner := g.planners[api.CallTool]
+	if planner == nil {
+		return nil, api.Errorf(api.CodeUnavailable, "The action %q calls another server, and none is connected.", action.Name)
+	}
+	arguments, err := api.Marshal(filled.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	call.Kind, call.Server, call.Tool, call.Arguments = api.CallTool, action.Server, action.Tool, arguments
+	return planner(ctx, project, call)
+}

@@ -1,0 +1,132 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"runboard/backend/allowlist"
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/policy"
+	"runboard/backend/shellenv"
+)
+
+func (g *Gate) defaultTimeout() time.Duration {
+	return time.Duration(g.Prefs.Get().RunTimeoutSeconds) * time.Second
+}
+
+type runEnv struct {
+	from *shellenv.Snapshot
+	env  []string
+}
+
+// Scope is where, and with which environment, a call in root is judged and run.
+func (g *Gate) Scope(project *workspace.Project, root string) policy.Scope {
+	snapshot := g.Env.Get(project.Root)
+	cached, _ := g.runEnvs.Load(project.Root)
+	if known, ok := cached.(runEnv); ok && known.from == snapshot {
+		return policy.Scope{Root: root, Env: known.env}
+	}
+	env := slices.Clip(policy.RunEnv(snapshot.Env))
+	g.runEnvs.Store(project.Root, runEnv{snapshot, env})
+	return policy.Scope{Root: root, Env: env}
+}
+
+func (g *Gate) planCommand(ctx context.Context, project *workspace.Project, call Call) (*Plan, error) {
+	asked := time.Duration(call.TimeoutSeconds * float64(time.Second))
+	if most := g.Prefs.Get().MaxTimeoutSeconds; call.TimeoutSeconds < 0 || call.TimeoutSeconds > float64(most) {
+		return nil, api.Errorf(api.CodeInvalid, "timeout_seconds must be above 0 and at most %d, the owner's limit.", most)
+	}
+	if _, err := g.cardValues(project, call); err != nil {
+		return nil, err
+	}
+	inForce := project.Policy()
+	var plan *Plan
+	if entry, ok := inForce.ActionForLine(call.Command); ok {
+		var err error
+		if plan, err = g.planEntry(ctx, project, inForce, entry, call); err != nil {
+			return nil, err
+		}
+	} else {
+		plan = g.planLine(project, inForce, call)
+	}
+	if asked > 0 && plan.Timeout > 0 {
+		plan.Timeout = asked
+	}
+	return plan, nil
+}
+
+func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, call Call) *Plan {
+	line, scope := call.Command, g.Scope(project, call.Root)
+	judged := inForce.Set.Decide(line, scope)
+	plan := &Plan{
+		Key: line, Verdict: judged.Verdict, Command: line, DecidedBy: nameRules(judged.Used),
+		Timeout: g.defaultTimeout(), policy: inForce, used: judged.Used,
+	}
+	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk {
+		plan.Verdict = allowed(line, "The owner always allows this very line.")
+		plan.DecidedBy, plan.used, plan.lineID = "a remembered line", nil, id
+	}
+	plan.Execute = func(ctx context.Context, run Execution) Exit {
+		switch {
+		case run.Approved || plan.lineID != "":
+			return g.runInBash(ctx, run, scope, line)
+		case judged.Direct != nil:
+			return g.runProgram(ctx, run, scope, *judged.Direct)
+		}
+		return g.runInWorker(ctx, run, scope, line, inForce.Rules, false)
+	}
+	if g.Masker.String(line) != line {
+		plan.Verdict.Offer = nil // No rule and no remembered line may hold a known secret.
+		return plan
+	}
+	plan.Always = "Remembers this very line, only for you."
+	plan.Remember = func(by string, answer api.AnswerInput) (string, error) {
+		return rememberLine(project, by, line, scope, answer)
+	}
+	return plan
+}
+
+// rememberLine saves the rules, and the line itself if they do not cover it, so that it never asks again.
+func rememberLine(project *workspace.Project, by, line string, scope policy.Scope, answer api.AnswerInput) (string, error) {
+	var saved []string
+	if len(answer.Rules) > 0 {
+		where, err := project.SaveRules(by, "", answer.Rules, answer.Private)
+		if err != nil {
+			return "", err
+		}
+		place := "to " + allowlist.File
+		if where == api.ScopePrivate {
+			place = "only for you"
+		}
+		saved = append(saved, fmt.Sprintf("Saved %s %s.", nameRules(answer.Rules), place))
+	}
+	if project.Policy().Set.Decide(line, scope).Verdict.Verdict == api.OutcomeAsk {
+		if err := project.RememberLine(by, line); err != nil {
+			return "", err
+		}
+		saved = append(saved, "Remembered this very line, only for you.")
+	}
+	return strings.Join(saved, " "), nil
+}
+
+func nameRules(rules []api.Rule) string {
+	var patterns []string
+	for _, rule := range rules {
+		patterns = append(patterns, "“"+rule.Pattern+"”")
+	}
+	switch len(patterns) {
+	case 0:
+		return "no rule needed"
+	case 1:
+		return "rule " + patterns[0]
+	}
+	return "rules " + strings.Join(patterns, ", ")
+}
+
+func allowed(line, reason string) api.Verdict {
+	return api.Verdict{Verdict: api.OutcomeRun, Reason: reason, Segments: []api.Segment{{Text: line}}}
+}

@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/store"
+)
+
+// fillSlots hands free slots to queued runs, oldest first. It needs mu.
+func (g *Gate) fillSlots() {
+	for len(g.queue) > 0 && g.busySlots < g.Prefs.Get().MaxRuns {
+		next := g.queue[0]
+		g.queue = slices.Delete(g.queue, 0, 1)
+		next.hasSlot = true
+		g.busySlots++
+		close(next.slot)
+	}
+}
+
+// releaseSlot needs mu.
+func (g *Gate) releaseSlot(t *ticket) {
+	if t.hasSlot {
+		g.busySlots--
+	}
+	g.queue = slices.DeleteFunc(g.queue, func(queued *ticket) bool { return queued == t })
+	g.fillSlots()
+}
+
+// LimitsChanged starts queued runs if the owner has made room for more.
+func (g *Gate) LimitsChanged() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.fillSlots()
+}
+
+// leaveQueue waits for a slot and records the start. Time has passed, so the
+// deny rules are read, and the tree is fingerprinted, again.
+func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run *store.Run) error {
+	select {
+	case <-t.slot:
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if _, fresh, err := g.judge(ctx, call); err == nil && fresh.Verdict.Verdict == api.OutcomeDeny {
+		return api.Errorf(api.CodeRefused, "%s", fresh.Verdict.Reason)
+	}
+	tree := g.fingerprint(ctx, project, call.Root, plan)
+	now := time.Now().UTC()
+	run.Status, run.StartedAt, run.Tree = api.StatusRunning, &now, tree
+	if err := g.DB.Write(func(tx *store.Tx) error { return tx.UpdateRun(*run) }); err != nil {
+		return err
+	}
+	g.mu.Lock()
+	t.run = *run
+	g.mu.Unlock()
+	g.announce(*run)
+	return nil
+}

@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/runlog"
+	"runboard/backend/store"
+)
+
+// Results of tool calls are kept whole for callers that come back for them.
+const keptPayloads = 32
+
+type keptPayload struct {
+	runID   string
+	payload any
+}
+
+var errTimedOut = errors.New("timed out")
+
+// carryOut takes a recorded run to its recorded end.
+func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run store.Run, approved bool) {
+	if run.Status == api.StatusQueued {
+		if err := g.leaveQueue(ctx, t, project, call, plan, &run); err != nil {
+			run.Status, run.Error, run.StartedAt = api.StatusStopped, err.Error(), nil
+			if api.IsCode(err, api.CodeRefused) {
+				run.Status = api.StatusDenied
+			}
+			g.finish(t, run, nil, nil)
+			return
+		}
+	}
+	log := g.Logs.Begin(t.id, func(output api.Output) {
+		g.Bus.Publish(api.Event{Type: api.EventOutput, Project: call.Project, Output: &output})
+		if plan.action != nil && plan.action.Service && output.Live.Address != "" {
+			g.serviceAnswered(t)
+		}
+	})
+	g.mu.Lock()
+	t.run, t.log = run, log
+	t.wake()
+	g.mu.Unlock()
+
+	limited := ctx
+	if plan.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, plan.Timeout, errTimedOut)
+		defer cancel()
+	}
+	exit := g.execute(limited, plan, log, Execution{RunID: t.id, Approved: approved})
+	run.DurationMS = time.Since(*run.StartedAt).Milliseconds()
+	switch cause := context.Cause(limited); {
+	case cause == nil:
+		run.Status, run.ExitCode = api.StatusFinished, &exit.Code
+		run.TreeAfter = g.fingerprint(ctx, project, call.Root, plan)
+	case errors.Is(cause, errTimedOut):
+		run.Status = api.StatusTimedOut
+		run.Error = fmt.Sprintf("It was stopped at its time limit of %s. Pass a larger timeout_seconds, or make it a service action if it should keep running.", plan.Timeout)
+	default:
+		run.Status, run.Error = api.StatusStopped, cause.Error()
+	}
+	if exit.lingering != nil {
+		g.watchLingering(t.id, exit.lingering, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
+	}
+	g.finish(t, run, log, exit.Payload)
+}
+
+func (g *Gate) execute(ctx context.Context, plan *Plan, log *runlog.Writer, run Execution) (exit Exit) {
+	stdout, stderr := g.Masker.Writer(log.Stdout()), g.Masker.Writer(log.Stderr())
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("run panicked", "run", run.RunID, "panic", fault, "stack", string(debug.Stack()))
+			_, _ = fmt.Fprintf(stderr, "runboard: %v\n", fault)
+			exit = Exit{Code: 126}
+		}
+		_, _ = stdout.Close(), stderr.Close()
+	}()
+	if ctx.Err() != nil {
+		return Exit{}
+	}
+	run.Stdout, run.Stderr = stdout, stderr
+	return plan.Execute(ctx, run)
+}
+
+// serviceAnswered releases the callers that wait for a service's address.
+func (g *Gate) serviceAnswered(t *ticket) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !t.addressSeen {
+		t.addressSeen = true
+		t.wake()
+		g.Bus.Changed("", api.TopicStatus)
+	}
+}
+
+// finish records the end and answers the waiters. If the database refuses,
+// they are answered all the same, and the record is tried again until it holds.
+func (g *Gate) finish(t *ticket, run store.Run, log *runlog.Writer, payload any) {
+	g.mu.Lock()
+	if g.shared[t.shareKey] == t {
+		delete(g.shared, t.shareKey)
+	}
+	g.mu.Unlock()
+
+	var excerpt runlog.Excerpt
+	var err error
+	record := func(tx *store.Tx) error { return tx.UpdateRun(run) }
+	if log == nil {
+		err = g.DB.Write(record)
+	} else {
+		excerpt, err = log.Finish(func(tx *store.Tx) error {
+			run.OutputBytes, run.Live = log.Size(), log.Live()
+			return record(tx)
+		})
+		run.OutputBytes, run.Live = log.Size(), log.Live()
+	}
+	result := newResult(run.Run, excerpt)
+	result.Payload = payload
+
+	g.mu.Lock()
+	t.run, t.result = run, &result
+	if payload != nil && (t.waiters == 0 || t.detached) {
+		g.payloads = append(slices.Delete(g.payloads, 0, max(0, len(g.payloads)+1-keptPayloads)), keptPayload{t.id, payload})
+	}
+	if err == nil {
+		delete(g.tickets, t.id)
+	}
+	g.releaseSlot(t)
+	g.mu.Unlock()
+	// Features hear first, so that a caller's next step already sees this run's proof.
+	g.announce(run)
+	g.mu.Lock()
+	t.wake()
+	g.mu.Unlock()
+	if err != nil {
+		g.recordLate(t, record, err)
+	}
+}
+
+func (g *Gate) recordLate(t *ticket, record func(*store.Tx) error, err error) {
+	slog.Error("record the end of a run", "run", t.id, "error", err)
+	for err != nil {
+		select {
+		case <-g.closing:
+			return
+		case <-time.After(time.Second):
+			err = g.DB.Write(record)
+		}
+	}
+	g.mu.Lock()
+	delete(g.tickets, t.id)
+	g.mu.Unlock()
+	g.announce(t.run)
+}

@@ -1,0 +1,201 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/store"
+	"runboard/backend/trust"
+)
+
+const maxReasonLength = 2000
+
+// errStalePlan means that the rules changed between the verdict and the record.
+var errStalePlan = errors.New("The project's rules keep changing. Try again.")
+
+// Submit judges a call, starts or parks it, and waits up to wait for the end.
+// If ctx ends first, a run that nobody else shares is stopped; a request stays parked.
+func (g *Gate) Submit(ctx context.Context, call Call, wait time.Duration) Result {
+	deadline := time.Now().Add(wait)
+	if reason := []rune(call.Reason); len(reason) > maxReasonLength {
+		call.Reason = string(reason[:maxReasonLength]) + "…"
+	}
+	call.Reason = g.Masker.String(call.Reason)
+	var t *ticket
+	err := retryStale(func() error {
+		project, plan, err := g.judge(ctx, call)
+		if err == nil {
+			err = g.screen(ctx, project, call, plan)
+		}
+		if err == nil {
+			t, err = g.enter(ctx, project, call, plan)
+		}
+		return err
+	})
+	if err != nil {
+		return refusal(call.Root, err)
+	}
+	return g.await(ctx, t, deadline, true)
+}
+
+func retryStale(attempt func() error) (err error) {
+	for range 20 {
+		if err = attempt(); !errors.Is(err, errStalePlan) {
+			break
+		}
+	}
+	return err
+}
+
+// refusal answers for a call that has no run.
+func refusal(cwd string, err error) Result {
+	status := api.StatusDenied
+	if code := api.AsError(err).Code; code == api.CodeInvalid || code == api.CodeNotFound {
+		status = api.StatusInvalid
+	}
+	return Result{RunResult: api.RunResult{Status: status, Cwd: cwd, Error: err.Error()}}
+}
+
+// judge plans a call and completes its key.
+func (g *Gate) judge(ctx context.Context, call Call) (*workspace.Project, *Plan, error) {
+	project, err := g.Workspace.Get(call.Project)
+	if err != nil {
+		return nil, nil, err
+	}
+	planner := g.planners[call.Kind]
+	if planner == nil {
+		return nil, nil, api.Errorf(api.CodeInvalid, "Calls of kind %q cannot run here.", call.Kind)
+	}
+	plan, err := planner(ctx, project, call)
+	if err != nil {
+		return nil, nil, err
+	}
+	kind := call.Kind
+	if plan.action != nil {
+		kind = api.CallAction
+	}
+	plan.Key = trust.Hash(string(kind), call.Root, plan.Key)
+	return project, plan, nil
+}
+
+// screen applies the verdict and the guards, and fingerprints the tree of an action.
+func (g *Gate) screen(ctx context.Context, project *workspace.Project, call Call, plan *Plan) error {
+	switch plan.Verdict.Verdict {
+	case api.OutcomeRun, api.OutcomeAsk:
+	case api.OutcomeDeny:
+		g.recordRefusal(project, call, plan, plan.DecidedBy, plan.Verdict.Reason)
+		return api.Errorf(api.CodeRefused, "%s Do not retry or work around it; tell the user if it is needed.", plan.Verdict.Reason)
+	default:
+		return api.Errorf(api.CodeInvalid, "%s", plan.Verdict.Reason)
+	}
+	if g.Hooks.Guard != nil {
+		if err := g.Hooks.Guard(ctx, project, call, plan); err != nil {
+			g.recordRefusal(project, call, plan, "a guard", err.Error())
+			return api.Errorf(api.CodeRefused, "%s", g.Masker.String(err.Error()))
+		}
+	}
+	plan.tree = g.fingerprint(ctx, project, call.Root, plan)
+	return ctx.Err()
+}
+
+// fingerprint is empty for a run that proves nothing.
+func (g *Gate) fingerprint(ctx context.Context, project *workspace.Project, root string, plan *Plan) string {
+	if plan.action == nil || plan.action.Service || g.Hooks.Fingerprint == nil {
+		return ""
+	}
+	tree, err := g.Hooks.Fingerprint(ctx, project, root, *plan.action)
+	if err != nil {
+		slog.Warn("fingerprint", "root", root, "error", err)
+		return ""
+	}
+	return tree
+}
+
+func (g *Gate) recordRefusal(project *workspace.Project, call Call, plan *Plan, by, why string) {
+	err := g.DB.Write(func(tx *store.Tx) error {
+		if plan.Verdict.Verdict == api.OutcomeDeny {
+			if err := project.Use(tx, plan.policy, plan.used); err != nil {
+				return err
+			}
+		}
+		return tx.AddHistory(api.HistoryEntry{
+			Project: project.Root, Ruling: api.RulingDenied, Subject: g.Masker.String(plan.Command),
+			By: by, Client: call.Client, Note: g.Masker.String(why),
+		})
+	})
+	if err != nil {
+		slog.Error("record a refusal", "error", err)
+	}
+	g.Bus.Changed("", api.TopicRequests)
+}
+
+// enter finds or makes the call's ticket, with the caller counted among its waiters.
+func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call, plan *Plan) (*ticket, error) {
+	g.admission.Lock()
+	defer g.admission.Unlock()
+	if g.closed {
+		return nil, errStopping
+	}
+	if t := g.join(call, plan); t != nil {
+		return t, nil
+	}
+	g.mu.Lock()
+	t := g.requests[plan.Key]
+	g.mu.Unlock()
+	if t != nil {
+		if g.expireOne(t); t.result != nil {
+			t = nil
+		}
+	}
+
+	var err error
+	switch {
+	case plan.Verdict.Verdict == api.OutcomeRun:
+		// A request that a new rule has made moot lends its run id, so that its callers get this run.
+		if t == nil || t.requestIs(store.RequestDenied) {
+			t = newTicket(newRunID(), call)
+		}
+		err = g.admit(ctx, t, project, call, plan, "")
+	case t == nil:
+		t, err = g.park(call, plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.addWaiter(t, 1)
+	return t, nil
+}
+
+// shareKey is equal for calls that one run can serve, and empty if none can.
+func shareKey(root string, plan *Plan) string {
+	switch {
+	case plan.action != nil && plan.action.Service:
+		return trust.Hash("service", root, plan.action.Name)
+	case plan.tree != "":
+		return plan.Key + plan.tree
+	}
+	return ""
+}
+
+// join adds the caller to an open run of the same action. It needs the admission lock.
+func (g *Gate) join(call Call, plan *Plan) *ticket {
+	g.mu.Lock()
+	t := g.shared[shareKey(call.Root, plan)]
+	if t != nil {
+		g.addWaiter(t, 1)
+	}
+	g.mu.Unlock()
+	if t != nil && call.Card != "" {
+		if err := g.DB.Write(func(tx *store.Tx) error { return tx.LinkRun(t.id, call.Card) }); err != nil {
+			slog.Error("credit a shared run to a card", "error", err)
+		}
+		g.Bus.Changed(call.Project, api.TopicBoard)
+	}
+	return t
+}

@@ -1,0 +1,241 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"runboard/backend/allowlist"
+	"runboard/backend/api"
+	"runboard/backend/policy"
+	"runboard/backend/store"
+	"runboard/backend/trust"
+)
+
+func ruleText(rule api.Rule) string {
+	text, _ := api.Marshal(rule)
+	return string(text)
+}
+
+func ruleID(scope api.RuleScope, rule api.Rule) string {
+	return trust.Hash(string(scope), ruleText(rule))
+}
+
+func ruleEntry(rule api.Rule) trust.Entry {
+	allows := rule.Decision == api.DecisionAllow
+	return trust.Entry{
+		Key: rule.Pattern, Content: ruleText(rule), File: allowlist.File, Widens: allows, Holds: !allows,
+		Label: string(rule.Decision) + " rule “" + rule.Pattern + "”",
+	}
+}
+
+func ruleEntries(rules []api.Rule) []trust.Entry {
+	var entries []trust.Entry
+	for _, rule := range rules {
+		entries = append(entries, ruleEntry(rule))
+	}
+	return entries
+}
+
+func ruleOf(entry trust.Entry) (rule api.Rule) {
+	_ = api.Unmarshal([]byte(entry.Content), &rule) // The ledger holds only what ruleText wrote.
+	return rule
+}
+
+// ruleNarrows compares two rules with the same pattern.
+func ruleNarrows(beforeEntry, afterEntry trust.Entry) bool {
+	before, after := ruleOf(beforeEntry), ruleOf(afterEntry)
+	if before.Decision == api.DecisionAllow {
+		return after.Decision == api.DecisionAllow && !before.Once && (after.Exact || !before.Exact) && (before.Writes || !after.Writes)
+	}
+	return (after.Decision == api.DecisionDeny || after.Decision == before.Decision) && (before.Exact || !after.Exact)
+}
+
+func (p *Project) loadRules(next *Policy) error {
+	private, err := p.db.PrivateRules(p.Root)
+	if err != nil {
+		next.ruleProblems = []api.Problem{{File: allowlist.File, Message: err.Error()}}
+		return err
+	}
+	file, err := allowlist.Load(p.Root)
+	if err != nil {
+		file = allowlist.Loaded{Broken: true, Problems: []api.Problem{{File: allowlist.File, Message: err.Error()}}}
+	}
+	next.ruleProblems = file.Problems
+	if !file.Broken {
+		if err := p.ruleLedger.Sync(ruleEntries(file.Rules)); err != nil {
+			slog.Error("save rules in force", "root", p.Root, "error", err)
+		}
+	}
+
+	listed := map[api.Rule]bool{}
+	list := func(rule api.Rule, state api.RuleState) {
+		if !listed[rule] {
+			listed[rule] = true
+			next.entries = append(next.entries, api.RuleEntry{ID: ruleID(api.ScopeProject, rule), Rule: rule, Scope: api.ScopeProject, State: state})
+		}
+	}
+	for _, rule := range file.Rules {
+		if p.ruleLedger.Active(ruleText(rule)) {
+			list(rule, api.RuleActive)
+		}
+		list(rule, api.RuleWaiting)
+	}
+	for _, entry := range p.ruleLedger.InForce() {
+		if file.Broken {
+			list(ruleOf(entry), api.RuleActive)
+		}
+		list(ruleOf(entry), api.RuleHeld)
+	}
+	next.entries = append(next.entries, private...)
+
+	next.ruleIDs, next.lines = map[api.Rule]string{}, map[string]string{}
+	for _, entry := range next.entries {
+		switch {
+		case entry.Scope == api.ScopeLine:
+			next.lines[entry.Rule.Pattern] = entry.ID
+		case entry.State != api.RuleWaiting:
+			next.Rules, next.ruleIDs[entry.Rule] = append(next.Rules, entry.Rule), entry.ID
+		}
+	}
+	return nil
+}
+
+// edit changes files and ledgers while nothing rereads them, then puts the result in force.
+func (p *Project) edit(change func() error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.reloadLocked(); err != nil {
+		return err
+	}
+	err := change()
+	return cmp.Or(err, p.reloadLocked())
+}
+
+// SaveRules adds rules, in place of the entry whose id is replace, if any. Rules
+// that look like they hold a credential stay private whatever is asked. It
+// returns where they went.
+func (p *Project) SaveRules(by, replace string, rules []api.Rule, private bool) (api.RuleScope, error) {
+	rules = slices.Clone(rules)
+	for i, rule := range rules {
+		rules[i].Decision, rules[i].Pattern = cmp.Or(rule.Decision, api.DecisionAllow), trimLine(rule.Pattern)
+		if err := policy.Validate(rules[i]); err != nil {
+			return "", err
+		}
+		private = private || policy.LooksSecret(rule.Pattern)
+	}
+	scope := api.ScopeProject
+	if private {
+		scope = api.ScopePrivate
+	}
+	return scope, p.edit(func() error { return p.replaceRules(by, replace, rules, scope) })
+}
+
+// RememberLine allows one very line, in the database alone.
+func (p *Project) RememberLine(by, line string) error {
+	rule := api.Rule{Pattern: trimLine(line), Decision: api.DecisionAllow, Exact: true}
+	return p.edit(func() error { return p.replaceRules(by, "", []api.Rule{rule}, api.ScopeLine) })
+}
+
+// DeleteRule removes and revokes an entry.
+func (p *Project) DeleteRule(by, id string) error {
+	return p.edit(func() error { return p.replaceRules(by, id, nil, api.ScopeProject) })
+}
+
+func (p *Project) replaceRules(by, replace string, add []api.Rule, scope api.RuleScope) error {
+	var old api.RuleEntry
+	if replace != "" {
+		entries := p.policy.Load().entries
+		i := slices.IndexFunc(entries, func(entry api.RuleEntry) bool { return entry.ID == replace })
+		if i < 0 {
+			return api.Errorf(api.CodeConflict, "That rule was changed or removed in the meantime. Look at the list again.")
+		}
+		old = entries[i]
+	}
+	var fromFile, toFile, toDatabase []api.Rule
+	if old.Scope == api.ScopeProject {
+		fromFile = []api.Rule{old.Rule}
+	}
+	if toDatabase = add; scope == api.ScopeProject {
+		toFile, toDatabase = add, nil
+	}
+	if len(fromFile)+len(toFile) > 0 {
+		if err := allowlist.Edit(p.Root, fromFile, toFile); err != nil {
+			return err
+		}
+		if err := p.ruleLedger.Record(by, ruleEntries(fromFile), ruleEntries(toFile)); err != nil {
+			return err
+		}
+	}
+	return p.db.Decide(func(tx *store.Tx) (err error) {
+		note := func(verb string, rule api.Rule) error {
+			subject := verb + " private " + ruleEntry(rule).Label
+			return tx.AddHistory(api.HistoryEntry{Project: p.Root, Ruling: api.RulingEdited, Subject: subject, By: by})
+		}
+		if old.Scope == api.ScopePrivate || old.Scope == api.ScopeLine {
+			err = cmp.Or(tx.RemovePrivateRule(p.Root, old.ID), note("Remove", old.Rule))
+		}
+		for _, rule := range toDatabase {
+			err = cmp.Or(err, tx.AddPrivateRule(p.Root, api.RuleEntry{ID: ruleID(scope, rule), Rule: rule, Scope: scope}), note("Add", rule))
+		}
+		return err
+	})
+}
+
+// Use counts the rules that decided a call, and spends the allow rules that
+// cover one run, inside the transaction that records it. Call Used after.
+func (p *Project) Use(tx *store.Tx, taken *Policy, used []api.Rule) (err error) {
+	for _, rule := range used {
+		id := taken.ruleIDs[rule]
+		if spendable(rule) {
+			err = cmp.Or(err, p.ruleLedger.Spend(tx, ruleText(rule)), tx.RemovePrivateRule(p.Root, id))
+		} else {
+			err = cmp.Or(err, tx.CountRuleUse(p.Root, id))
+		}
+	}
+	return err
+}
+
+// Used takes the rules that Use spent out of force and out of the file.
+func (p *Project) Used(used []api.Rule) {
+	if !slices.ContainsFunc(used, spendable) {
+		return
+	}
+	spent := slices.DeleteFunc(slices.Clone(used), func(rule api.Rule) bool { return !spendable(rule) })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var inFile []api.Rule
+	for _, rule := range spent {
+		if p.ruleLedger.Active(ruleText(rule)) {
+			inFile = append(inFile, rule)
+		}
+		p.ruleLedger.Spent(ruleText(rule))
+	}
+	var err error
+	if len(inFile) > 0 {
+		err = allowlist.Edit(p.Root, inFile, nil)
+	}
+	if err = errors.Join(err, p.reloadLocked()); err != nil {
+		slog.Error("remove a spent rule", "root", p.Root, "error", err)
+	}
+}
+
+func spendable(rule api.Rule) bool { return rule.Once && rule.Decision == api.DecisionAllow }
+
+// RuleList gives the rules with their use counts.
+func (p *Project) RuleList() (api.RuleList, error) {
+	current := p.Policy()
+	uses, err := p.db.RuleUses(p.Root)
+	byID := map[string]store.RuleUse{}
+	for _, use := range uses {
+		byID[use.ID] = use
+	}
+	list := api.RuleList{Rules: slices.Clone(current.entries), Problems: current.ruleProblems}
+	for i, entry := range list.Rules {
+		if use, ok := byID[entry.ID]; ok {
+			list.Rules[i].Uses, list.Rules[i].LastUsed = use.Uses, &use.LastUsed
+		}
+	}
+	return list, err
+}

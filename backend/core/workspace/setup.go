@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"runboard/backend/actions"
+	"runboard/backend/allowlist"
+	"runboard/backend/api"
+	"runboard/backend/discover"
+	"runboard/backend/policy"
+)
+
+// Suggest finds actions and starter rules that the project does not have yet.
+func (p *Project) Suggest() api.Setup {
+	current := p.Policy()
+	found, problems := discover.Actions(p.Root)
+	return api.Setup{
+		Problems: problems,
+		Actions: slices.DeleteFunc(found, func(offer api.FoundAction) bool {
+			return slices.ContainsFunc(current.Actions, func(has api.ActionEntry) bool {
+				return has.Action.Name == offer.Action.Name || has.Action.Command == offer.Action.Command
+			})
+		}),
+		Rules: slices.DeleteFunc(append(discover.Rules(p.Root), policy.Starter()...), func(offer api.Rule) bool {
+			return slices.ContainsFunc(current.entries, func(has api.RuleEntry) bool { return has.Rule.Pattern == offer.Pattern })
+		}),
+	}
+}
+
+// Init adds the chosen actions and rules. It changes no entry that is there.
+func (p *Project) Init(by string, chosen api.InitInput) (result api.InitResult, err error) {
+	if len(chosen.Actions) > 0 {
+		if err := p.SaveActions(by, "", chosen.Actions...); err != nil {
+			return result, err
+		}
+		result.Written = append(result.Written, actions.File)
+	}
+	if len(chosen.Rules) > 0 {
+		if _, err := p.SaveRules(by, "", chosen.Rules, false); err != nil {
+			return result, err
+		}
+		result.Written = append(result.Written, allowlist.File)
+	}
+	return result, nil
+}
+
+func listFolder(input api.FolderInput) (api.Folder, error) {
+	path := input.Path
+	if path == "" || path == "~" || strings.HasPrefix(path, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return api.Folder{}, err
+		}
+		path = filepath.Join(home, strings.TrimPrefix(path, "~"))
+	}
+	path, _ = filepath.Abs(path)
+	names, err := os.ReadDir(path)
+	if err != nil {
+		return api.Folder{}, api.Errorf(api.CodeNotFound, "That folder cannot be read: %v.", err)
+	}
+	folder := api.Folder{Path: path}
+	if parent := filepath.Dir(path); parent != path {
+		folder.Parent = parent
+	}
+	for _, name := range names {
+		entry := api.FolderEntry{Name: name.Name(), Path: filepath.Join(path, name.Name())}
+		if info, err := os.Stat(entry.Path); err == nil && info.IsDir() {
+			_, err := os.Lstat(filepath.Join(entry.Path, ".git"))
+			entry.Dir, entry.Repository = true, err == nil
+		}
+		if input.Files && entry.Name != ".git" || entry.Dir && !strings.HasPrefix(entry.Name, ".") {
+			folder.Entries = append(folder.Entries, entry)
+		}
+	}
+	return folder, nil
+}
