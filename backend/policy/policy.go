@@ -1,53 +1,115 @@
-// Package policy judges command lines against an allowlist.
+// Package policy decides whether a command line may run without asking the owner.
+//
+// A line gets "run" only if rules cover every program it could start and every file it could
+// redirect to. Whatever the package does not understand asks. Judging starts nothing, changes
+// nothing, and takes bounded time and memory for any input. docs/policy.md is the manual.
 package policy
 
-import "runboard/backend/api"
+import (
+	"fmt"
+	"slices"
+	"strings"
 
-// Set is a compiled allowlist.
-type Set struct{}
+	"runboard/backend/api"
+)
+
+// The limits on a command line.
+const (
+	MaxLineBytes = 128 << 10
+	MaxNesting   = 50
+)
 
 // Scope is where a line would run.
 type Scope struct {
+	// Root is the absolute path of the working root.
 	Root string
-	Env  []string
+	// Env is the run's environment, as NAME=value.
+	Env []string
 }
 
 // Judgement is a verdict with what is needed to act on it.
 type Judgement struct {
 	api.Verdict
-	Used   []api.Rule
+	// Used holds the rules that cover a line that runs, each once, or the rule that denies it.
+	Used []api.Rule
+	// Direct is set when the line runs and needs no shell.
 	Direct *Direct
 }
 
-// Direct is a line that needs no shell.
+// Direct is one program with literal words and no redirection.
 type Direct struct {
+	// Path is empty when the program was not found.
 	Path string
 	Argv []string
-	Env  []string
+	// Env holds the assignments to add to the run's environment.
+	Env []string
 }
 
-// Compile indexes rules.
-func Compile([]api.Rule) *Set { return &Set{} }
-
-// Validate checks a rule.
-func Validate(api.Rule) error { return nil }
-
-// Decide judges a line.
-func (s *Set) Decide(string, Scope) Judgement {
-	return Judgement{Verdict: api.Verdict{Verdict: api.OutcomeAsk}}
+// Decide judges a whole line.
+func (s *Set) Decide(line string, scope Scope) Judgement {
+	j := newJudge(s, scope)
+	j.line(line)
+	result := Judgement{Verdict: api.Verdict{
+		Verdict:  j.outcome,
+		Reason:   j.reason,
+		Segments: segments(line, j.marks),
+		Programs: []api.Program{},
+		Offer:    []api.Rule{},
+	}}
+	switch j.outcome {
+	case api.OutcomeRun:
+		result.Reason, result.Used, result.Direct = coveredBy(j.used), j.used, j.direct
+	case api.OutcomeDeny:
+		result.Used = []api.Rule{j.denial}
+	case api.OutcomeAsk:
+		if s.wouldRun(line, scope, j.offer) {
+			result.Offer = j.offer
+			result.Private = slices.ContainsFunc(j.offer, func(r api.Rule) bool { return LooksSecret(r.Pattern) })
+		}
+	}
+	for _, p := range j.uncovered {
+		result.Programs = append(result.Programs, api.Program{Name: p.name, Path: LookPath(p.name, Scope{p.dir, scope.Env})})
+	}
+	return result
 }
 
-// LookPath finds a program.
-func LookPath(string, Scope) string { return "" }
+func (s *Set) wouldRun(line string, scope Scope, offer []api.Rule) bool {
+	if len(offer) == 0 {
+		return false
+	}
+	j := newJudge(s, scope)
+	j.allowed = append(j.allowed, Compile(offer).allow)
+	j.line(line)
+	return j.outcome == api.OutcomeRun
+}
 
-// LooksSecret spots credentials.
-func LooksSecret(string) bool { return true }
+func coveredBy(rules []api.Rule) string {
+	const shown = 5
+	switch len(rules) {
+	case 0:
+		return "It needs no rule."
+	case 1:
+		return "Covered by the rule " + cite(rules[0].Pattern) + "."
+	}
+	var names []string
+	for _, rule := range rules[:min(shown, len(rules))] {
+		names = append(names, cite(rule.Pattern))
+	}
+	if len(rules) > shown {
+		names = append(names, fmt.Sprintf("%d more", len(rules)-shown))
+	}
+	last := len(names) - 1
+	return "Covered by the rules " + strings.Join(names[:last], ", ") + " and " + names[last] + "."
+}
 
-// Programs lists a line's programs.
-func Programs(string) []string { return nil }
-
-// Starter is the starter set.
-func Starter() []api.Rule { return nil }
-
-// RunEnv prepares a run's environment.
-func RunEnv(env []string) []string { return env }
+// Programs lists the literal program words of a line or a pattern, each once, without the
+// builtins and wrappers that Runboard performs itself.
+func Programs(line string) []string {
+	j := newJudge(Compile(nil), Scope{})
+	j.line(line)
+	var names []string
+	for _, p := range j.uncovered {
+		names = append(names, p.name)
+	}
+	return names
+}

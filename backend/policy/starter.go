@@ -1,0 +1,39 @@
+package policy
+
+import (
+	"strings"
+
+	"runboard/backend/api"
+)
+
+// Starter gives the rules that a new project is offered: commands that only read, ask rules for
+// the options that would make them write or launch, and a few guard rails.
+func Starter() []api.Rule {
+	var rules []api.Rule
+	add := func(decision api.Decision, exact bool, patterns ...string) {
+		for _, pattern := range patterns {
+			rules = append(rules, api.Rule{Pattern: pattern, Decision: decision, Exact: exact})
+		}
+	}
+	allowExcept := func(pattern string, options ...string) {
+		add(api.DecisionAllow, false, pattern)
+		for _, option := range options {
+			add(api.DecisionAsk, false, pattern+" "+option)
+		}
+	}
+	add(api.DecisionAllow, false, strings.Fields(readOnlyTools)...)
+	add(api.DecisionAllow, true, "uniq", "uniq -c", "date")
+	allowExcept("sort", "-o", "--output", "--compress-program")
+	allowExcept("find", "-delete", "-fls", "-fprint", "-fprint0", "-fprintf")
+	allowExcept("rg", "--pre", "--hostname-bin")
+
+	add(api.DecisionAllow, false, "git status", "git rev-parse", "git ls-files")
+	add(api.DecisionAllow, true, "git branch", "git branch -a", "git branch --show-current", "git remote -v", "git stash list")
+	for _, pattern := range []string{"git diff", "git log", "git show", "git blame"} {
+		allowExcept(pattern, "--output")
+	}
+
+	add(api.DecisionAsk, false, "git reset --hard", "git clean")
+	add(api.DecisionDeny, false, "git push --force", "git push -f", "rm -rf /", "rm -rf ~")
+	return rules
+}
