@@ -36,8 +36,8 @@ func checkWords(words []word) error {
 	starts := make([]bool, len(words))
 	starts[0] = true
 	for i, w := range words {
-		if known, ok := interpreters[programName(w)]; ok && (starts[i] || known.single) {
-			// A shell counts wherever it stands, as in docker run IMAGE sh -c.
+		// An interpreter with a script option counts wherever it stands, as in docker run IMAGE sh -c.
+		if known, ok := interpreters[programName(w)]; ok && (starts[i] || !known.inline) {
 			if err := known.check(words[i:]); err != nil {
 				return err
 			}

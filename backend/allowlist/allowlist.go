@@ -9,6 +9,8 @@ package allowlist
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
+	"unicode"
 
 	"runboard/backend/api"
 	"runboard/backend/jsonfile"
@@ -42,9 +44,18 @@ func Load(root string) (Loaded, error) {
 		} else if !seen[rule] {
 			seen[rule] = true
 			loaded.Rules = append(loaded.Rules, rule)
+			if strings.ContainsFunc(rule.Pattern, posesAsSpace) {
+				message := fmt.Sprintf("The pattern %+q has a no-break or zero-width space, so it will not match as it looks. Retype it.", rule.Pattern)
+				loaded.Problems = append(loaded.Problems, api.Problem{File: File, Line: entry.Line(), Message: message, Warning: true})
+			}
 		}
 	}
 	return loaded, nil
+}
+
+// posesAsSpace finds what comes along when a command is copied from a web page.
+func posesAsSpace(r rune) bool {
+	return r > unicode.MaxASCII && unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff'
 }
 
 func open(root string) (*jsonfile.Doc, error) {

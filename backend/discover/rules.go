@@ -6,18 +6,12 @@ import (
 	"runboard/backend/api"
 )
 
-var (
-	toolchainRules = map[string][]string{
-		"go":    {"go test", "go vet", "go build", "go list", "go doc"},
-		"cargo": {"cargo test", "cargo check", "cargo clippy", "cargo build"},
-	}
-	gitRules = []string{"git status", "git diff", "git log", "git show"}
-	// filterRules cover what agents put around a command, such as "| tail -20".
-	filterRules = []string{"ls", "pwd", "echo", "cat", "head", "tail", "wc", "grep"}
-)
+var toolchainRules = map[string][]string{
+	"go":    {"go test", "go vet", "go build", "go list", "go doc"},
+	"cargo": {"cargo test", "cargo check", "cargo clippy", "cargo build"},
+}
 
-// Rules gives starter rules: the tests, checks and builds of the toolchains
-// found, and the common commands that only read.
+// Rules gives starter rules for the tests, checks and builds of the toolchains found.
 func Rules(root string) []api.Rule {
 	var rules []api.Rule
 	allow := func(exact bool, patterns ...string) {
@@ -27,8 +21,7 @@ func Rules(root string) []api.Rule {
 			}
 		}
 	}
-	s := scan(root)
-	tasks := s.usable()
+	tasks := scan(root).usable()
 	// A rule covers its script's name in every package, so one doubtful package rules the name out.
 	doubtful := map[string]bool{}
 	for _, t := range tasks {
@@ -43,9 +36,5 @@ func Rules(root string) []api.Rule {
 			allow(t.exact, pattern)
 		}
 	}
-	if s.has(".", ".git") {
-		allow(false, gitRules...)
-	}
-	allow(false, filterRules...)
 	return rules
 }

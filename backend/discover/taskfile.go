@@ -79,6 +79,9 @@ func (s *search) readYAML(file string, target any) bool {
 			line, _ = strconv.Atoi(place[1])
 			cause = place[2]
 		}
+		if strings.Contains(cause, "cannot start any token") {
+			cause = "a tab indents the line, or a value starts with @ or ` and lacks quotes"
+		}
 		s.problems = append(s.problems, api.Problem{File: file, Line: line, Message: "Not valid YAML: " + cause + "."})
 	}
 	return err == nil

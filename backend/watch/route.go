@@ -3,6 +3,7 @@ package watch
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"runboard/backend/textfile"
@@ -30,9 +31,12 @@ func (f *folders) follow(path string) route {
 		}
 		settled := slices.Equal(r.stops, previous.stops)
 		for _, stop := range r.stops {
-			dir := nearestFolder(filepath.Dir(stop))
-			// A deleted folder that is still some shell's directory tells only its parent.
-			for _, dir := range []string{filepath.Dir(dir), dir} {
+			dirs := []string{nearestFolder(filepath.Dir(stop))}
+			// With inotify, a deleted folder that is still some shell's directory tells only its parent.
+			if runtime.GOOS == "linux" {
+				dirs = append(dirs, filepath.Dir(dirs[0]))
+			}
+			for _, dir := range dirs {
 				f.add(dir)
 				r.dirs[dir] = true
 				settled = settled && previous.dirs[dir]
