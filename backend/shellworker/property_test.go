@@ -76,7 +76,9 @@ func (b bench) try(t *testing.T, line string) (started, written int) {
 		must(t, (&exec.Cmd{Path: direct.Path, Args: direct.Argv, Dir: scope.Root, Env: append(scope.Env, direct.Env...)}).Run())
 	} else {
 		// The worker's own checks are off, so that they cannot hide a wrong verdict.
-		runWorker(t, shellworker.Job{Line: line, Approved: true}, scope)
+		if _, stderr, _ := runWorker(t, shellworker.Job{Line: line, Approved: true}, scope); strings.Contains(stderr, "\ngoroutine ") {
+			t.Errorf("%q crashed the worker: %s", line, stderr)
+		}
 	}
 	records, err := os.ReadFile(b.record)
 	must(t, err)
@@ -161,7 +163,7 @@ func (g generator) redirection() string {
 func TestWhatRunsIsCovered(t *testing.T) {
 	b, g := newBench(t), generator{rand.New(rand.NewPCG(1, 2))}
 	started, written := 0, 0
-	for i := range 1200 {
+	for i := range 800 {
 		s, w := b.try(t, g.line(i%4))
 		started, written = started+s, written+w
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,6 +99,7 @@ func (sh *shell) run(ctx context.Context, node syntax.Node, params []string, at 
 		interp.StdIO(at.stdin, at.stdout, at.stderr),
 		interp.CallHandler(sh.call),
 		interp.OpenHandler(sh.open),
+		interp.ReadDirHandler2(readDir),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return sh.exec }),
 	)
 	if err == nil {
@@ -168,4 +170,14 @@ func (sh *shell) open(ctx context.Context, path string, flag int, _ os.FileMode)
 		path = filepath.Join(dir, path)
 	}
 	return os.OpenFile(path, flag, 0o666)
+}
+
+// readDir lets a glob pass over a folder that it may not read, as Bash does. Given the error, the
+// interpreter would skip the whole command and call that success.
+func readDir(_ context.Context, path string) ([]fs.DirEntry, error) {
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, nil
+	}
+	return entries, err
 }

@@ -27,12 +27,6 @@ func abort(code int) {
 	killRest(code)
 }
 
-// abortNow is abort for when waiting would do harm.
-func abortNow(code int) {
-	exiting.Lock()
-	killRest(code)
-}
-
 func killRest(code int) {
 	// A process may fork while the list is made, so it is made again until it is empty.
 	for range 20 {

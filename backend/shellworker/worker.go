@@ -61,7 +61,9 @@ func MainIfAsked() {
 
 func work() int {
 	leadGroup()
-	capMemory()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go watchMemory(cancel)
 	var job Job
 	if err := gob.NewDecoder(os.Stdin).Decode(&job); err != nil {
 		say(os.Stderr, "The worker was given no job: %v.", err)
@@ -88,7 +90,7 @@ func work() int {
 			return exitCannotRun
 		}
 	}
-	code := sh.script(context.Background(), job.Line, nil, place{dir: job.Root, env: sh.scope.Env, stdout: os.Stdout, stderr: os.Stderr})
+	code := sh.script(ctx, job.Line, nil, place{dir: job.Root, env: sh.scope.Env, stdout: os.Stdout, stderr: os.Stderr})
 	if halted := sh.halted.Load(); halted != 0 {
 		return int(halted)
 	}

@@ -21,7 +21,7 @@ const systemPath = "/usr/bin:/bin"
 func TestLines(t *testing.T) {
 	rules := append(allow(
 		"echo", "printf", "cat", "head", "yes", "sleep", "ln", "ls", "pwd", "test", "type", "exit", "printenv", "A=1 printenv", "HOME=/ printenv",
-		"absent", "./a.txt", "./script", "dd", "grep",
+		"absent", "./a.txt", "./script", "dd", "grep", "mkdir",
 	), api.Rule{Pattern: "ls -R", Decision: api.DecisionDeny})
 	for _, c := range []struct {
 		line, stdout, stderr string
@@ -37,6 +37,8 @@ func TestLines(t *testing.T) {
 		{line: "echo \"$? $(cat <<'EOF'\n$(a) \\$ `b`\nEOF\n)\"", stdout: "0 $(a) \\$ `b`\n"},
 		{line: `A=1 printenv A; env A=1 CI=2 sh -c 'printenv A CI'; printenv A`, stdout: "1\n1\n2\n", code: 1},
 		{line: `HOME=/ printenv HOME && printenv HOME | grep -c ..`, stdout: "/\n1\n"},
+		{line: `mkdir -m 0 locked; echo >sub/x; echo */x*`, stdout: "sub/x\n"},
+		{line: `echo [z-a] [[:no:]] [a | cat`, stdout: "[z-a] [[:no:]] [a\n"},
 		{line: `time ls a.txt`, stdout: "a.txt\n", stderr: "real"},
 		{line: `CI=1 time false`, stderr: "real", code: 1},
 		{line: `time false`, stderr: "real", code: 1},
@@ -46,11 +48,9 @@ func TestLines(t *testing.T) {
 		{line: `: && ./a.txt`, stderr: "permission denied", code: 126},
 		{line: `: && ./script`, code: 128 + 9},
 		{line: `cat <missing || echo next`, stdout: "next\n", stderr: "no such file"},
-		{line: `echo "$(yes)"`, stderr: "limit of 128 MiB", code: 1},
 		{line: `echo {1..999999999}; echo no`, stderr: "brace expansion", code: 2},
-		{line: `dd if=/dev/zero of=/dev/null bs=200M count=1 2>/dev/null && echo uncapped`, stdout: "uncapped\n"},
+		{line: `dd if=/dev/zero of=/dev/null bs=300M count=1 2>/dev/null && echo uncapped`, stdout: "uncapped\n"},
 		{line: `builtin test -v '' | cat; echo alive`, stdout: "alive\n", stderr: "could not run this", approved: true},
-		{line: `f() { f; }; f`, stderr: "limit of 128 MiB", code: 1, approved: true},
 		{line: `for a in 1 2; do echo $a; done >../x; cat ../x`, stdout: "1\n2\n", approved: true},
 		{line: `echo a; touch ../elsewhere/x`, stderr: "Nothing was run", code: 126},
 		{line: `ln -s ../elsewhere new; echo a >new/x; echo no`, stderr: "outside the project", code: 126},
@@ -69,6 +69,16 @@ func TestLines(t *testing.T) {
 				t.Errorf("wrote outside the project: %v", strays)
 			}
 		})
+	}
+}
+
+func TestMemoryIsCapped(t *testing.T) {
+	// The loop has an end, so that a cap that fails does not take the machine with it.
+	for _, line := range []string{`echo "$(yes)"`, `a=x; for _ in {1..30}; do a=$a$a; done`} {
+		stdout, stderr, code := runWorker(t, shellworker.Job{Line: line + "; echo finished", Approved: true}, project(t, t.TempDir(), systemPath))
+		if stdout != "" || code != 1 || !strings.Contains(stderr, "limit of 256 MiB") {
+			t.Errorf("%s: exit %d, stdout %.50q, stderr %.400q", line, code, stdout, stderr)
+		}
 	}
 }
 
