@@ -51,9 +51,9 @@ func TestLoad(t *testing.T) {
 func TestMistakesNeverAllow(t *testing.T) {
 	entries := []string{`"rm"`, `null`, `{}`, `{"pattern": " "}`, `{"pattern": ["rm"]}`, "{\"pattern\": \"caf\xe9\"}"}
 	for _, rest := range []string{
-		`"decision": "dney"`, `"decision": ""`, `"decision": null`, `"decision": false`, `"Decision": "no"`, `"decison": "no"`,
+		`"decision": "dney"`, `"decision": ""`, `"decision": null`, `"decision": false`, `"Decision": "no"`, `"decisin": "no"`,
 		`"decision": "deny", "decision": "allow"`, `"action": "deny"`, `"deny": true`, `"allow": false`,
-		`"permanent": "false"`, `"permanant": false`, `"exact": 1`, `"exatc": true`,
+		`"permanent": "false"`, `"permanenr": false`, `"exact": 1`, `"exatc": true`,
 	} {
 		entries = append(entries, `{"pattern": "rm", `+rest+`}`)
 	}

@@ -20,7 +20,7 @@ func wordIn(words string) *regexp.Regexp {
 }
 
 var (
-	everyday = wordIn(`tests?|e2e|lint|vet|clippy|check|typecheck|types|tsc|build|dev|start|serve`)
+	everyday = regexp.MustCompile(`(?i)^(\w+:)?(tests?|e2e|lint|vet|clippy|check|type-?check|types|tsc|build|dev|start|serve)([:_-][a-z0-9]+)?$`)
 	risky    = wordIn(`deploy|publish|release|ship|push|upload|clean|reset|drop|destroy|delete|remove|rm|prune|purge|nuke|` +
 		`install|uninstall|migrate|seed|prod|production|fix|write|update|bump`)
 	riskyScript = regexp.MustCompile(`\b(deploy|publish|git push|docker push|sudo|terraform (apply|destroy)|kubectl (apply|delete))\b`)

@@ -92,7 +92,9 @@ _private:
 clean::
 clean::
 export:
-`}, []string{"+lint = make lint", "+test = make test", "+check = make check", "docs.html = make docs.html", "clean = make clean", "export = make export"}},
+build_all_targets:
+`}, []string{"+lint = make lint", "+test = make test", "+check = make check", "docs.html = make docs.html", "clean = make clean", "export = make export",
+		"build_all_targets = make build_all_targets"}},
 	"task": {files{"docs/Taskfile.yml": "tasks:\n  serve: hugo serve\nincludes:\n  back: ..\n", "Taskfile.yml": `version: '3'
 includes:
   docs: ./docs
