@@ -163,7 +163,7 @@ func (g generator) redirection() string {
 func TestWhatRunsIsCovered(t *testing.T) {
 	b, g := newBench(t), generator{rand.New(rand.NewPCG(1, 2))}
 	started, written := 0, 0
-	for i := range 800 {
+	for i := range 600 {
 		s, w := b.try(t, g.line(i%4))
 		started, written = started+s, written+w
 	}

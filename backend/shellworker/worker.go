@@ -21,7 +21,7 @@ import (
 	"runboard/backend/policy"
 )
 
-// Arg, as the first argument, makes the app's binary a worker.
+// Arg is the first argument that makes the app's binary a worker.
 const Arg = "__shell-worker"
 
 // The exit codes that the worker gives for reasons of its own, as a shell would.
@@ -72,7 +72,7 @@ func work() int {
 	sh := newShell(job)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
-		sh.halt(exitSignal+int(syscall.SIGTERM), "")
+		_ = sh.halt(exitSignal+int(syscall.SIGTERM), "")
 		abort(exitSignal + int(syscall.SIGTERM))
 	}()
 	signals := make(chan os.Signal, 1)
@@ -80,7 +80,7 @@ func work() int {
 	go func() {
 		// The whole group has had the signal, so what is running gets time to finish by itself.
 		code := exitSignal + int((<-signals).(syscall.Signal))
-		sh.halt(code, "")
+		_ = sh.halt(code, "")
 		time.Sleep(grace)
 		abort(code)
 	}()
