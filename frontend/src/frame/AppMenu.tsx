@@ -28,7 +28,7 @@ const themes = [
 export function AppMenu() {
   const version = useOp("app.status", {}).data?.version;
   const theme = useOp("app.settings", {}).data?.theme;
-  const { save } = useSaveSettings();
+  const save = useSaveSettings();
   const quitKeys = bridge && "mod+q";
   useHotkey(quitKeys ?? [], quit, { label: "Quit Runboard", group: "App", whileTyping: true, inDialog: true });
   return (

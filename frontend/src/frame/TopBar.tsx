@@ -11,7 +11,10 @@ import { Ago, Button, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Popo
 
 function GoTo({ screen }: { screen: Screen }) {
   const go = () => navigate({ screen: screen.id });
-  useHotkey(screen.keys ?? [], go, { label: `Go to ${screen.title}`, group: "Go to" });
+  useHotkey(screen.keys ?? [], go, {
+    label: `Go to ${screen.settings ? "Settings: " : ""}${screen.title}`,
+    group: "Go to",
+  });
   return null;
 }
 

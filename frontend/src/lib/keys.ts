@@ -77,3 +77,13 @@ export function hasModifier(chord: string): boolean {
   const { key, meta, ctrl, alt } = parseChord(chord);
   return meta || ctrl || alt || /^f\d+$/.test(key);
 }
+
+/** Writes a key press as an action's shortcut, such as "cmd-shift-t"; a modifier alone gives "". */
+export function chordOf(event: Press): string {
+  if (["Control", "Meta", "Alt", "Shift"].includes(event.key)) return "";
+  const typed = canonical(event.key.toLowerCase());
+  const key = /^[a-z]$/.test(typed) ? typed : (/^(?:Key|Digit)(.)$/.exec(event.code)?.[1]?.toLowerCase() ?? typed);
+  const cmd = isMac ? event.metaKey : event.ctrlKey;
+  const parts = [cmd && "cmd", isMac && event.ctrlKey && "ctrl", event.altKey && "alt", event.shiftKey && "shift", key];
+  return parts.filter(Boolean).join("-");
+}

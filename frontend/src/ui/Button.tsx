@@ -13,7 +13,7 @@ const variants = {
 };
 
 const base =
-  "inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium transition-colors disabled:opacity-50";
+  "inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium transition disabled:opacity-50 aria-disabled:opacity-50";
 
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: keyof typeof variants;

@@ -11,6 +11,8 @@ export interface TableColumn<T> {
   needs?: number;
   align?: "right";
   hideTitle?: boolean;
+  /** Set in small grey type. */
+  quiet?: boolean;
   cell: (row: T) => ReactNode;
 }
 
@@ -111,7 +113,14 @@ export function Table<T>({ label, columns: all, rows, rowKey, selected, onSelect
               className="group/row -outline-offset-1 outline-accent-fg hover:bg-sunken aria-selected:bg-accent-soft group-focus-visible/table:aria-selected:outline dark:not-aria-selected:hover:bg-raised"
             >
               {columns.map((column) => (
-                <td key={column.title} className={clsx(cell(column), "h-9 border-line/60 border-b py-0")}>
+                <td
+                  key={column.title}
+                  className={clsx(
+                    cell(column),
+                    "h-9 border-line/60 border-b py-0",
+                    column.quiet && "text-muted text-sm",
+                  )}
+                >
                   {column.cell(row)}
                 </td>
               ))}

@@ -8,13 +8,13 @@ function escapeAll(text: string): string {
 }
 
 /** Shows text so that nothing in it can hide: such characters become escapes, and line breaks get a mark. */
-export function VisibleText({ text }: { text: string }) {
+export function VisibleText({ text, markBreaks = true }: { text: string; markBreaks?: boolean }) {
   // Left-to-right override keeps right-to-left letters from reordering the words around them.
   return (
     <span dir="ltr" className="[unicode-bidi:isolate-override]">
       {text.split(deceptive).map((part, index) =>
         index % 2 === 0 ? (
-          part.replaceAll("\n", "↵\n")
+          part.replaceAll("\n", markBreaks ? "↵\n" : "\n")
         ) : (
           // biome-ignore lint/suspicious/noArrayIndexKey: parts of one string have no other identity
           <span key={index} className="rounded-sm bg-danger-soft text-danger ring-1 ring-danger/40">

@@ -1,13 +1,19 @@
-import { queryClient, refresh } from "@/api";
+import { call, queryClient, refresh } from "@/api";
 import { createStore } from "@/lib/store";
+import { toastError } from "@/ui";
+
+export const pendingKey = ["requests.pending", {}];
 
 /** The id of the request that the dialog shows. */
 export const shown = createStore<string | undefined>(undefined);
 
-/** Opens the approval dialog on a request, which may have been parked this instant. */
+/** Opens the approval dialog on a request, if it is still parked. */
 export function showRequest(id: string) {
-  // The list is marked out of date first, or the dialog would take a new request for an answered one.
-  void queryClient.invalidateQueries({ queryKey: ["requests.pending"] }, { cancelRefetch: false });
-  refresh("requests.pending");
-  shown.set(id);
+  // It may have been parked this instant, and a list without it would make it look answered.
+  call("requests.pending", {}).then(async (requests) => {
+    await queryClient.cancelQueries({ queryKey: pendingKey });
+    queryClient.setQueryData(pendingKey, requests);
+    refresh("requests.pending");
+    if (requests.some((request) => request.id === id)) shown.set(id);
+  }, toastError);
 }

@@ -21,35 +21,13 @@ import {
 import { LogView } from ".";
 import { RunCommand, RunDuration, RunState } from "./RunRow";
 
-const quiet = "text-muted text-sm";
-
 const columns: TableColumn<Run>[] = [
-  { title: "State", width: 116, cell: (run) => <RunState run={run} /> },
+  { title: "State", width: 120, cell: (run) => <RunState run={run} /> },
   { title: "Command", cell: (run) => <RunCommand run={run} /> },
-  { title: "Who", width: 112, needs: 560, cell: (run) => <span className={quiet}>{run.client}</span> },
-  { title: "Card", width: 96, needs: 680, cell: (run) => <span className={quiet}>{run.card}</span> },
-  {
-    title: "Duration",
-    width: 84,
-    needs: 380,
-    align: "right",
-    cell: (run) => (
-      <span className={quiet}>
-        <RunDuration run={run} />
-      </span>
-    ),
-  },
-  {
-    title: "When",
-    width: 100,
-    needs: 760,
-    align: "right",
-    cell: (run) => (
-      <span className="text-faint text-sm">
-        <Ago time={run.created_at} />
-      </span>
-    ),
-  },
+  { title: "Who", width: 112, needs: 560, quiet: true, cell: (run) => run.client },
+  { title: "Card", width: 88, needs: 680, quiet: true, cell: (run) => run.card },
+  { title: "Duration", width: 84, needs: 380, align: "right", quiet: true, cell: (run) => <RunDuration run={run} /> },
+  { title: "When", width: 100, needs: 800, align: "right", quiet: true, cell: (run) => <Ago time={run.created_at} /> },
 ];
 
 const outcomes = [

@@ -1,19 +1,19 @@
-import { queryClient, type Settings, useOpMutation } from "@/api";
+import { queryClient, refresh, type Settings, useOpMutation } from "@/api";
+import { toastError } from "@/ui";
 
 const queryKey = ["app.settings", {}];
 
-/** Saves some settings and keeps the others. */
-export function useSaveSettings({ quiet = false } = {}) {
-  const { mutate, error } = useOpMutation("app.saveSettings", {
-    quiet,
-    onSuccess: (saved) => queryClient.setQueryData(queryKey, saved),
+/** Gives a function that saves some settings and keeps the others. */
+export function useSaveSettings() {
+  const { mutate } = useOpMutation("app.saveSettings", {
+    onError(error) {
+      toastError(error);
+      refresh("app.settings");
+    },
   });
-  const save = (change: Partial<Settings>) => {
-    const before = queryClient.getQueryData<Settings>(queryKey);
-    if (!before) return;
+  return (change: Partial<Settings>) => {
     // Shown at once, so that a second change made meanwhile builds on this one.
-    queryClient.setQueryData(queryKey, { ...before, ...change });
-    mutate({ ...before, ...change }, { onError: () => queryClient.setQueryData(queryKey, before) });
+    const changed = queryClient.setQueryData<Settings>(queryKey, (before) => before && { ...before, ...change });
+    if (changed) mutate(changed);
   };
-  return { save, error };
 }

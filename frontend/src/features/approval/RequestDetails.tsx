@@ -1,0 +1,97 @@
+import type { ReactNode } from "react";
+import type { ParkedRequest } from "@/api";
+import { MarkedCommand } from "@/features/rules/RuleText";
+import { plural } from "@/lib/format";
+import { VisibleText } from "@/ui";
+import { subject } from "./words";
+
+export function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div className="flex gap-3">
+      <dt className="w-24 shrink-0 text-faint">{name}</dt>
+      <dd className="wrap-anywhere min-w-0 flex-1">{children}</dd>
+    </div>
+  );
+}
+
+const Code = ({ text }: { text: string }) => (
+  <code className="text-sm">
+    <VisibleText text={text} />
+  </code>
+);
+
+/** What is asked for, whole, and why it was parked. */
+export function RequestDetails({ request }: { request: ParkedRequest }) {
+  const { verdict, reason, action, cwd, project } = request;
+  const text = subject(request);
+  // The marks are a help only: what is shown is always the very text that would run.
+  const marks = verdict.segments.map((segment) => segment.text).join("") === text;
+  const lines = text.split("\n").length;
+  const inputs = Object.entries(request.inputs ?? {});
+  return (
+    <>
+      <figure aria-label="What would run" className="rounded-lg border bg-sunken">
+        {(lines > 6 || text.length > 600) && (
+          <figcaption className="border-b px-3 py-1 font-medium text-muted text-sm">
+            {plural(lines, "line")}, {plural(text.length, "character")}. Read it to the end.
+          </figcaption>
+        )}
+        <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2.5 leading-6">
+          <MarkedCommand segments={marks ? verdict.segments : [{ text }]} />
+        </pre>
+        {request.arguments && (
+          <pre className="wrap-anywhere whitespace-pre-wrap border-t px-3 py-2.5 text-sm">
+            <VisibleText text={request.arguments} markBreaks={false} />
+          </pre>
+        )}
+      </figure>
+      <dl className="flex flex-col gap-1.5">
+        {action && (
+          <Fact name="Action">
+            <VisibleText text={action} />
+          </Fact>
+        )}
+        {request.tool && request.tool !== text && (
+          <Fact name="Tool">
+            <Code text={request.tool} />
+          </Fact>
+        )}
+        {inputs.length > 0 && (
+          <Fact name="Inputs">
+            {inputs.map(([name, value]) => (
+              <p key={name}>
+                <Code text={`${name} = ${value}`} />
+              </p>
+            ))}
+          </Fact>
+        )}
+        {verdict.programs.length > 0 && (
+          <Fact name={verdict.programs.length > 1 ? "Programs" : "Program"}>
+            {verdict.programs.map(({ name, path }) => (
+              <p key={name}>
+                <Code text={path || name} /> {!path && <span className="text-muted">is not found</span>}
+              </p>
+            ))}
+          </Fact>
+        )}
+        {cwd && cwd !== project && (
+          <Fact name="Runs in">
+            <Code text={cwd} />
+          </Fact>
+        )}
+        {verdict.reason && (
+          <Fact name="Why it asks">
+            <VisibleText text={verdict.reason} />
+          </Fact>
+        )}
+        {reason && (
+          <Fact name="Agent's claim">
+            <q className="text-muted">
+              <VisibleText text={reason.length > 1000 ? `${reason.slice(0, 1000)}…` : reason} />
+            </q>
+          </Fact>
+        )}
+      </dl>
+    </>
+  );
+}
