@@ -68,7 +68,8 @@ func (c *Card) lock(why string) {
 
 func (c *Card) isYAML() bool { return c.Format == api.FormatBacklog }
 
-func (c *Card) archived() bool { return strings.HasPrefix(c.Path, archiveDir+"/") }
+// Archived reports a spec that is kept only as a record.
+func (c *Card) Archived() bool { return strings.HasPrefix(c.Path, archiveDir+"/") }
 
 // keys gives the format's names for the column, the order and the date of creation.
 func (c *Card) keys() (station, order, created string) {
@@ -106,7 +107,7 @@ func parseCard(at place, text string, brief bool) *Card {
 	}
 	c.readFields(h)
 	c.readTitle(h)
-	if c.archived() {
+	if c.Archived() {
 		c.ReadOnly, c.locked = true, "It is in the archive. Move its folder out of there to change it."
 		c.Column = cmp.Or(c.Column, "Done")
 	}
@@ -175,7 +176,7 @@ func (c *Card) readTitle(h header) {
 	if c.Title == "" || c.Format == api.FormatSpeccify {
 		if title, ok := firstHeading(c.text, c.bodyAt); ok {
 			c.Title = tidy(title.text)
-			if c.Format == api.FormatSpeccify && title.start == c.bodyAt {
+			if c.Format == api.FormatSpeccify && title.start == c.bodyAt && !strings.HasPrefix(c.text[title.start:], "##") {
 				c.bodyAt = skipBlank(c.text, title.end)
 			}
 		}
@@ -188,7 +189,7 @@ func (c *Card) readBody() {
 	c.Checklist = checklist(body)
 	for _, asked := range findQuestions(body).asked {
 		c.Questions = append(c.Questions, asked.Question)
-		c.NeedsHuman = c.NeedsHuman || asked.Open && !c.archived()
+		c.NeedsHuman = c.NeedsHuman || asked.Open && !c.Archived()
 	}
 	if !c.ReadOnly && hasConflict(body, false) {
 		c.warn("It has merge-conflict markers. Resolve them.")

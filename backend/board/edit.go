@@ -192,7 +192,7 @@ func (e *editor) setTitle(title string) {
 		return
 	}
 	_, rest, _ := splitFront(e.text, false)
-	if old, ok := firstHeading(e.text, rest); ok && (old.start < e.bodyAt || !strings.HasPrefix(e.text[old.start:], "##")) {
+	if old, ok := firstHeading(e.text, rest); ok && !strings.HasPrefix(e.text[old.start:], "##") {
 		at := old.start + strings.LastIndex(e.text[old.start:old.end], old.text)
 		e.replace(e.text[:at] + title + e.text[at+len(old.text):])
 		return

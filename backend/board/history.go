@@ -2,7 +2,6 @@ package board
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -23,6 +22,7 @@ const maxHistory = 64 << 20
 
 // Event is a line of a card's history.
 type Event struct {
+	// At is set when the line is written.
 	At      time.Time
 	Kind    api.TimelineKind
 	Actor   string
@@ -46,6 +46,8 @@ type historyLine struct {
 	EventType string `json:"event_type"`
 	Actor     string `json:"actor"`
 	Summary   string `json:"summary"`
+	// Millis orders the line among runs, and leaves the timestamp as other tools write it.
+	Millis int `json:"millis,omitzero"`
 	Arrival
 }
 
@@ -65,8 +67,9 @@ func (c *Card) historyPath() string {
 }
 
 func (c *Card) historyLine(event Event) historyLine {
+	now := time.Now()
 	line := historyLine{
-		Timestamp: timestamp(cmp.Or(event.At, time.Now())), TicketID: c.ID,
+		Timestamp: timestamp(now), Millis: now.Nanosecond() / 1e6, TicketID: c.ID,
 		Actor: event.Actor, Summary: event.Summary, Arrival: event.Arrival,
 	}
 	noun := "ticket"
@@ -140,7 +143,8 @@ func (f *Folder) History(card *Card) []Event {
 	var events []Event
 	for text := range strings.Lines(file.Text) {
 		var line historyLine
-		if json.Unmarshal([]byte(text), &line); line.EventType == "" && line.Summary == "" { //nolint:errcheck // A field of the wrong type leaves the others read.
+		_ = json.Unmarshal([]byte(text), &line) // A field of the wrong type leaves the others read.
+		if line.EventType == "" && line.Summary == "" {
 			continue
 		}
 		event := Event{Kind: api.TimelineNote, Actor: line.Actor, Summary: line.Summary, Arrival: line.Arrival}
@@ -154,7 +158,7 @@ func (f *Folder) History(card *Card) []Event {
 		}
 		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
 			if at, err := time.Parse(layout, line.Timestamp); err == nil {
-				event.At = at.UTC()
+				event.At = at.UTC().Add(time.Duration(line.Millis) * time.Millisecond)
 				break
 			}
 		}

@@ -115,7 +115,9 @@ func checklist(body string) *api.Progress {
 
 // hasConflict finds git's markers. In front matter, half a conflict counts.
 func hasConflict(text string, half bool) bool {
-	starts := func(marker string) bool { return strings.HasPrefix(text, marker) || strings.Contains(text, "\n"+marker) }
+	starts := func(marker string) bool {
+		return strings.HasPrefix(text, marker) || strings.Contains(text, "\n"+marker)
+	}
 	if half {
 		return starts("<<<<<<<") || starts(">>>>>>>")
 	}

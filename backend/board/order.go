@@ -20,8 +20,8 @@ const (
 
 func compareOrder(a, b *Card) int {
 	switch {
-	case a.archived() != b.archived():
-		return later(a.archived())
+	case a.Archived() != b.Archived():
+		return later(a.Archived())
 	case a.ordered != b.ordered:
 		return later(b.ordered)
 	case a.order != b.order:

@@ -58,7 +58,7 @@ type File struct {
 // Delete removes a card with its history, once keep has stored them. Other
 // files in a spec's folder stay.
 func (f *Folder) Delete(card *Card, keep func([]File) error) error {
-	if card.archived() || card.text == "" && card.ReadOnly {
+	if card.Archived() || card.text == "" && card.ReadOnly {
 		return api.Errorf(api.CodeRefused, "%s cannot be deleted here. %s", card.Path, card.locked)
 	}
 	if _, err := f.reread(card); err != nil {

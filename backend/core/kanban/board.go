@@ -1,0 +1,188 @@
+package kanban
+
+import (
+	"log/slog"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"runboard/backend/actions"
+	"runboard/backend/api"
+	"runboard/backend/board"
+	"runboard/backend/core/gate"
+	"runboard/backend/core/workspace"
+	"runboard/backend/store"
+	"runboard/backend/trust"
+	"runboard/backend/watch"
+)
+
+// Board is one project's board. Every method looks at the files as they are then.
+type Board struct {
+	kanban  *Kanban
+	gate    *gate.Gate
+	project *workspace.Project
+	ledger  *trust.Ledger
+	trees   *trees
+
+	// mu makes looking at the board and changing it one step.
+	mu      sync.Mutex
+	folder  *board.Folder
+	current *board.Board
+	entries map[string]store.CardEntry
+	watched []string
+	closed  bool
+
+	// watching guards watcher. Take it before mu.
+	watching sync.Mutex
+	watcher  *watch.Watcher
+	working  sync.WaitGroup
+}
+
+func openBoard(k *Kanban, project *workspace.Project) (*Board, error) {
+	ledger, err := trust.Open(k.gate.DB, project.Root, api.EntryColumn, conditionNarrows)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := k.gate.DB.CardEntries(project.Root)
+	if err != nil {
+		return nil, err
+	}
+	b := &Board{
+		kanban: k, gate: k.gate, project: project, ledger: ledger, trees: newTrees(k.gate, project.Root),
+		folder: board.Open(project.Root), entries: map[string]store.CardEntry{},
+	}
+	for _, entry := range entries {
+		b.entries[entry.Card] = entry
+	}
+	if k.gate.Workspace.Live {
+		b.working.Go(b.reload)
+	}
+	return b, nil
+}
+
+func (b *Board) reload() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.refresh()
+}
+
+// refresh needs mu. It tells the screens of whatever it finds changed.
+func (b *Board) refresh() *board.Board {
+	before, now := b.current, b.folder.Refresh()
+	if now == before {
+		return now
+	}
+	b.current = now
+	configChanged := before == nil || !reflect.DeepEqual(before.Config, now.Config)
+	if configChanged && !now.Config.Broken {
+		if err := b.ledger.Sync(conditions(now.Config.Columns)); err != nil {
+			slog.Error("save the columns in force", "root", b.project.Root, "error", err)
+		}
+	}
+	b.noteDepartures()
+	if flat, deep := now.Watched(); b.gate.Workspace.Live && !b.closed && !slices.Equal(flat, b.watched) {
+		b.watched = flat
+		b.working.Go(func() { b.watch(flat, deep) })
+	}
+	if before == nil {
+		return now
+	}
+	b.changed(api.TopicBoard)
+	if configChanged || !slices.Equal(before.Problems, now.Problems) {
+		b.project.ReviewChanged()
+	}
+	if !reflect.DeepEqual(b.questions(before), b.questions(now)) {
+		b.gate.Bus.Changed("", api.TopicQuestions)
+	}
+	return now
+}
+
+func (b *Board) changed(topics ...api.Topic) { b.gate.Bus.Changed(b.project.Root, topics...) }
+
+// watch replaces the watcher, then looks for what changed while there was none.
+func (b *Board) watch(flat []string, specs string) {
+	targets := []watch.Target{{Path: filepath.Join(b.project.Root, specs), Recursive: true, Skip: func(dir string) bool {
+		name := strings.TrimPrefix(filepath.ToSlash(dir), "archive/")
+		return strings.Contains(name, "/") || name == ".git"
+	}}}
+	for _, name := range flat {
+		targets = append(targets, watch.Target{Path: filepath.Join(b.project.Root, name)})
+	}
+	b.watching.Lock()
+	defer b.watching.Unlock()
+	b.stopWatching()
+	var err error
+	if b.watcher, err = watch.New(targets, func([]string) { b.reload() }); err != nil {
+		b.gate.Workspace.Notify(api.Notice{Message: "Outside edits of the cards in " + b.project.Root + " will show late: " + err.Error()})
+	}
+	b.reload()
+}
+
+func (b *Board) stopWatching() {
+	if b.watcher != nil {
+		b.watcher.Close()
+	}
+}
+
+func (b *Board) runChanged(run store.Run) {
+	if run.Action != "" {
+		b.trees.runChanged(run)
+		b.changed(api.TopicChecks)
+	}
+	if run.Card != "" || run.Action != "" && !run.Status.Open() {
+		b.changed(api.TopicBoard) // A card's timeline holds its runs, and others may have joined this one.
+	}
+}
+
+// find needs mu.
+func (b *Board) find(key string) (*board.Card, error) { return b.refresh().Find(key) }
+
+func (b *Board) values(key string) (actions.CardValues, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	card, err := b.find(key)
+	if err != nil {
+		return actions.CardValues{}, err
+	}
+	// The file is in the main checkout, which a run in a worktree reaches only by its whole path.
+	path := card.Path
+	if b.gate.RootFor(b.project, card.Key) != b.project.Root {
+		path = filepath.Join(b.project.Root, path)
+	}
+	return actions.CardValues{ID: card.ID, Title: card.Title, Path: path}, nil
+}
+
+// section is a board as the workspace sees it.
+type section struct{ *Board }
+
+func (s section) Reload() { s.reload() }
+
+func (s section) Review() api.Review {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current == nil {
+		s.refresh()
+	}
+	return api.Review{Changes: s.ledger.Changes(), Problems: s.current.Problems}
+}
+
+func (s section) Accept(by string, ids []string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.changed(api.TopicBoard)
+	return s.ledger.Accept(by, ids)
+}
+
+func (s section) Close() {
+	s.kanban.boards.CompareAndDelete(s.project.Root, s.Board)
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	s.working.Wait()
+	s.watching.Lock()
+	s.stopWatching()
+	s.watching.Unlock()
+	s.trees.close()
+}

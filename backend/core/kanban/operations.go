@@ -1,0 +1,59 @@
+package kanban
+
+import (
+	"context"
+
+	"runboard/backend/api"
+	"runboard/backend/board"
+	"runboard/backend/rpc"
+)
+
+// Register adds the operations on boards and checks.
+func (k *Kanban) Register(r *rpc.Router) {
+	handle(k, r, api.GetBoard, func(in api.ProjectRef) string { return in.Project },
+		func(_ context.Context, b *Board, _ api.ProjectRef) (api.Board, error) { return b.Get(), nil })
+	handle(k, r, api.GetChecks, func(in api.ProjectRef) string { return in.Project },
+		func(ctx context.Context, b *Board, _ api.ProjectRef) (api.Checks, error) { return b.Checks(ctx) })
+	handle(k, r, api.SearchCards, func(in api.SearchInput) string { return in.Project },
+		func(_ context.Context, b *Board, in api.SearchInput) ([]string, error) {
+			return b.Search(in.Query), nil
+		})
+	handle(k, r, api.SaveColumns, func(in api.SaveColumnsInput) string { return in.Project },
+		func(ctx context.Context, b *Board, in api.SaveColumnsInput) (api.None, error) {
+			return api.None{}, b.SaveColumns(rpc.By(ctx), in)
+		})
+	handle(k, r, api.GetCard, func(in api.CardRef) string { return in.Project },
+		func(_ context.Context, b *Board, in api.CardRef) (api.CardDetail, error) { return b.Card(in.Card) })
+	handle(k, r, api.CreateCard, func(in api.CreateCardInput) string { return in.Project },
+		func(ctx context.Context, b *Board, in api.CreateCardInput) (api.Card, error) {
+			draft := board.Draft{Title: in.Title, Body: in.Body, Column: in.Column, Labels: in.Labels, Actions: in.Actions}
+			return b.Create(ctx, Actor{Name: rpc.By(ctx)}, draft)
+		})
+	handle(k, r, api.EditCard, func(in api.EditCardInput) string { return in.Project },
+		func(ctx context.Context, b *Board, in api.EditCardInput) (api.CardDetail, error) {
+			return b.Edit(rpc.By(ctx), in)
+		})
+	handle(k, r, api.MoveCard, func(in api.MoveCardInput) string { return in.Project },
+		func(ctx context.Context, b *Board, in api.MoveCardInput) (api.Move, error) {
+			return b.Move(ctx, rpc.By(ctx), in)
+		})
+	handle(k, r, api.DeleteCard, func(in api.CardRef) string { return in.Project },
+		func(_ context.Context, b *Board, in api.CardRef) (api.Deleted, error) { return b.Delete(in.Card) })
+	handle(k, r, api.RestoreCard, func(in api.RestoreInput) string { return in.Project },
+		func(_ context.Context, b *Board, in api.RestoreInput) (api.Card, error) { return b.Restore(in.Undo) })
+	handle(k, r, api.AnswerQuestion, func(in api.AnswerQuestionInput) string { return in.Project },
+		func(ctx context.Context, b *Board, in api.AnswerQuestionInput) (api.None, error) {
+			return api.None{}, b.Answer(rpc.By(ctx), in)
+		})
+	rpc.Handle(r, api.ListQuestions, func(context.Context, api.None) ([]api.OpenQuestion, error) { return k.Questions(), nil })
+}
+
+func handle[In, Out any](k *Kanban, r *rpc.Router, op api.Op[In, Out], project func(In) string, do func(context.Context, *Board, In) (Out, error)) {
+	rpc.Handle(r, op, func(ctx context.Context, in In) (out Out, err error) {
+		b, err := k.Board(project(in))
+		if err != nil {
+			return out, err
+		}
+		return do(ctx, b, in)
+	})
+}

@@ -1,0 +1,175 @@
+package kanban
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"runboard/backend/api"
+	"runboard/backend/board"
+)
+
+const (
+	timelineRuns = 100
+	failureTail  = 3000
+)
+
+// Get gives the whole board.
+func (b *Board) Get() api.Board {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	current := b.refresh()
+	return api.Board{
+		Format: current.Format, Columns: b.columns(), Cards: b.show(current.Cards...),
+		Actions: current.Config.Actions, Problems: current.Problems,
+	}
+}
+
+// Search gives the keys of the cards that hold every word.
+func (b *Board) Search(query string) (keys []string) {
+	b.mu.Lock()
+	current := b.refresh()
+	b.mu.Unlock()
+	for _, card := range current.Search(query) {
+		keys = append(keys, card.Key)
+	}
+	return keys
+}
+
+// Page is a part of the cards that match.
+type Page struct {
+	Columns []api.Column
+	Cards   []api.Card
+	Total   int
+}
+
+// List pages the cards of a column, or of all, that hold every word of query.
+func (b *Board) List(column, query string, offset, limit int) (Page, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	cards := b.refresh().Search(query)
+	columns := b.columns()
+	if column != "" {
+		only, err := board.FindColumn(columns, column)
+		if err != nil {
+			return Page{}, err
+		}
+		cards = slices.DeleteFunc(slices.Clone(cards), func(card *board.Card) bool { return card.Column != only.Name })
+	}
+	rest := cards[min(offset, len(cards)):]
+	return Page{columns, b.show(rest[:min(limit, len(rest))]...), len(cards)}, nil
+}
+
+// Card gives a whole card.
+func (b *Board) Card(key string) (api.CardDetail, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.refresh()
+	return b.detail(key)
+}
+
+// detail needs mu.
+func (b *Board) detail(key string) (api.CardDetail, error) {
+	card, err := b.current.Find(key)
+	if err != nil {
+		return api.CardDetail{}, err
+	}
+	detail := api.CardDetail{Card: b.show(card)[0], Body: card.Body(), Revision: card.Revision(), Questions: card.Questions}
+	for _, event := range slices.Backward(b.folder.History(card)) {
+		detail.Timeline = append(detail.Timeline, api.TimelineEntry{At: event.At, Kind: event.Kind, Actor: event.Actor, Summary: event.Summary})
+	}
+	runs, err := b.gate.DB.CardRuns(b.project.Root, card.Key, timelineRuns)
+	for _, run := range runs {
+		detail.Timeline = append(detail.Timeline, api.TimelineEntry{At: run.CreatedAt, Kind: api.TimelineRun, Actor: run.Client, Summary: run.Command, Run: &run.Run})
+	}
+	slices.SortStableFunc(detail.Timeline, func(x, y api.TimelineEntry) int { return y.At.Compare(x.At) })
+	return detail, err
+}
+
+// Failure is a failed run with the end of its output.
+type Failure struct {
+	Run    api.Run
+	Output string
+}
+
+// Briefing is all that an agent needs to take a card over.
+type Briefing struct {
+	api.CardDetail
+	// Checks are those of the board, of the card, and that any column requires.
+	Checks      []api.Check
+	LastFailure *Failure
+}
+
+// Brief reads a card with its checks and its last failure.
+func (b *Board) Brief(ctx context.Context, actor Actor, key string) (Briefing, error) {
+	b.mu.Lock()
+	names := slices.Clone(b.refresh().Config.Actions)
+	detail, err := b.detail(key)
+	names = append(names, detail.Card.Actions...)
+	for _, column := range b.columns() {
+		names = append(names, column.Requires...)
+	}
+	b.mu.Unlock()
+	briefing := Briefing{CardDetail: detail}
+	if err != nil {
+		return briefing, err
+	}
+	var runs []api.Run
+	for _, entry := range detail.Timeline {
+		if entry.Run != nil {
+			runs = append(runs, *entry.Run)
+		}
+	}
+	checker, root := b.checker(ctx), b.rootOf(detail.Card.Key, actor)
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			continue
+		}
+		found, err := checker.settled(name, detail.Card.Key, root)
+		if err != nil {
+			return briefing, err
+		}
+		briefing.Checks, runs = append(briefing.Checks, checker.orRunning(found.Check, detail.Card.Key, root)), append(runs, found.run)
+	}
+	briefing.LastFailure = b.lastFailure(ctx, runs)
+	return briefing, nil
+}
+
+func (b *Board) lastFailure(ctx context.Context, runs []api.Run) *Failure {
+	runs = slices.DeleteFunc(runs, func(run api.Run) bool {
+		return run.Passed() || run.Status != api.StatusFinished && run.Status != api.StatusTimedOut
+	})
+	if len(runs) == 0 {
+		return nil
+	}
+	run := slices.MaxFunc(runs, func(x, y api.Run) int { return x.CreatedAt.Compare(y.CreatedAt) })
+	// The output may have been pruned; the record is still worth having.
+	page, _ := b.gate.ReadLog(ctx, api.LogInput{RunID: run.RunID, Offset: -failureTail})
+	return &Failure{run, ansi.Strip(page.Text)}
+}
+
+func (b *Board) questions(of *board.Board) (open []api.OpenQuestion) {
+	for _, card := range of.Cards {
+		for _, question := range card.Questions {
+			if question.Open && !card.Archived() {
+				open = append(open, api.OpenQuestion{Project: b.project.Root, Card: card.Card, Question: question})
+			}
+		}
+	}
+	return open
+}
+
+// Questions are those that wait for the owner in all open projects, oldest first.
+func (k *Kanban) Questions() (open []api.OpenQuestion) {
+	for _, project := range k.gate.Workspace.Projects() {
+		if b, err := k.Of(project); err == nil {
+			b.mu.Lock()
+			open = append(open, b.questions(b.refresh())...)
+			b.mu.Unlock()
+		}
+	}
+	slices.SortStableFunc(open, func(x, y api.OpenQuestion) int { return strings.Compare(x.Question.Asked, y.Question.Asked) })
+	return open
+}

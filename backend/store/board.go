@@ -1,0 +1,69 @@
+package store
+
+import (
+	"database/sql"
+
+	"runboard/backend/api"
+)
+
+// keptDeletions is how many deleted cards can be brought back.
+const keptDeletions = 200
+
+// CardEntry is the app's own record of a card's move into a column that has conditions.
+type CardEntry struct {
+	Card   string `json:"card"`
+	Column string `json:"column"`
+	// ID is also on the move's line in the card's history.
+	ID    string    `json:"id"`
+	Entry api.Entry `json:"entry"`
+	// Left is set once a file edit took the card out, so that another cannot bring it back proven.
+	Left bool `json:"left,omitzero"`
+}
+
+// CardEntries lists a project's entries.
+func (s *Store) CardEntries(project string) ([]CardEntry, error) {
+	return selectAll(s, func(rows *sql.Rows) (entry CardEntry, err error) {
+		err = rows.Scan(jsonColumn{&entry})
+		return entry, err
+	}, "SELECT entry FROM card_entries WHERE project = ?", project)
+}
+
+// PutCardEntry replaces a card's entry. One without an ID removes it.
+func (tx *Tx) PutCardEntry(project string, entry CardEntry) error {
+	if entry.ID == "" {
+		return tx.run("DELETE FROM card_entries WHERE project = ? AND card = ?", project, entry.Card)
+	}
+	return tx.run("INSERT OR REPLACE INTO card_entries (project, card, entry) VALUES (?, ?, ?)", project, entry.Card, jsonText(entry))
+}
+
+// AddDeletedCard keeps a card's files under the name undo.
+func (tx *Tx) AddDeletedCard(undo, project, card string, files []byte) error {
+	if err := tx.run("INSERT INTO deleted_cards (undo, project, card, files) VALUES (?, ?, ?, ?)", undo, project, card, files); err != nil {
+		return err
+	}
+	return tx.run("DELETE FROM deleted_cards WHERE seq <= (SELECT max(seq) FROM deleted_cards) - ?", keptDeletions)
+}
+
+// DeletedCard gives what AddDeletedCard kept.
+func (s *Store) DeletedCard(undo, project string) ([]byte, bool, error) {
+	return selectOne(s, scanValue[[]byte], "SELECT files FROM deleted_cards WHERE undo = ? AND project = ?", undo, project)
+}
+
+// RemoveDeletedCard forgets a card that is back.
+func (tx *Tx) RemoveDeletedCard(undo string) error {
+	return tx.run("DELETE FROM deleted_cards WHERE undo = ?", undo)
+}
+
+// CardIDUsed reports an id that runs or a deleted card still answer to.
+func (s *Store) CardIDUsed(project, card string) (bool, error) {
+	used, _, err := selectOne(s, scanValue[bool], `SELECT
+		EXISTS (SELECT 1 FROM deleted_cards WHERE project = ?1 AND card = ?2) OR
+		EXISTS (SELECT 1 FROM run_cards WHERE project = ?1 AND card = ?2 COLLATE NOCASE)`, project, card)
+	return used, err
+}
+
+// CardRuns are the latest runs that named a card, in any case, newest first.
+func (s *Store) CardRuns(project, card string, limit int) ([]Run, error) {
+	return selectAll(s, scanRun, selectRuns+` WHERE seq IN
+		(SELECT seq FROM run_cards WHERE project = ? AND card = ? COLLATE NOCASE ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`, project, card, limit)
+}
