@@ -736,6 +736,8 @@ export interface Verdict {
   offer: Rule[];
   /** Private is set when the offer looks like it holds a credential, and stays out of the project. */
   private?: boolean;
+  /** Problems are the faults in the allowlist and actions files. Only a check sets them. */
+  problems?: Problem[];
 }
 
 /** Segment is a stretch of a command line, marked if it is uncovered or denied. */

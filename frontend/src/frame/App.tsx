@@ -8,7 +8,7 @@ import { navigate, useRoute } from "@/lib/route";
 import { screens } from "@/lib/screens";
 import { useStore } from "@/lib/store";
 import { applyTheme } from "@/lib/theme";
-import { ConfirmHost, EmptyState, Loading, ToastHost } from "@/ui";
+import { ConfirmHost, EmptyState, Loading, ToastHost, WhenLoaded } from "@/ui";
 import { AppBanners, ProjectBanners } from "./Banners";
 import { Boundary } from "./Boundary";
 import { Rail } from "./Rail";
@@ -78,7 +78,7 @@ function Frame({ projects }: { projects: Project[] }) {
             {project && screen?.settings && <SettingsNav current={screen} />}
             <div className="relative flex min-w-0 flex-1 flex-col">
               <Boundary key={`${root} ${screen?.id}`}>
-                <Suspense fallback={<Loading />}>{project && screen ? <screen.component /> : <Welcome />}</Suspense>
+                <WhenLoaded fallback={<Loading />}>{project && screen ? <screen.component /> : <Welcome />}</WhenLoaded>
               </Boundary>
             </div>
           </div>

@@ -1,4 +1,4 @@
-import { CircleAlert, LoaderCircle, Radio, RotateCw, Square, Unplug } from "lucide-react";
+import { CircleAlert, CircleStop, LoaderCircle, Radio, RotateCw, Unplug } from "lucide-react";
 import { connection, openURL, type Run, useOp, useOpMutation } from "@/api";
 import { openLog, useLive } from "@/features/runs";
 import { baseName } from "@/lib/format";
@@ -29,15 +29,13 @@ function Service({ run }: { run: Run }) {
         size="sm"
         icon={RotateCw}
         label={`Restart ${name}`}
-        className="*:size-3"
         busy={restart.isPending}
         onClick={() => restart.mutate({ run_id })}
       />
       <IconButton
         size="sm"
-        icon={Square}
+        icon={CircleStop}
         label={`Stop ${name}`}
-        className="*:size-3"
         busy={stop.isPending}
         onClick={() => stop.mutate({ run_id })}
       />

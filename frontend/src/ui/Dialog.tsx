@@ -24,9 +24,15 @@ interface Props {
   children?: ReactNode;
 }
 
+/** What has the focus, or the button of the menu that has it, since that menu is about to close. */
+function findOpener(): Element | null {
+  const trigger = document.activeElement?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+  return trigger ? document.getElementById(trigger) : document.activeElement;
+}
+
 export function Dialog(props: Props) {
   const { title, description, onClose, size = "md", aside, footer, onSubmit, onKeyDown, focus, children } = props;
-  const [opener] = useState(() => document.activeElement);
+  const [opener] = useState(findOpener);
   const Body = onSubmit ? "form" : "div";
   return (
     <Radix.Root open onOpenChange={onClose}>

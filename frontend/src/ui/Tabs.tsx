@@ -61,7 +61,7 @@ export function Segmented<T extends string>(props: Choice<T> & { options: { id: 
         <ToggleGroup.Item
           key={id}
           value={id}
-          className="flex items-center gap-1.5 rounded-[5px] px-2.5 font-medium text-muted text-sm hover:text-fg aria-checked:bg-surface aria-checked:text-fg aria-checked:shadow-card dark:aria-checked:bg-line-strong"
+          className="flex items-center gap-1.5 rounded-[5px] px-2.5 font-medium text-muted text-sm hover:text-fg aria-checked:bg-surface aria-checked:text-fg aria-checked:shadow-card aria-checked:ring-1 aria-checked:ring-line-strong dark:aria-checked:bg-line-strong"
         >
           {title}
         </ToggleGroup.Item>

@@ -16,3 +16,4 @@ export * from "./Toast";
 export * from "./Toggle";
 export * from "./Tooltip";
 export * from "./VisibleText";
+export * from "./WhenLoaded";

@@ -1,10 +1,11 @@
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { type ActionEntry, useOp } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
 import { hasModifier } from "@/lib/keys";
 import { useProject } from "@/lib/project";
 import { getRoute } from "@/lib/route";
 import { useStore } from "@/lib/store";
+import { WhenLoaded } from "@/ui";
 import { inputRequest, usePressAction } from "./press";
 
 const InputDialog = lazy(() => import("./InputDialog"));
@@ -29,7 +30,11 @@ export default function ActionOverlay() {
         .map((entry) => (
           <Shortcut key={entry.action.name} entry={entry} />
         ))}
-      <Suspense>{request && <InputDialog key={request.action.name} {...request} />}</Suspense>
+      {request && (
+        <WhenLoaded>
+          <InputDialog key={request.action.name} {...request} />
+        </WhenLoaded>
+      )}
     </>
   );
 }

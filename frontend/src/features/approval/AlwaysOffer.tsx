@@ -27,7 +27,7 @@ export function AlwaysOffer({ request, choice, onChange }: Props) {
     onChange({ ...choice, rules: rules.map((rule) => (rule.key === key ? { ...rule, ...change } : rule)) });
   return (
     <dl className="border-t pt-4">
-      <Fact name="Always allows">
+      <Fact name={rules.length > 0 ? "Always allows" : "Always"}>
         {rules.length === 0 ? (
           <VisibleText text={request.always ?? ""} />
         ) : (

@@ -37,7 +37,7 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
           </figcaption>
         )}
         <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2.5 leading-6">
-          <MarkedCommand segments={marks ? verdict.segments : [{ text }]} />
+          <MarkedCommand tone="needs" segments={marks ? verdict.segments : [{ text }]} />
         </pre>
         {request.arguments && (
           <pre className="wrap-anywhere whitespace-pre-wrap border-t px-3 py-2.5 text-sm">

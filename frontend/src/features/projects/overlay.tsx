@@ -1,5 +1,6 @@
 import { lazy } from "react";
 import { useStore } from "@/lib/store";
+import { WhenLoaded } from "@/ui";
 import { offered, openProject, picking } from "./open";
 
 const PathPicker = lazy(() => import("./PathPicker"));
@@ -8,7 +9,15 @@ const SetupDialog = lazy(() => import("./SetupDialog"));
 export default function ProjectDialogs() {
   const root = useStore(offered);
   if (useStore(picking)) {
-    return <PathPicker title="Open a project" action="Open" onPick={openProject} onClose={() => picking.set(false)} />;
+    return (
+      <WhenLoaded key="picker">
+        <PathPicker title="Open a project" action="Open" onPick={openProject} onClose={() => picking.set(false)} />
+      </WhenLoaded>
+    );
   }
-  return root ? <SetupDialog key={root} project={root} onClose={() => offered.set(undefined)} /> : null;
+  return root ? (
+    <WhenLoaded key={root}>
+      <SetupDialog project={root} onClose={() => offered.set(undefined)} />
+    </WhenLoaded>
+  ) : null;
 }

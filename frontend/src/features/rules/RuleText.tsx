@@ -26,17 +26,20 @@ export function RuleText({ rule }: { rule: Rule }) {
   );
 }
 
+const marks = {
+  needs: "bg-needs-soft decoration-needs-solid",
+  accent: "bg-accent-soft decoration-accent",
+  danger: "bg-danger-soft decoration-danger",
+};
+
 /** A whole command line, with the parts that no rule covers marked. */
-export function MarkedCommand({ segments, denied }: { segments: Segment[]; denied?: boolean }) {
-  const look = denied ? "bg-danger-soft decoration-danger" : "bg-needs-soft decoration-needs-solid";
+export function MarkedCommand({ segments, tone }: { segments: Segment[]; tone: keyof typeof marks }) {
+  const mark = `rounded-sm py-0.5 text-fg underline decoration-2 underline-offset-4 ${marks[tone]}`;
   return segments.map(({ text, marked }, index) => {
     const Part = marked ? "mark" : "span";
     return (
-      <Part
-        // biome-ignore lint/suspicious/noArrayIndexKey: parts of one line have no other identity
-        key={index}
-        className={marked ? `rounded-sm py-0.5 text-fg underline decoration-2 underline-offset-4 ${look}` : ""}
-      >
+      // biome-ignore lint/suspicious/noArrayIndexKey: parts of one line have no other identity
+      <Part key={index} className={marked ? mark : undefined}>
         <VisibleText text={text} />
       </Part>
     );

@@ -8,7 +8,7 @@ import { MarkedCommand, RuleText } from "./RuleText";
 
 const outcomes = {
   run: { word: "Runs without asking", icon: CircleCheck, tone: "ok" },
-  ask: { word: "Asks you first", icon: CircleHelp, tone: "needs" },
+  ask: { word: "Asks you first", icon: CircleHelp, tone: "accent" },
   deny: { word: "Is denied", icon: Ban, tone: "danger" },
   invalid: { word: "Is not a valid command", icon: CircleAlert, tone: "danger" },
 } as const;
@@ -26,7 +26,7 @@ function Judgement({ verdict, onAdd }: Props & { verdict: Verdict }) {
       </StateLabel>
       {verdict.segments.some(({ marked }) => marked) && (
         <pre className="wrap-anywhere whitespace-pre-wrap text-sm leading-6">
-          <MarkedCommand segments={verdict.segments} denied={verdict.verdict !== "ask"} />
+          <MarkedCommand segments={verdict.segments} tone={verdict.verdict === "ask" ? "accent" : "danger"} />
         </pre>
       )}
       <p className="wrap-anywhere text-muted">

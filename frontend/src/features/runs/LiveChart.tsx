@@ -32,6 +32,7 @@ function options(mark: string, count: number): UPlot.Options {
       },
     });
   const padded: UPlot.Range.Function = ({ data }, min, max) => [min - gap(data[0]) / 2, max + gap(data[0]) / 2];
+  const wholeSteps = ({ data }: UPlot) => [1, 2, 5, 10, 20, 50, 100, 500, 5000].map((bars) => bars * gap(data[0]));
   return {
     width: 0,
     height: 0,
@@ -41,7 +42,7 @@ function options(mark: string, count: number): UPlot.Options {
       x: { time: false, ...(bars && { range: padded }) },
       y: bars ? { range: (_, min, max) => [Math.min(0, min), Math.max(0, max)] } : {},
     },
-    axes: [{ ...axis, size: 24, grid: { show: false } }, axis],
+    axes: [{ ...axis, size: 24, grid: { show: false }, ...(bars && { incrs: wholeSteps }) }, axis],
     series: [
       {},
       ...Array.from({ length: count }, (_, index) => ({

@@ -1,9 +1,20 @@
-import { Hand, Info, RotateCw, Square, X } from "lucide-react";
-import { Fragment, lazy, Suspense } from "react";
+import { CircleStop, Hand, Info, RotateCw, X } from "lucide-react";
+import { Fragment, lazy } from "react";
 import { type Run, useOp, useOpMutation } from "@/api";
 import { showRequest } from "@/features/approval";
 import { formatBytes } from "@/lib/format";
-import { Button, Callout, CopyButton, IconButton, Loading, Popover, ProgressBar, Toolbar, VisibleText } from "@/ui";
+import {
+  Button,
+  Callout,
+  CopyButton,
+  IconButton,
+  Loading,
+  Popover,
+  ProgressBar,
+  Toolbar,
+  VisibleText,
+  WhenLoaded,
+} from "@/ui";
 import { isOpen, useLive } from "./live";
 import { LogPane } from "./log/LogPane";
 import { hasFailed, openLog, RunCommand, RunDuration, RunState } from "./RunRow";
@@ -75,7 +86,13 @@ function Controls({ run }: { run: Run }) {
         </Button>
       )}
       {isOpen(run) && (
-        <Button size="sm" variant="danger" icon={Square} busy={stop.isPending} onClick={() => stop.mutate({ run_id })}>
+        <Button
+          size="sm"
+          variant="danger"
+          icon={CircleStop}
+          busy={stop.isPending}
+          onClick={() => stop.mutate({ run_id })}
+        >
           Stop
         </Button>
       )}
@@ -96,7 +113,11 @@ function Progress({ run }: { run: Run }) {
 
 function Chart({ run }: { run: Run }) {
   const { chart } = useLive(run);
-  return <Suspense>{chart && <LiveChart chart={chart} />}</Suspense>;
+  return chart ? (
+    <WhenLoaded>
+      <LiveChart chart={chart} />
+    </WhenLoaded>
+  ) : null;
 }
 
 export default function RunLog({ runId, onClose }: LogViewProps) {

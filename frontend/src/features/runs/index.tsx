@@ -1,7 +1,7 @@
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { useHotkey } from "@/lib/hotkeys";
 import { navigate } from "@/lib/route";
-import { Loading, Panel } from "@/ui";
+import { Loading, Panel, WhenLoaded } from "@/ui";
 import type { LogViewProps } from "./RunLog";
 
 export { useLive } from "./live";
@@ -12,9 +12,9 @@ const RunLog = lazy(() => import("./RunLog"));
 /** A run's header, progress, chart and log. It fills its flex column. */
 export function LogView(props: LogViewProps) {
   return (
-    <Suspense fallback={<Loading />}>
+    <WhenLoaded fallback={<Loading />}>
       <RunLog key={props.runId} {...props} />
-    </Suspense>
+    </WhenLoaded>
   );
 }
 

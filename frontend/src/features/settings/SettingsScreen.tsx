@@ -65,7 +65,7 @@ export default function SettingsScreen() {
         <Row title="Theme">
           <Segmented label="Theme" options={themes} value={settings.theme} onChange={(theme) => save({ theme })} />
         </Row>
-        <Row title="Editor" hint="Opens a file:line from a log. Empty picks one on your PATH.">
+        <Row title="Editor" hint="For file:line links. Empty picks one on PATH.">
           <SavingInput
             mono
             aria-label="Editor"

@@ -1,6 +1,6 @@
 import type { AppEvent, LogInput, LogPage } from "@/api";
 import { createStore } from "@/lib/store";
-import { appendText, type Line } from "./lines";
+import { appendText, byteLength, type Line } from "./lines";
 
 const TAIL_BYTES = 96 * 1024;
 const EARLIER_BYTES = 64 * 1024;
@@ -9,6 +9,10 @@ const MAX_BYTES = 4 * 1024 * 1024;
 const REDRAW_MS = 50;
 const CATCH_UP_MS = 150;
 const SLICE = 16 * 1024;
+
+/** How a page begins that skips a part which was not kept. */
+const gapNote = /^\n\[… \d+ bytes .*\]\n/;
+const NOT_KEPT = "[… the output before this was not kept, apart from its start …]";
 
 export interface LogState {
   lines: Line[];
@@ -112,17 +116,25 @@ export class LogWindow {
 
   private async prepend() {
     const start = this.lines[0]?.offset ?? 0;
-    if (start === 0) return;
+    if (!this.hasEarlier()) return;
     const page = await this.read(Math.max(0, start - EARLIER_BYTES));
     const lines: Line[] = [];
-    await parse(lines, { ...page, text: page.text.slice(0, EARLIER_BYTES) });
+    await parse(lines, page, start);
     const before = lines.filter((line) => line.offset < start);
     // The first is cut short, unless it opens the log.
-    this.lines = [...before.slice(page.offset > 0 && before.length > 1 ? 1 : 0), ...this.lines];
+    if (page.offset > 0 && before.length > 1) before.shift();
+    // The page's own note counts only the part of the gap that it skipped.
+    if (gapNote.test(page.text)) before[0] = { offset: page.offset, text: NOT_KEPT, style: "" };
+    this.lines = [...before, ...this.lines];
     const [dropped] = this.lines.splice(before.length + MAX_LINES);
     if (!dropped) return;
     this.lines.push({ ...dropped, text: "" });
     this.next = dropped.offset;
+  }
+
+  private hasEarlier() {
+    const [first] = this.lines;
+    return !!first && first.offset > 0 && first.text !== NOT_KEPT;
   }
 
   private full() {
@@ -152,22 +164,25 @@ export class LogWindow {
     this.state.set({
       lines: this.lines.slice(0, this.lines.at(-1)?.text === "" ? -1 : undefined),
       loaded: this.next >= 0,
-      earlier: (this.lines[0]?.offset ?? 0) > 0,
+      earlier: this.hasEarlier(),
       later: this.next < this.size,
       error,
     });
   }
 }
 
-/** Appends a page in slices, and lets the page draw between them. */
-async function parse(lines: Line[], { text, offset }: LogPage) {
-  let at = offset;
-  let from = 0;
-  do {
-    if (from > 0) await pause(0);
+/** Appends a page, as far as an offset, in slices that let the screen draw in between. */
+async function parse(lines: Line[], { text, offset, next }: LogPage, until = Number.POSITIVE_INFINITY) {
+  const note = gapNote.exec(text)?.[0] ?? "";
+  let at = note ? next - byteLength(text.slice(note.length)) : offset;
+  appendText(lines, note, offset);
+  if (note) lines.splice(-1, 1, { offset: Math.max(at, (lines.at(-2)?.offset ?? 0) + 1), text: "", style: "" });
+  for (let from = note.length; from < text.length && at < until; ) {
+    if (from > note.length) await pause(0);
     const to = text.indexOf("\n", from + SLICE) + 1 || text.length;
-    appendText(lines, text.slice(from, to), at);
-    at = lines.at(-1)?.offset ?? at;
+    const slice = text.slice(from, to);
+    appendText(lines, slice, at);
+    at += byteLength(slice);
     from = to;
-  } while (from < text.length);
+  }
 }

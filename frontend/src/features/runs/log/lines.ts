@@ -16,7 +16,7 @@ export const MAX_ROW = 2000;
 const colourCode = /\x1b\[[\d;:]*m/g;
 
 /** The size that text had in the log, where a replaced character stands for one invalid byte. */
-function byteLength(text: string): number {
+export function byteLength(text: string): number {
   let bytes = text.length;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
