@@ -126,9 +126,16 @@ func (l *Logs) compress(runID string) error {
 	if err != nil {
 		return err
 	}
-	if log.Spooled == 0 {
-		return os.RemoveAll(dir)
+	if log.Spooled > 0 {
+		if err := l.storeChunks(runID, dir); err != nil {
+			return err
+		}
 	}
+	_ = os.RemoveAll(dir) // What stays is harmless, and Recover tries again.
+	return nil
+}
+
+func (l *Logs) storeChunks(runID, dir string) error {
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
 	if err != nil {
 		return err
@@ -149,10 +156,7 @@ func (l *Logs) compress(runID string) error {
 			return err
 		}
 	}
-	if err := l.db.Write(func(tx *store.Tx) error { return tx.UnspoolLog(runID, total) }); err != nil {
-		return err
-	}
-	return os.RemoveAll(dir)
+	return l.db.Write(func(tx *store.Tx) error { return tx.UnspoolLog(runID, total) })
 }
 
 // prune goes a little below the limit, so that the next run does not have to prune again.

@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"bytes"
+	"cmp"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -23,7 +24,8 @@ const (
 )
 
 var (
-	progressPattern = regexp.MustCompile(`^\[ *(\d{1,9}) */ *(\d{1,9}) *\]$`)
+	localHints      = [][]byte{[]byte("localhost"), []byte("127."), []byte("0.0.0.0"), []byte("::1]"), []byte("::]")}
+	progressPattern = regexp.MustCompile(`^\[ *(\d{1,9}) */ *(\d{1,9})\]$`)
 	addressPattern  = regexp.MustCompile("^https?://[^\\s\"'`<>(),;|\\x00-\\x1f\\x{80}-\\x{10ffff}]+")
 )
 
@@ -35,6 +37,8 @@ type scanner struct {
 	spent        int64
 	began        time.Time
 	addressFinal bool
+	// wholeLine is shown again if the unfinished line turns out to be a chart or blank.
+	wholeLine string
 }
 
 func (s *scanner) scanIfAffordable(recent window) {
@@ -53,11 +57,11 @@ func (s *scanner) scan(recent window) api.Live {
 	data := recent.from(max(s.resume, recent.start))
 	s.spent += int64(len(data))
 	s.seen = recent.end()
-	s.resume = s.seen - int64(min(len(data)-1-bytes.LastIndexByte(data, '\n'), recentSize))
+	unfinished := bytes.LastIndexByte(data, '\n') + 1
+	s.resume = s.seen - int64(min(len(data)-unfinished, recentSize))
 
-	if line := lastLine(wholeRunes(data)); line != "" {
-		s.live.Line = line
-	}
+	s.wholeLine = cmp.Or(lastLine(data[:unfinished]), s.wholeLine)
+	s.live.Line = cmp.Or(lastLine(wholeRunes(data[unfinished:])), s.wholeLine)
 	if progress := lastProgress(data); progress != nil {
 		s.live.Progress = progress
 	}
@@ -94,6 +98,9 @@ func lastProgress(data []byte) *api.Progress {
 		end := bytes.LastIndexByte(data, ']')
 		candidate := data[max(0, end-24) : end+1]
 		data = data[:end]
+		if end == 0 || data[end-1] < '0' || data[end-1] > '9' {
+			continue
+		}
 		candidate = candidate[max(0, bytes.LastIndexByte(candidate, '[')):]
 		if bytes.IndexByte(candidate, '/') < 0 {
 			continue
@@ -146,7 +153,10 @@ func parseChart(line []byte) *api.Chart {
 
 // firstAddress is not final while the rest of the address may be still to come.
 func firstAddress(data []byte) (address string, final bool) {
-	for tries := 0; tries < 2000; tries++ {
+	if !slices.ContainsFunc(localHints, func(hint []byte) bool { return bytes.Contains(data, hint) }) {
+		return "", false
+	}
+	for tries := 0; tries < 500; tries++ {
 		at := bytes.Index(data, []byte("http"))
 		if at < 0 {
 			break

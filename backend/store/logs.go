@@ -2,8 +2,11 @@ package store
 
 import "database/sql"
 
-// logRowCost is roughly what a log's row and index entry take beside its text.
-const logRowCost = 128
+const (
+	// logRowCost is roughly what a log's row and index entry take beside its text.
+	logRowCost = 128
+	pageSize   = 4096
+)
 
 // Log is the stored output of a run.
 type Log struct {
@@ -24,7 +27,12 @@ type Log struct {
 
 // Stored is how much the log counts toward the limit on all output.
 func (l Log) Stored() int64 {
-	return l.Spooled + int64(logRowCost+len(l.Tail)+len(l.Stdout)+len(l.Stderr))
+	row := int64(logRowCost + len(l.Tail) + len(l.Stdout) + len(l.Stderr))
+	// Rows share a page only if they fit in it whole.
+	if row < pageSize {
+		return l.Spooled + pageSize/(pageSize/row)
+	}
+	return l.Spooled + (row+pageSize-1)/pageSize*pageSize
 }
 
 // LogChunk places a part of a log: its first byte, the line ends before it, and its length.
