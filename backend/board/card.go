@@ -97,6 +97,8 @@ func parseCard(at place, text string, brief bool) *Card {
 		c.lock("Its front matter has merge-conflict markers. Resolve them in the file.")
 	case state == frontUnclosed:
 		c.lock("Its front matter is not closed. Add a line with --- after it.")
+	case state == frontMissing && strings.HasPrefix(text, "---\r"):
+		c.lock("Its lines end in a bare carriage return. Save it with LF or CRLF line ends.")
 	case state == frontMissing:
 		c.warn("It has no front matter. Moving it adds some.")
 	case c.isYAML():

@@ -64,7 +64,7 @@ func closeFence(text string) string {
 // heading gives level 0 for a line that is none.
 func heading(line string) (level int, words string) {
 	words = strings.TrimLeft(line, "#")
-	if level = len(line) - len(words); level == 0 || level > 6 || words == "" || words[0] != ' ' && words[0] != '\t' {
+	if level = len(line) - len(words); level == 0 || level > 6 || strings.TrimLeft(words, " \t\u00a0") == words {
 		return 0, ""
 	}
 	return level, strings.TrimSpace(words)

@@ -33,6 +33,8 @@ func TestOddCardsAreShown(t *testing.T) {
 		"Latin-1":         {flat, "---\ntitle: caf\xe9\n---\n", "caf\ufffd", "Backlog", "not UTF-8", false},
 		"huge":            {flat, "---\ntitle: T\nstation: Done\n---\n" + strings.Repeat("x", MaxSize), "T", "Done", "4 MiB", true},
 		"spec":            {spec, "---\nstation: Next\n---\n\n# Über: C#\n\n## Why\n", "Über: C#", "Next", "", false},
+		"no-break space":  {spec, "---\n---\n#\u00a0Title\n## Why\n", "Title", "Backlog", "", false},
+		"bare CR":         {flat, "---\rtitle: T\r---\r", "a", "Backlog", "carriage return", true},
 		"folded title":    {task, "---\nid: a\ntitle: >-\n  One\n  two\nstatus: In Progress\n---\n", "One two", "In Progress", "", false},
 		"bare handles":    {task, "---\ntitle: 'It''s'\nassignee: [@al, @bo]\nreporter: @cy\nstatus: \"Done\" # yes\n---\n", "It's", "Done", "", false},
 		"broken YAML":     {task, "---\ntitle: Fix: it\nstatus: Done\nlabels: [a\n---\n", "Fix: it", "Done", "YAML is not valid", false},

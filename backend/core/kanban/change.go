@@ -29,6 +29,8 @@ type Update struct {
 	Note, Question string
 	// Claim is refused if another holds the card. An empty one releases it.
 	Claim *string
+	// Revision, if set, is that of the card that the update was written against.
+	Revision string
 }
 
 // Update changes a card without the power to override. A move that the column refuses is a *Refusal.
@@ -38,6 +40,9 @@ func (b *Board) Update(ctx context.Context, actor Actor, key string, update Upda
 	card, err := b.find(key)
 	if err != nil {
 		return api.Card{}, err
+	}
+	if update.Revision != "" && update.Revision != card.Revision() {
+		return api.Card{}, api.Errorf(api.CodeConflict, "%s changed since that revision. Read it again, then update it.", card.Key)
 	}
 	edit := board.Edit{Title: update.Title, Body: update.Body, Question: update.Question}
 	if claim := update.Claim; claim != nil {

@@ -1,0 +1,10 @@
+package host
+
+import "runboard/backend/core/kanban"
+
+func (h *Host) wireBoard() error {
+	boards := kanban.New(h.Gate)
+	boards.Register(h.Router)
+	h.Exec.AddCardTools(boards)
+	return nil
+}
