@@ -1,0 +1,85 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import { isEditable } from "@/lib/busy";
+import { isDialogOpen } from "@/lib/hotkeys";
+import { CardTile } from "./CardTile";
+import { cursor, usePart, wanted } from "./cursor";
+import { dragged } from "./drag";
+import type { Lane } from "./lanes";
+
+const GAP = 6;
+const PADDING = 4;
+
+/** A column's cards. Only those near the view exist, and always the cursor's, so that scrolling never drops the focus. */
+export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?: string }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useMemo(() => new Map(cards.map(({ key }, row) => [key, row])), [cards]);
+  const cursorRow = usePart(cursor, (key) => rows.get(key ?? ""));
+  const wish = usePart(wanted, (wish) => (wish && rows.has(wish.key) ? wish : undefined));
+  const drop = usePart(dragged, (drag) => (drag?.column === column.name ? drag : undefined));
+
+  const list = useVirtualizer({
+    count: cards.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((row: number) => cards[row]?.key ?? row, [cards]),
+    estimateSize: () => 84,
+    initialRect: { width: 280, height: innerHeight },
+    gap: GAP,
+    paddingStart: PADDING,
+    paddingEnd: PADDING,
+    scrollPaddingStart: 32,
+    scrollPaddingEnd: 32,
+    overscan: 3,
+    useFlushSync: false,
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        const near = defaultRangeExtractor(range);
+        return cursorRow === undefined || near.includes(cursorRow) ? near : [...near, cursorRow].sort((a, b) => a - b);
+      },
+      [cursorRow],
+    ),
+  });
+  const items = list.getVirtualItems();
+
+  useLayoutEffect(() => {
+    const row = wish && rows.get(wish.key);
+    const handle = scroller.current?.querySelector<HTMLElement>(`[data-index="${row}"] [data-handle]`);
+    if (!wish || row === undefined || !handle) return;
+    wanted.set(undefined);
+    list.scrollToIndex(row);
+    handle.closest("[data-column]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (wish.focus && !isEditable(document.activeElement) && !isDialogOpen()) handle.focus({ preventScroll: true });
+  });
+
+  const height = cards.length > 0 ? list.getTotalSize() : 2 * PADDING;
+  const below = items.find(({ key }) => key === drop?.before);
+  const markAt = below ? below.start - GAP / 2 : height - PADDING + GAP / 2;
+  const stop = cursorRow ?? list.range?.startIndex ?? 0;
+  return (
+    <div ref={scroller} data-scroller className="relative min-h-0 overflow-y-auto overflow-x-hidden px-2">
+      <ul className="relative" style={{ height }}>
+        {items.map(({ index, start }) => {
+          const card = cards[index];
+          return (
+            card && (
+              <li
+                key={card.key}
+                ref={list.measureElement}
+                data-index={index}
+                data-card={card.key}
+                aria-label={card.title}
+                aria-posinset={index + 1}
+                aria-setsize={cards.length}
+                className="absolute inset-x-0"
+                style={{ top: start }}
+              >
+                <CardTile card={card} open={card.key === open} tabStop={index === stop} />
+              </li>
+            )
+          );
+        })}
+      </ul>
+      {drop && <div className="absolute inset-x-2 h-0.5 rounded-full bg-accent-fg" style={{ top: markAt - 1 }} />}
+    </div>
+  );
+}

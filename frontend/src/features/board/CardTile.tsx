@@ -1,0 +1,111 @@
+import clsx from "clsx";
+import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react";
+import { type ComponentType, memo, Suspense } from "react";
+import type { Card } from "@/api";
+import { CardActivity } from "./CardActivity";
+import { Chip } from "./Chip";
+import { chipsOf } from "./checks";
+import { useFacts } from "./context";
+import { cursor, openCard, usePart } from "./cursor";
+import { useDraft } from "./drafts";
+import { dragged } from "./drag";
+import { Avatar, ChecklistMark, EntryMark } from "./marks";
+
+export type CardPart = ComponentType<{ project: string; card: Card }>;
+
+const badges = Object.entries(import.meta.glob<CardPart>("../*/card-badge.tsx", { eager: true, import: "default" }));
+const SHOWN_LABELS = 3;
+
+interface Props {
+  card: Card;
+  /** It shows in the panel. */
+  open: boolean;
+  /** Tab stops at one card of each column; the arrows reach the others. */
+  tabStop: boolean;
+}
+
+export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
+  const { project, board, known, requests } = useFacts();
+  const lifted = usePart(dragged, (drag) => drag?.card === card.key);
+  const { draft } = useDraft(project, card.key, "body");
+  const needsYou = card.needs_human || requests.some((request) => request.card === card.id);
+  const { labels = [], warnings = [] } = card;
+  const tabIndex = tabStop ? 0 : -1;
+  return (
+    <div
+      className={clsx(
+        "relative select-none rounded-lg border bg-raised px-2.5 py-2 shadow-card",
+        "-outline-offset-1 outline-accent-fg has-[[data-handle]:focus-visible]:outline-2",
+        open ? "border-accent-fg" : "hover:border-line-strong",
+        lifted && "opacity-40",
+      )}
+    >
+      <div className="flex h-4 items-center gap-2 text-faint text-xs">
+        <span className="min-w-8 flex-1 truncate tabular-nums">{card.id}</span>
+        {/^(high|urgent|critical)$/i.test(card.priority ?? "") && (
+          <ChevronsUp role="img" aria-label={`Priority: ${card.priority}`} className="text-muted" />
+        )}
+        {card.read_only && <Lock role="img" aria-label="Read-only" className="size-3" />}
+        {draft && draft.text !== draft.base && (
+          <span className="flex shrink-0 items-center gap-1 text-accent-fg">
+            <PencilLine className="size-3" /> Draft
+          </span>
+        )}
+        {needsYou && (
+          <span className="flex shrink-0 items-center gap-1 font-medium text-needs">
+            <Hand className="size-3" /> Needs you
+          </span>
+        )}
+        {card.entry && <EntryMark state={card.entry.state} />}
+        {card.assignee && (
+          <span className="flex min-w-0 max-w-28 items-center gap-1 text-muted">
+            <Avatar name={card.assignee} />
+            <span className="truncate">{card.assignee}</span>
+          </span>
+        )}
+      </div>
+      <button
+        type="button"
+        data-handle
+        tabIndex={tabIndex}
+        aria-current={open || undefined}
+        onFocus={() => cursor.set(card.key)}
+        onClick={() => openCard(card.key)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          openCard(card.key, "panel");
+        }}
+        className="mt-0.5 block w-full text-left font-medium outline-none after:absolute after:inset-0"
+      >
+        <span dir="auto" className="wrap-anywhere line-clamp-2">
+          {card.title}
+        </span>
+      </button>
+      {warnings.length > 0 && (
+        <p className="mt-0.5 flex items-center gap-1 text-danger text-xs">
+          <TriangleAlert role="img" aria-label="Warning" className="size-3" />
+          <span className="truncate">{warnings.join(" ")}</span>
+        </p>
+      )}
+      <div className="pointer-events-none relative mt-1.5 flex flex-wrap items-center gap-1 empty:hidden [&_:is(a,button)]:pointer-events-auto">
+        {chipsOf(board, card, known).map((action) => (
+          <Chip key={action} {...{ card, action, tabIndex }} />
+        ))}
+        {badges.map(([path, Badge]) => (
+          <Suspense key={path}>
+            <Badge {...{ project, card }} />
+          </Suspense>
+        ))}
+        {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
+        {[...new Set(labels)].slice(0, SHOWN_LABELS).map((label) => (
+          <span key={label} className="max-w-28 truncate rounded-full bg-hover px-2 text-muted text-xs leading-5">
+            {label}
+          </span>
+        ))}
+        {labels.length > SHOWN_LABELS && <span className="text-faint text-xs">+{labels.length - SHOWN_LABELS}</span>}
+      </div>
+      <CardActivity {...{ card, tabIndex }} />
+    </div>
+  );
+});

@@ -1,0 +1,28 @@
+import { createContext, useContext, useMemo } from "react";
+import { type Board, useOp } from "@/api";
+
+/** What every card needs to know beside itself. It is read once for the board, not once for each card. */
+export function useBoardFacts(project: string, { actions, columns }: Board) {
+  const checks = useOp("checks.list", { project }).data;
+  const entries = useOp("actions.list", { project }).data?.actions;
+  const requests = useOp("requests.pending", {}).data;
+  const runs = useOp("app.status", {}).data?.open_runs;
+  return useMemo(
+    () => ({
+      project,
+      board: { actions, columns },
+      checks,
+      entries: entries ?? [],
+      known: entries?.map(({ action }) => action.name) ?? [],
+      requests: requests?.filter((request) => request.project === project) ?? [],
+      runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
+    }),
+    [project, actions, columns, checks, entries, requests, runs],
+  );
+}
+
+type Facts = ReturnType<typeof useBoardFacts>;
+
+export const FactsContext = createContext<Facts | undefined>(undefined);
+
+export const useFacts = () => useContext(FactsContext) as Facts;

@@ -1,0 +1,31 @@
+import { useSyncExternalStore } from "react";
+import { navigate } from "@/lib/route";
+import { createStore, type Store } from "@/lib/store";
+
+/** The key of the card that the keyboard acts on. */
+export const cursor = createStore<string | undefined>(undefined);
+
+/** A card to scroll to as soon as a column has it. That column then clears the wish. */
+export const wanted = createStore<{ key: string; focus: boolean } | undefined>(undefined);
+
+/** The part of the card panel that takes the focus as soon as it shows. */
+export const entering = createStore<"panel" | "description" | undefined>(undefined);
+
+/** What screen readers are told of the last change. */
+export const announcement = createStore("");
+
+export function pointAt(key: string, { focus = true } = {}) {
+  cursor.set(key);
+  wanted.set({ key, focus });
+}
+
+export function openCard(key: string, enter?: "panel" | "description") {
+  navigate({ screen: "board", card: key });
+  pointAt(key, { focus: !enter });
+  entering.set(enter);
+}
+
+/** A part of a store, so that a change elsewhere in it draws nothing again. */
+export function usePart<T, Part>(store: Store<T>, pick: (value: T) => Part): Part {
+  return useSyncExternalStore(store.subscribe, () => pick(store.get()));
+}

@@ -1,0 +1,130 @@
+import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
+import { lazy, Suspense, useEffect, useRef } from "react";
+import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
+import { useHotkey } from "@/lib/hotkeys";
+import { navigate } from "@/lib/route";
+import { useStore } from "@/lib/store";
+import { Button, Callout, CopyButton, EmptyState, IconButton, Loading, Panel, Toolbar, toastError } from "@/ui";
+import type { CardPart } from "../CardTile";
+import { useFacts } from "../context";
+import { cursor, entering, openCard, pointAt } from "../cursor";
+import { useDraft } from "../drafts";
+import { createCard, deleteCard } from "../writes";
+import { Checks } from "./Checks";
+import { Description } from "./Description";
+import { Properties } from "./Properties";
+import { Questions } from "./Questions";
+import { Timeline } from "./Timeline";
+import { Title } from "./Title";
+
+const sections = Object.entries(import.meta.glob<{ default: CardPart }>("../../*/card-section.tsx")).map(
+  ([path, load]) => ({ path, Section: lazy(load) }),
+);
+
+/** The open card, beside the board. name is its key, or the name of a card that is not on the board. */
+export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
+  const { project } = useFacts();
+  const { data, error } = useOp("cards.get", { project, card: name });
+  const detail = error ? undefined : data;
+  const card = detail?.card ?? cards.find(({ key }) => key === name);
+  const openFile = useOpMutation("app.openInEditor");
+  const body = useRef<HTMLDivElement>(null);
+  const enter = useStore(entering);
+  useEffect(() => {
+    if (!enter) return;
+    if (!body.current?.contains(document.activeElement)) body.current?.focus();
+    if (enter === "panel") entering.set(undefined);
+  }, [enter]);
+
+  const close = () => {
+    navigate({ card: undefined });
+    entering.set(undefined);
+    const key = cursor.get();
+    if (key) pointAt(key);
+  };
+  useHotkey("escape", close, { label: "Close card", group: "Card" });
+
+  return (
+    <Panel id="card" label="Card" defaultSize={Math.min(480, Math.round(innerWidth * 0.45))} minSize={340}>
+      <Toolbar className="gap-0.5! pr-2! pl-5!">
+        <span className="mr-1 truncate text-muted text-sm">{card?.id ?? name}</span>
+        {card && <CopyButton text={card.id} label="Copy card id" />}
+        <span className="flex-1" />
+        {card && (
+          <IconButton
+            icon={FileCode}
+            label="Open the file in your editor"
+            onClick={() => openFile.mutate({ project, file: card.path })}
+          />
+        )}
+        {card && !card.read_only && (
+          <IconButton icon={Trash2} label="Delete card" keys="delete" onClick={() => deleteCard(project, card)} />
+        )}
+        <IconButton icon={X} label="Close card" keys="escape" onClick={close} />
+      </Toolbar>
+      <div
+        key={name}
+        ref={body}
+        tabIndex={-1}
+        data-keeps-focus
+        className="relative flex flex-1 flex-col overflow-y-auto"
+      >
+        {detail ? (
+          <Content detail={detail} cards={cards} />
+        ) : isCode(error, "not_found") ? (
+          <Gone name={name} title={data?.card.title ?? name} />
+        ) : (
+          <Loading error={error} />
+        )}
+      </div>
+    </Panel>
+  );
+}
+
+function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
+  const { project } = useFacts();
+  const { card } = detail;
+  return (
+    <div className="flex flex-col gap-5 px-5 pt-4 pb-6">
+      <div className="flex flex-col gap-2">
+        <Title card={card} />
+        {card.warnings?.map((warning) => (
+          <Callout key={warning} tone="danger" icon={TriangleAlert}>
+            {warning}
+          </Callout>
+        ))}
+        {card.read_only && <Callout>This card is read-only.</Callout>}
+        <Properties card={card} cards={cards} />
+      </div>
+      <Questions detail={detail} />
+      <Description detail={detail} />
+      <Checks detail={detail} />
+      {sections.map(({ path, Section }) => (
+        <Suspense key={path}>
+          <Section project={project} card={card} />
+        </Suspense>
+      ))}
+      <Timeline detail={detail} />
+    </div>
+  );
+}
+
+/** A card whose file has disappeared. What was being typed into it can still be saved. */
+function Gone({ name, title }: { name: string; title: string }) {
+  const { project } = useFacts();
+  const { draft, set } = useDraft(project, name, "body");
+  const rescue = async () => {
+    const { key } = await createCard(project, { title, body: draft?.text });
+    set();
+    openCard(key, "panel");
+  };
+  return (
+    <EmptyState
+      icon={FileX}
+      title="This card is gone"
+      actions={draft && <Button onClick={() => rescue().catch(toastError)}>Save the draft as a new card</Button>}
+    >
+      Its file was deleted, or is not on this branch. {draft && "Your unsaved description is kept."}
+    </EmptyState>
+  );
+}

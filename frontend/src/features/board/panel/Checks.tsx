@@ -1,0 +1,125 @@
+import Anser from "anser";
+import { Link2, ScrollText } from "lucide-react";
+import { type CardDetail, useOp } from "@/api";
+import { openLog } from "@/features/runs";
+import { formatRoute } from "@/lib/route";
+import { Ago, Button, IconButton, toastError } from "@/ui";
+import { CardActivity } from "../CardActivity";
+import { Chip, inWords } from "../Chip";
+import { checkOf, chipsOf } from "../checks";
+import { useFacts } from "../context";
+import { Picker } from "../Picker";
+import { editCard } from "../writes";
+import { Part } from "./Part";
+
+const TAIL_BYTES = 2000;
+const TAIL_LINES = 6;
+
+function LastFailure({ runId, name }: { runId: string; name: string }) {
+  const log = useOp("runs.log", { run_id: runId, offset: -TAIL_BYTES }, { fresh: true }).data?.text;
+  const lines = Anser.ansiToText(log ?? "").split(/[\r\n]+/);
+  const tail = lines.filter((line) => line.trim()).slice(-TAIL_LINES);
+  return (
+    <figure aria-label="Last failure" className="rounded-lg border bg-sunken">
+      <figcaption className="flex items-center gap-2 py-1 pr-1 pl-3 text-sm">
+        <span className="shrink-0 font-medium text-danger">Last failure</span>
+        <span className="flex-1 truncate text-muted">{name}</span>
+        <Button size="sm" variant="ghost" onClick={() => openLog(runId)}>
+          Open the log
+        </Button>
+      </figcaption>
+      {tail.length > 0 && (
+        <pre className="overflow-hidden text-ellipsis border-t px-3 py-2 font-mono text-xs leading-[18px]">
+          {tail.join("\n")}
+        </pre>
+      )}
+    </figure>
+  );
+}
+
+export function Checks({ detail: { card, timeline } }: { detail: CardDetail }) {
+  const { project, board, checks, known } = useFacts();
+  const own = chipsOf(board, card, known).map((action) => checkOf(checks, card, action));
+  const others = known.filter((name) => !own.some(({ action }) => action === name));
+  const linked = card.actions ?? [];
+  const link = (name: string) =>
+    editCard(project, card.key, ({ card: { actions = [] } }) => {
+      const rest = actions.filter((other) => other !== name);
+      return { actions: linked.includes(name) ? rest : [...rest, name] };
+    }).catch(toastError);
+
+  // A failure is news until the same thing passes.
+  const runs = timeline.flatMap(({ run }) => run ?? []);
+  const failure = runs.find(
+    (run, at) =>
+      (run.status === "timed_out" || !!run.exit_code) &&
+      !runs.slice(0, at).some((later) => later.command === run.command && later.exit_code === 0) &&
+      !(run.action && checkOf(checks, card, run.action).state === "passed"),
+  );
+  const failed = own.find(({ state }) => state === "failed") ?? failure;
+
+  const picker = (
+    <Picker
+      align="end"
+      options={known}
+      chosen={linked}
+      empty="This project has no actions yet"
+      onToggle={link}
+      trigger={
+        <Button size="sm" variant="ghost" icon={Link2} className="-mr-2">
+          Link action
+        </Button>
+      }
+    />
+  );
+  return (
+    <Part title="Checks" aside={!card.read_only && picker}>
+      {own.length + others.length === 0 && (
+        <p className="text-faint">
+          <a href={formatRoute({ screen: "actions", project })} className="text-accent-fg underline">
+            Add an action
+          </a>
+          , such as the tests, and its result shows on the card.
+        </p>
+      )}
+      {own.length > 0 && (
+        <ul className="divide-y rounded-lg border">
+          {own.map((check) => (
+            <li key={check.action} className="flex min-h-9 items-start gap-2 py-2 pr-1.5 pl-2">
+              <span className="flex max-w-[50%]">
+                <Chip card={card} action={check.action} />
+              </span>
+              <span className="wrap-anywhere flex-1 text-muted text-sm leading-5">{inWords(check)}</span>
+              {check.at && (
+                <span className="text-faint text-sm leading-5">
+                  <Ago time={check.at} />
+                </span>
+              )}
+              {check.run_id && (
+                <IconButton
+                  size="sm"
+                  icon={ScrollText}
+                  label={`Log of ${check.action}`}
+                  className="-my-0.5"
+                  onClick={() => openLog(check.run_id ?? "")}
+                />
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      <div className="-mt-1.5 empty:hidden">
+        <CardActivity card={card} />
+      </div>
+      {failed?.run_id && <LastFailure runId={failed.run_id} name={failed.action ?? failure?.command ?? ""} />}
+      {others.length > 0 && (
+        <div className="flex flex-wrap items-center gap-1">
+          <span className="mr-1 text-faint text-sm">{own.length > 0 ? "Other actions" : "Actions"}</span>
+          {others.map((action) => (
+            <Chip key={action} card={card} action={action} />
+          ))}
+        </div>
+      )}
+    </Part>
+  );
+}

@@ -1,0 +1,175 @@
+import { X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from "react";
+import type { Card } from "@/api";
+import { openLog } from "@/features/runs";
+import { Ago, Button, Menu, MenuItem, toast, toastError } from "@/ui";
+import { distinct } from "../BoardToolbar";
+import { useFacts } from "../context";
+import { Avatar, ColumnIcon, EntryMark, entries } from "../marks";
+import { moveCard } from "../moves";
+import { editCard } from "../writes";
+import { leaveField } from "./Title";
+
+function Row({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-faint text-sm leading-7">{name}</dt>
+      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-1">{children}</dd>
+    </>
+  );
+}
+
+interface AdderProps {
+  label: string;
+  placeholder: string;
+  suggestions: string[];
+  onAdd: (text: string) => Promise<unknown>;
+}
+
+/** A bare field that hands over its text on Enter, or when it is left. */
+function Adder({ label, placeholder, suggestions, onAdd }: AdderProps) {
+  const list = useId();
+  const [text, setText] = useState("");
+  const add = () => {
+    setText("");
+    if (!text.trim()) return;
+    onAdd(text.trim()).catch((error) => {
+      setText(text);
+      toastError(error);
+    });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Enter") add();
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    if (text) setText("");
+    else leaveField(event.currentTarget);
+  };
+  return (
+    <>
+      <input
+        {...{ list, placeholder, onKeyDown }}
+        aria-label={label}
+        autoComplete="off"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onBlur={add}
+        className="h-7 w-24 flex-1 rounded-md px-1.5 first:-ml-1.5 hover:bg-hover [&::-webkit-calendar-picker-indicator]:hidden! [&::-webkit-list-button]:hidden!"
+      />
+      <datalist id={list}>
+        {suggestions.slice(0, 200).map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+export function Properties({ card, cards }: { card: Card; cards: Card[] }) {
+  const { project, board } = useFacts();
+  const { key, assignee, labels = [], entry, read_only } = card;
+  const people = useMemo(() => distinct(cards.flatMap((other) => other.assignee ?? [])), [cards]);
+  const allLabels = useMemo(() => distinct(cards.flatMap((other) => other.labels ?? [])), [cards]);
+  const at = board.columns.findIndex(({ name }) => name === card.column);
+  const column = board.columns[at];
+
+  const assign = async (name: string) => {
+    const saved = await editCard(project, key, (now) =>
+      now.card.assignee === assignee ? { assignee: name } : undefined,
+    );
+    if (!saved) toast("The assignee changed just now, so it was left as it is.", { error: true });
+  };
+  const relabel = (change: (labels: string[]) => string[]) =>
+    editCard(project, key, (now) => ({ labels: [...new Set(change(now.card.labels ?? []))] }));
+  const addLabels = (typed: string) =>
+    relabel((now) => [...now, ...typed.split(",").flatMap((label) => label.trim() || [])]);
+
+  return (
+    <dl className="grid grid-cols-[72px_minmax(0,1fr)] gap-x-2">
+      <Row name="Column">
+        <Menu
+          trigger={
+            <button
+              type="button"
+              aria-label={`Column: ${card.column}`}
+              disabled={read_only}
+              className="-ml-1.5 flex h-7 min-w-0 items-center gap-2 rounded-md px-1.5 enabled:hover:bg-hover"
+            >
+              {column && <ColumnIcon column={column} first={at === 0} />}
+              <span className="truncate">{card.column}</span>
+            </button>
+          }
+        >
+          {board.columns.map(({ name }) => (
+            <MenuItem
+              key={name}
+              checked={name === card.column}
+              onSelect={() => name !== card.column && moveCard({ project, card: key, column: name }, { focus: false })}
+            >
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Row>
+      <Row name="Assignee">
+        {assignee && <Avatar name={assignee} />}
+        {assignee && <span className="mx-0.5 truncate">{assignee}</span>}
+        {assignee && !read_only && (
+          <Button size="sm" variant="ghost" onClick={() => assign("").catch(toastError)}>
+            Release
+          </Button>
+        )}
+        {!assignee && !read_only && (
+          <Adder label="Assignee" placeholder="Unassigned" suggestions={people} onAdd={assign} />
+        )}
+      </Row>
+      <Row name="Labels">
+        {[...new Set(labels)].map((label) => (
+          <span key={label} className="flex h-5 max-w-full items-center gap-0.5 rounded-full bg-hover px-2 text-sm">
+            <span className="truncate">{label}</span>
+            {!read_only && (
+              <button
+                type="button"
+                aria-label={`Remove label ${label}`}
+                onClick={() => relabel((now) => now.filter((other) => other !== label)).catch(toastError)}
+                className="-mr-1.5 rounded-full p-0.5 text-faint hover:bg-active hover:text-fg"
+              >
+                <X className="size-3" />
+              </button>
+            )}
+          </span>
+        ))}
+        {!read_only && (
+          <Adder
+            label="Add label"
+            placeholder="Add label"
+            suggestions={allLabels.filter((label) => !labels.includes(label))}
+            onAdd={addLabels}
+          />
+        )}
+      </Row>
+      {card.priority && <Row name="Priority">{card.priority}</Row>}
+      {entry && (
+        <Row name="Entry">
+          <div className="flex min-h-7 flex-wrap items-center gap-x-2">
+            <EntryMark state={entry.state} />
+            <span className="text-faint text-sm">
+              {entry.by && `${entry.by} · `}
+              {entry.at && <Ago time={entry.at} />}
+            </span>
+          </div>
+          <p className="-mt-1.5 w-full text-muted text-sm">
+            {entries[entry.state].meaning}
+            {entry.state === "proven" &&
+              entry.proofs?.map(({ action, run_id }) => (
+                <button key={action} type="button" className="ml-1.5 underline" onClick={() => openLog(run_id)}>
+                  Log of {action}
+                </button>
+              ))}
+          </p>
+        </Row>
+      )}
+    </dl>
+  );
+}
