@@ -67,7 +67,7 @@ type resolver struct {
 	Variables
 	entry    Entry
 	fromFile map[string]string
-	// steering are the values from files that decide what is started or contacted.
+	// steering is what other files add to what is started, contacted or passed on.
 	steering []string
 }
 
@@ -142,6 +142,7 @@ func (r *resolver) readEnvFiles() map[string]string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(passed)) {
 		r.use(api.SecretUse{Name: name, Source: api.SecretFromEnvFile}, passed[name])
+		r.steering = append(r.steering, name)
 	}
 	return passed
 }

@@ -71,3 +71,13 @@ func BenchmarkWriter(b *testing.B) {
 		_, _ = w.Write(chunk)
 	}
 }
+
+func TestJSONStaysValid(t *testing.T) {
+	masker := NewMasker()
+	masker.Add("pa/ss-é")
+	masker.Add("12345678")
+	got := masker.JSON([]byte(`{"a": ["x pa\/ss-\u00e9", 12345678, "\n"], "big": 9007199254740993}`))
+	if want := `{"a": ["x [secret]", "[secret]", "\n"], "big": 9007199254740993}`; string(got) != want {
+		t.Fatalf("got %s", got)
+	}
+}

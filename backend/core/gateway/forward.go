@@ -1,0 +1,68 @@
+package gateway
+
+import (
+	"context"
+	"sync"
+
+	"runboard/backend/core/workspace"
+	"runboard/backend/mcpconfig"
+)
+
+// Forwardable names a project's enabled and accepted servers, shared or not.
+// The digest changes when one comes, goes or is edited.
+func (g *Gateway) Forwardable(project *workspace.Project) (names []string, digest string) {
+	s, err := g.ready(context.Background(), project)
+	if err != nil {
+		return nil, ""
+	}
+	s.state.Lock()
+	defer s.state.Unlock()
+	var versions []string
+	for _, k := range s.known {
+		if k.usable() {
+			names, versions = append(names, k.Name), append(versions, k.row.Digest)
+		}
+	}
+	return names, hashOf(versions)
+}
+
+// Forward is one server, open to the calls of an agent that works in Root.
+type Forward struct {
+	Project, Root, Server string
+	// Close ends that, and with it a server that ran for this working tree alone.
+	Close func()
+
+	servers *servers
+}
+
+// Forward opens a server for a working tree. One whose entry uses ${workspaceFolder} is started there.
+func (g *Gateway) Forward(project *workspace.Project, root, server string) (*Forward, error) {
+	s, err := g.ready(context.Background(), project)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.lookUp(server); err != nil {
+		return nil, err
+	}
+	release := s.hold(instanceKey{server, root}, func(held *lease) { held.forwards++ })
+	return &Forward{Project: project.Root, Root: root, Server: server, servers: s, Close: sync.OnceFunc(func() {
+		release(func(held *lease) { held.forwards, held.linger = held.forwards-1, 0 })
+	})}, nil
+}
+
+// Tools lists the server's tools under their own names. Agents list only once,
+// so while ctx lasts it waits for a server that is starting.
+func (f *Forward) Tools(ctx context.Context) (listing Listing) {
+	k, running, err := f.servers.serving(f.Server, f.Root)
+	if err != nil {
+		return listing
+	}
+	ctx, cancel := context.WithTimeout(ctx, startupWait)
+	defer cancel()
+	for _, tool := range running.Settled(ctx).Tools {
+		if mcpconfig.FilterOf(k.Spec).Passes(tool.Name) {
+			listing.add(tool.Name, tool)
+		}
+	}
+	return listing
+}

@@ -1,0 +1,193 @@
+// Package gateway joins the owner's MCP servers to the gate. For each open
+// project it keeps the merged list, connects the servers that are enabled and
+// accepted, and plans calls of their tools, so that filters, guards, approvals
+// and the log apply to every one. It also owns the secrets and the guards.
+//
+// To forward servers to an agent, take the names from Forwardable, and keep its
+// digest to tell later that the list has changed. Forward opens one of them for
+// a working tree; mcpserver.Forwarded serves that over HTTP. Close it when the
+// conversation ends.
+package gateway
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+
+	"runboard/backend/api"
+	"runboard/backend/core/gate"
+	"runboard/backend/core/workspace"
+	"runboard/backend/hub"
+	"runboard/backend/oauth"
+	"runboard/backend/secrets"
+	"runboard/backend/vault"
+)
+
+const settingName = "servers"
+
+// Parts are what a gateway works with.
+type Parts struct {
+	Gate     *gate.Gate
+	Keychain *secrets.Keychain
+	// Home is the owner's home folder, and DataDir the app's.
+	Home, DataDir string
+	// Listen gives the address of the app's own server.
+	Listen func() string
+}
+
+// settings are the choices that hold in all projects.
+type settings struct {
+	Inherit map[string]bool `json:"inherit"`
+	// Written are the hashes of the entries that the owner saved for all projects.
+	Written []string    `json:"written"`
+	Guards  []api.Guard `json:"guards"`
+}
+
+// Gateway is safe for concurrent use.
+type Gateway struct {
+	Parts
+	vault    *vault.Vault
+	accounts *oauth.Accounts
+	hub      *hub.Hub
+	// masked closes once the stored secrets have been read, or could not be.
+	masked chan struct{}
+
+	// editing orders the owner's changes to lists and settings.
+	editing  sync.Mutex
+	mu       sync.Mutex
+	settings settings
+	projects map[string]*servers
+
+	listeners sync.Map // *func(project string) → nothing
+	followers sync.Map // *follower → nothing
+}
+
+// New plugs a gateway into the gate and its workspace. Call it before projects are restored.
+func New(parts Parts) (*Gateway, error) {
+	core := parts.Gate
+	g := &Gateway{Parts: parts, projects: map[string]*servers{}, masked: make(chan struct{}), hub: &hub.Hub{Supervisor: core.Supervisor, Masker: core.Masker}}
+	var err error
+	if g.vault, err = vault.Open(core.DB, parts.Keychain, core.Masker); err != nil {
+		return nil, err
+	}
+	if err := core.DB.Setting(settingName, &g.settings); err != nil {
+		return nil, err
+	}
+	g.accounts = &oauth.Accounts{Vault: g.vault, Masker: core.Masker}
+	core.Plug(api.CallTool, g.plan)
+	core.Hooks.Guard = g.guard
+	core.Workspace.Extend(g.open)
+	go func() {
+		defer close(g.masked)
+		if core.Workspace.Live {
+			if err := g.vault.MaskAll(); err != nil {
+				slog.Warn("read the secrets to mask them", "error", err)
+			}
+		}
+	}()
+	return g, nil
+}
+
+// Close ends the sign-ins under way. Servers end with their projects.
+func (g *Gateway) Close() { g.accounts.Close() }
+
+func (g *Gateway) open(project *workspace.Project) (workspace.Section, error) {
+	s, err := g.newServers(project, g.Gate.Workspace.Live)
+	if err != nil {
+		return nil, err
+	}
+	g.mu.Lock()
+	g.projects[project.Root] = s
+	g.mu.Unlock()
+	if s.live {
+		s.working.Go(s.follow)
+	}
+	return s, nil
+}
+
+// of gives an open project's servers, which may not have been read yet.
+func (g *Gateway) of(project *workspace.Project) (*servers, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if s := g.projects[project.Root]; s != nil {
+		return s, nil
+	}
+	return nil, api.Errorf(api.CodeNotFound, "%s is not open in Runboard.", project.Root)
+}
+
+// fresh rereads the servers of the project that holds dir. If that is not open, none of them starts.
+func (g *Gateway) fresh(dir string) (*servers, error) {
+	project, err := g.Gate.Workspace.Get(dir)
+	if err != nil {
+		if project, err = g.Gate.Workspace.Peek(dir); err != nil {
+			return nil, err
+		}
+	}
+	s, err := g.of(project)
+	if err != nil {
+		if s, err = g.newServers(project, false); err != nil {
+			return nil, err
+		}
+	}
+	s.Reload()
+	return s, nil
+}
+
+func (g *Gateway) all() []*servers {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Collect(maps.Values(g.projects))
+}
+
+// reloadAll follows a change that could touch any project.
+func (g *Gateway) reloadAll() {
+	for _, s := range g.all() {
+		if s.live {
+			s.Reload()
+		}
+	}
+	g.Gate.Bus.Changed("", api.TopicServers)
+}
+
+func (g *Gateway) current() settings {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.settings
+}
+
+// change saves new settings. It needs the editing lock; edit must not alter what it is given in place.
+func (g *Gateway) change(edit func(*settings)) error {
+	next := g.current()
+	edit(&next)
+	if err := g.Gate.DB.SaveSetting(settingName, next); err != nil {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.settings = next
+	return nil
+}
+
+// Counts describes the enabled servers of all open projects, as in "2/3 server(s), 14 tool(s)".
+func (g *Gateway) Counts() string {
+	var connected, configured, tools int
+	for _, s := range g.all() {
+		for _, server := range s.list().Servers {
+			if server.Enabled {
+				configured++
+			}
+			if server.State == api.ServerConnected {
+				connected, tools = connected+1, tools+server.ToolCount
+			}
+		}
+	}
+	return fmt.Sprintf("%d/%d server(s), %d tool(s)", connected, configured, tools)
+}
+
+// Subscribe tells hear when a project's tools may have changed. hear must not block.
+func (g *Gateway) Subscribe(hear func(project string)) (cancel func()) {
+	g.listeners.Store(&hear, nil)
+	return func() { g.listeners.Delete(&hear) }
+}

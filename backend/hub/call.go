@@ -1,0 +1,107 @@
+package hub
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"runboard/backend/api"
+)
+
+// Progress is a server's report on a call.
+type Progress struct {
+	Done, Total float64
+	Message     string
+}
+
+// Answer is a server's reply to a call: a result, or an error of the protocol.
+type Answer struct {
+	Result json.RawMessage
+	Error  *mcp.JSONRPCErrorDetails
+}
+
+// Call sends one call, provided that the tool is still what the caller saw.
+// Ending ctx cancels it at the server. report must not block.
+func (s *Server) Call(ctx context.Context, tool Tool, arguments json.RawMessage, report func(Progress)) (Answer, error) {
+	s.Settled(ctx)
+	s.mu.Lock()
+	c, status := s.current, s.status
+	s.mu.Unlock()
+	if c == nil {
+		return Answer{}, s.Unavailable(status)
+	}
+	if !slices.ContainsFunc(status.Tools, func(t Tool) bool { return t.Name == tool.Name && t.Digest == tool.Digest }) {
+		return Answer{}, api.Errorf(api.CodeConflict, "The tool changed just before the call, so it was not called. Call again.")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.ctx, cancel)()
+
+	token := strconv.FormatInt(c.calls.Add(1), 10)
+	c.progress.Store(token, report)
+	defer c.progress.Delete(token)
+	tap, response := tapped(ctx)
+	_, err := c.client.CallTool(tap, mcp.CallToolRequest{
+		Params: mcp.CallToolParams{Name: tool.Name, RawArguments: arguments, Meta: &mcp.Meta{ProgressToken: token}}})
+	masker := s.hub.Masker
+	switch {
+	case response.Error != nil:
+		text, _ := json.Marshal(response.Error)
+		var masked mcp.JSONRPCErrorDetails
+		err := json.Unmarshal(masker.JSON(text), &masked)
+		return Answer{Error: &masked}, err
+	case response.Result != nil:
+		return Answer{Result: masker.JSON(response.Result)}, nil
+	case err == nil:
+		err = errors.New("it answered with neither a result nor an error")
+	case c.ctx.Err() == nil && ctx.Err() != nil:
+		return Answer{}, ctx.Err()
+	}
+	return Answer{}, s.lost(c, err)
+}
+
+func (s *Server) lost(c *connection, err error) error {
+	signal(c.stale)
+	cause := "The call failed: " + plain(err).Error() + "."
+	switch {
+	case errors.Is(err, transport.ErrMessageTooLarge):
+		cause = errTooLarge.Message
+	case errors.Is(err, transport.ErrSessionTerminated):
+		c.fail(fault(api.RemedyReconnect, "The server ended the session.", "Wait a moment, or reconnect."))
+	}
+	if death, ok := errors.AsType[*Fault](context.Cause(c.ctx)); ok {
+		cause = death.Message
+	} else if c.ctx.Err() != nil {
+		cause = "The connection was closed."
+	}
+	return api.Errorf(api.CodeUnavailable, "Server %q did not answer. %s The call was not repeated, and may or may not have taken effect.",
+		s.name, s.hub.Masker.String(cause))
+}
+
+// Unavailable is the error for a call to a server in that status.
+func (s *Server) Unavailable(status Status) error {
+	cause := map[api.ServerState]string{api.ServerConnecting: "It is still starting. Call again in a moment.", api.ServerOff: "It was switched off."}[status.State]
+	if status.Fault != nil {
+		cause = fmt.Sprintf("%s The owner can see it under Settings, MCP servers.", status.Fault.Message)
+	}
+	return api.Errorf(api.CodeUnavailable, "Server %q is not connected. %s", s.name, cause)
+}
+
+var errTooLarge = fault(api.RemedyReconnect, "The server sent a message larger than the limit of 32 MiB.", "Ask it for less at a time.")
+
+// waitFor reports whether done closed within limit.
+func waitFor(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
