@@ -124,6 +124,8 @@ type Verdict struct {
 	Offer []Rule `json:"offer"`
 	// Private is set when the offer looks like it holds a credential, and stays out of the project.
 	Private bool `json:"private,omitzero"`
+	// Problems are the faults in the allowlist and actions files. Only a check sets them.
+	Problems []Problem `json:"problems,omitzero"`
 }
 
 // Segment is a stretch of a command line, marked if it is uncovered or denied.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"runboard/backend/api"
 )
@@ -98,4 +99,26 @@ func (r *Reader) Close() {
 	r.bus.mu.Lock()
 	defer r.bus.mu.Unlock()
 	delete(r.bus.readers, r)
+}
+
+// A page redraws at most this often anyway, and a burst of single events stalls it.
+const batchInterval = 10 * time.Millisecond
+
+// Pump sends batches as JSON arrays until ctx ends or send fails. The first
+// event after a quiet spell goes out at once.
+func (r *Reader) Pump(ctx context.Context, send func(batch []byte) error) error {
+	for {
+		batch, err := r.Next(ctx)
+		if err != nil {
+			return err
+		}
+		text, err := api.Marshal(batch)
+		if err != nil {
+			return err
+		}
+		if err := send(text); err != nil {
+			return err
+		}
+		time.Sleep(batchInterval)
+	}
 }

@@ -58,7 +58,12 @@ func (g *Gate) check(ctx context.Context, in api.CheckInput) (api.Verdict, error
 	if err != nil {
 		return api.Verdict{}, err
 	}
-	return plan.Verdict, nil
+	verdict, review := plan.Verdict, project.Review(false)
+	verdict.Problems = review.Problems
+	if verdict.Verdict == api.OutcomeAsk && len(review.Changes) > 0 {
+		verdict.Reason += " Changes made outside the app wait for acceptance, and do not count yet."
+	}
+	return verdict, nil
 }
 
 // proposals are the rules that would cover what the owner allowed once again and again.

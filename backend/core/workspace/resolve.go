@@ -82,3 +82,9 @@ func (w *Workspace) locate(dir string) (Target, error) {
 	}
 	return Target{Root: root}, nil
 }
+
+// WorktreeOf gives the root of the project's checkout or worktree that holds dir, if one does.
+func (w *Workspace) WorktreeOf(project *Project, dir string) (root string, ok bool) {
+	target, err := w.locate(dir)
+	return target.Root, err == nil && target.Project == project
+}

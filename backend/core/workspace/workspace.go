@@ -36,6 +36,8 @@ type Workspace struct {
 	// Live is false when a single command opened the data: nothing is watched or started.
 	Live       bool
 	extensions []func(*Project) (Section, error)
+	// Opened, if set, hears of each project that opens.
+	Opened func(*Project)
 	// Closing, if set, may refuse to let a project close.
 	Closing func(*Project) error
 
@@ -129,6 +131,9 @@ func (w *Workspace) open(root string) (*Project, error) {
 	w.projects = append(w.projects, project)
 	w.notices = slices.DeleteFunc(w.notices, func(n api.Notice) bool { return n.OpenProject == root })
 	w.mu.Unlock()
+	if w.Opened != nil {
+		w.Opened(project)
+	}
 	w.bus.Changed("", api.TopicProjects, api.TopicStatus, api.TopicRequests, api.TopicQuestions)
 	return project, nil
 }

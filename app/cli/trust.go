@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runboard/backend/actions"
+	"runboard/backend/allowlist"
+	"runboard/backend/api"
+)
+
+func init() { commands = append(commands, initCommand, trustCommand, checkCommand) }
+
+func initCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "init", Short: "Create .agent/ with the actions found here and starter rules", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			root, err := s.openProject()
+			if err != nil {
+				return err
+			}
+			setup, err := call(s, api.SuggestSetup, api.ProjectRef{Project: root})
+			if err != nil {
+				return err
+			}
+			absent := func(file string) bool {
+				_, err := os.Lstat(filepath.Join(root, file))
+				if err == nil {
+					say("Kept %s, which is already there.", file)
+				}
+				return errors.Is(err, fs.ErrNotExist)
+			}
+			chosen := api.InitInput{Project: root}
+			if absent(actions.File) {
+				chosen.Actions = initialActions(setup.Actions)
+			}
+			if absent(allowlist.File) {
+				chosen.Rules = setup.Rules
+			}
+			result, err := call(s, api.InitProject, chosen)
+			if err != nil {
+				return err
+			}
+			review, err := call(s, api.GetReview, api.ReviewInput{Project: root})
+			if err != nil {
+				return err
+			}
+			printProblems(append(setup.Problems, review.Problems...))
+			if s.json {
+				return printJSON(result)
+			}
+			printSetup(chosen, len(setup.Actions))
+			return nil
+		},
+	}
+}
+
+// initialActions leaves out what a person should pick knowingly, such as deploy: an accepted action runs unasked.
+func initialActions(found []api.FoundAction) (chosen []api.Action) {
+	for _, offer := range found {
+		if offer.Recommended {
+			chosen = append(chosen, offer.Action)
+		}
+	}
+	return chosen
+}
+
+func printSetup(chosen api.InitInput, found int) {
+	if len(chosen.Actions) > 0 {
+		show("Wrote %s:", actions.File)
+	}
+	for _, action := range chosen.Actions {
+		show("  %-14s %s", action.Name, action.Command)
+	}
+	if others := found - len(chosen.Actions); others > 0 {
+		show("Found %d more action(s); add them on the Actions screen.", others)
+	}
+	if len(chosen.Rules) > 0 {
+		show("Wrote %s with %d starter rules.", allowlist.File, len(chosen.Rules))
+	}
+}
+
+func trustCommand(s *session) *cobra.Command {
+	var yes bool
+	command := &cobra.Command{
+		Use: "trust", Short: "Review and accept changes that were made outside the app", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			root, err := s.openProject()
+			if err != nil {
+				return err
+			}
+			review, err := call(s, api.GetReview, api.ReviewInput{Project: root, Reread: true})
+			if err != nil {
+				return err
+			}
+			if err := s.printReview(review); err != nil || len(review.Changes) == 0 {
+				return err
+			}
+			if !yes {
+				s.release()
+				if !confirm(s, "Accept all of these?") {
+					return api.Errorf(api.CodeRefused, "Nothing was accepted. Answer y, or pass --yes.")
+				}
+			}
+			accept := api.ChangeRefs{Project: root}
+			for _, change := range review.Changes {
+				accept.IDs = append(accept.IDs, change.ID)
+			}
+			if review, err = call(s, api.AcceptChanges, accept); err != nil {
+				return err
+			}
+			say("Accepted %d change(s).", len(accept.IDs))
+			if len(review.Changes) > 0 {
+				return api.Errorf(api.CodeConflict, "%d more arrived meanwhile. Run `runboard trust` again.", len(review.Changes))
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "accept without asking")
+	return command
+}
+
+func (s *session) printReview(review api.Review) error {
+	printProblems(review.Problems)
+	if s.json {
+		return printJSON(review)
+	}
+	if len(review.Changes) == 0 {
+		show("Nothing waits for acceptance.")
+	}
+	for _, change := range review.Changes {
+		show("%s (%s)", visible(change.Summary), change.File)
+		before, after := slices.Collect(strings.Lines(change.Before)), slices.Collect(strings.Lines(change.After))
+		for _, line := range before {
+			if !slices.Contains(after, line) {
+				show("  - %s", strings.TrimSuffix(line, "\n"))
+			}
+		}
+		for _, line := range after {
+			mark := "+"
+			if slices.Contains(before, line) {
+				mark = " "
+			}
+			show("  %s %s", mark, strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return nil
+}
+
+func checkCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "check COMMAND", Short: "Say whether a command line would run unasked; runs nothing", Args: cobra.MinimumNArgs(1),
+		Example: "  runboard check 'git status | head'",
+		RunE: func(_ *cobra.Command, args []string) error {
+			root, err := s.root()
+			if err != nil {
+				return err
+			}
+			verdict, err := call(s, api.CheckCommand, api.CheckInput{Project: root, Command: strings.Join(args, " ")})
+			if err != nil {
+				return err
+			}
+			printProblems(verdict.Problems)
+			if s.json {
+				return printJSON(verdict)
+			}
+			show("%s: %s", verdict.Verdict, verdict.Reason)
+			return nil
+		},
+	}
+}

@@ -1,0 +1,42 @@
+package desktop
+
+import (
+	"net/url"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"runboard/backend/api"
+	"runboard/backend/rpc"
+)
+
+// Bridge is what the page can call, as window.go.desktop.Bridge.
+type Bridge struct{ window *window }
+
+// Call performs an operation, with JSON in and out.
+func (b *Bridge) Call(operation, input string) string {
+	w := b.window
+	<-w.started
+	// The page subscribes to events before its first call.
+	w.listens.Do(func() {
+		if w.firstProject != "" {
+			w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: w.firstProject})
+		}
+	})
+	reply, _ := w.app.Router.Serve(w.ctx, rpc.Actor{Name: "owner (window)"}, operation, []byte(input))
+	return string(reply)
+}
+
+// PickFolder shows the system's picker, and gives "" if it is cancelled.
+func (b *Bridge) PickFolder() (string, error) {
+	return runtime.OpenDirectoryDialog(b.window.ctx, runtime.OpenDialogOptions{Title: "Open a project"})
+}
+
+// OpenURL opens a web link in the system browser, and no other kind.
+func (b *Bridge) OpenURL(link string) {
+	if parsed, err := url.Parse(link); err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "mailto") {
+		runtime.BrowserOpenURL(b.window.ctx, parsed.String())
+	}
+}
+
+// SetFocused tells whether the owner is looking at the window, and so needs no notification.
+func (b *Bridge) SetFocused(focused bool) { b.window.notices.focused.Store(focused) }

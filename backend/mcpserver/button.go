@@ -1,0 +1,137 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"runboard/backend/api"
+	"runboard/backend/rpc"
+)
+
+// Buttons presses the owner's buttons as an MCP client of the exec server, so
+// that they pass through the same policy as any agent's call.
+type Buttons struct {
+	server *Server
+	http   *http.Client
+	life   context.Context
+	end    context.CancelFunc
+
+	mu      sync.Mutex
+	clients map[string]*client.Client // by address and door
+}
+
+// NewButtons connects at the first press.
+func NewButtons(s *Server) *Buttons {
+	// A transport of its own, so that no proxy setting reroutes it.
+	b := &Buttons{server: s, http: &http.Client{Transport: &http.Transport{}}, clients: map[string]*client.Client{}}
+	b.life, b.end = context.WithCancel(context.Background())
+	return b
+}
+
+// Register serves the operations that start actions.
+func (b *Buttons) Register(r *rpc.Router) {
+	rpc.Handle(r, api.RunAction, b.press)
+	rpc.Handle(r, api.RestartRun, b.restart)
+}
+
+func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResult, error) {
+	project, err := b.server.gate.Workspace.Get(in.Project)
+	if err != nil {
+		return api.RunResult{}, err
+	}
+	if in.Project == project.Root {
+		in.Project = b.server.gate.RootFor(project, in.Card)
+	}
+	connected, err := b.connect(ctx)
+	if err != nil {
+		return api.RunResult{}, fmt.Errorf("connect to the exec server: %w", err)
+	}
+	result, err := callForRun(ctx, connected, "run_action",
+		map[string]any{"project": in.Project, "name": in.Name, "card": in.Card, "inputs": in.Inputs, "wait_seconds": 0})
+	if err == nil && result.Status == api.StatusPending {
+		go b.waitForAnswer(connected, result)
+	}
+	return result, err
+}
+
+// waitForAnswer keeps a call waiting, so that the owner's answer starts the run at once.
+func (b *Buttons) waitForAnswer(connected *client.Client, result api.RunResult) {
+	for err := error(nil); err == nil && result.Status == api.StatusPending; {
+		result, err = callForRun(b.life, connected, "read_run", map[string]any{"run_id": result.RunID, "wait_seconds": 3600})
+	}
+}
+
+func (b *Buttons) restart(ctx context.Context, in api.RunRef) (api.RunResult, error) {
+	run, err := b.server.gate.Run(in.RunID)
+	if err != nil {
+		return api.RunResult{}, err
+	}
+	if run.Action == "" {
+		return api.RunResult{}, api.Errorf(api.CodeInvalid, "Only an action's run can be started again.")
+	}
+	b.server.gate.Stop(ctx, run.RunID, rpc.By(ctx))
+	return b.press(ctx, api.RunActionInput{Project: run.Cwd, Name: run.Action, Card: run.Card, Inputs: run.Inputs})
+}
+
+func (b *Buttons) connect(ctx context.Context) (*client.Client, error) {
+	// "owner (command line, from zsh)" runs as "owner (command line)".
+	door, _, detailed := strings.Cut(rpc.By(ctx), ",")
+	if detailed {
+		door += ")"
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := b.server.Address() + door
+	if connected := b.clients[key]; connected != nil {
+		return connected, nil
+	}
+	url, release := b.server.Bind(Binding{Name: door, inProcess: true}, nil)
+	connected, err := client.NewStreamableHttpClient(url, transport.WithHTTPBasicClient(b.http))
+	if err == nil {
+		err = connected.Start(b.life)
+	}
+	if err == nil {
+		_, err = connected.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
+			ProtocolVersion: mcp.LATEST_PROTOCOL_VERSION, ClientInfo: mcp.Implementation{Name: "runboard", Version: api.Version},
+		}})
+	}
+	if err != nil {
+		release()
+		return nil, err
+	}
+	b.clients[key] = connected
+	return connected, nil
+}
+
+func callForRun(ctx context.Context, connected *client.Client, tool string, arguments map[string]any) (result api.RunResult, err error) {
+	answer, err := connected.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+	if err != nil {
+		return result, err
+	}
+	if len(answer.Content) == 1 {
+		if text, ok := answer.Content[0].(mcp.TextContent); ok {
+			err = api.Unmarshal([]byte(text.Text), &result)
+			return result, err
+		}
+	}
+	return result, errors.New("the exec server's answer is not a run")
+}
+
+// Close stops waiting for answers. The requests stay parked.
+func (b *Buttons) Close() {
+	b.end()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, connected := range b.clients {
+		_ = connected.Close()
+	}
+	b.http.CloseIdleConnections()
+}

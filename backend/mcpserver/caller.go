@@ -1,0 +1,155 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"runboard/backend/api"
+	"runboard/backend/core/gate"
+	"runboard/backend/loopback"
+	"runboard/backend/peer"
+)
+
+const (
+	maxClientName = 60
+	// A client whose process is unknown counts as connected for this long after its last call.
+	unknownClientLife = 10 * time.Minute
+)
+
+// newCall starts a gate.Call with who is calling and the project that the call
+// belongs to. project and card are the tool's arguments, and may be empty.
+func (s *Server) newCall(ctx context.Context, project, card string) (gate.Call, error) {
+	bound, isBound := ctx.Value(bindingKey{}).(Binding)
+	cwd := bound.Dir
+	if !isBound {
+		cwd = loopback.Peer(ctx).Cwd()
+	}
+	target, err := s.gate.Workspace.Resolve(project, cwd)
+	if err != nil {
+		return gate.Call{}, err
+	}
+	// A caller in a worktree that names the main checkout still means its own files.
+	if project != "" && cwd != "" && target.Root == target.Project.Root {
+		if root, ok := s.gate.Workspace.WorktreeOf(target.Project, cwd); ok {
+			target.Root = root
+		}
+	}
+	if bound.Card != "" && !strings.HasPrefix(bound.Dir, target.Root) {
+		return gate.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
+	}
+	call := gate.Call{Project: target.Project.Root, Root: target.Root, Client: s.clientName(ctx), Card: cmp.Or(bound.Card, card)}
+	s.seen(ctx, call.Client, call.Project)
+	return call, nil
+}
+
+// clientName is the caller's own claim, unless the app set the caller up.
+func (s *Server) clientName(ctx context.Context) string {
+	if bound, ok := ctx.Value(bindingKey{}).(Binding); ok {
+		return bound.Name
+	}
+	var claimed string
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		claimed = info.ClientInfo.Name
+	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		claimed = session.GetClientInfo().Name
+	}
+	if claimed == "" {
+		claimed = loopback.Peer(ctx).Name()
+	}
+	name := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return -1
+	}, claimed)))
+	claimed = string(name[:min(len(name), maxClientName)])
+	if strings.HasPrefix(strings.ToLower(claimed), "owner") {
+		return "agent calling itself " + claimed
+	}
+	return cmp.Or(claimed, "agent")
+}
+
+// noteClient shows an agent as connected from its first message on.
+func (s *Server) noteClient(ctx context.Context, _ any, method mcp.MCPMethod, _, _ any) {
+	if method == mcp.MethodInitialize || method == mcp.MethodToolsList {
+		s.seen(ctx, s.clientName(ctx), "")
+	}
+}
+
+func (s *Server) seen(ctx context.Context, name, project string) {
+	if bound, _ := ctx.Value(bindingKey{}).(Binding); !bound.inProcess {
+		s.clients.see(clientKey{loopback.Peer(ctx).PID(), name}, project)
+	}
+}
+
+// Clients are the agents that have called and still live.
+func (s *Server) Clients() []api.Client { return s.clients.list() }
+
+type clientKey struct {
+	pid  int
+	name string
+}
+
+type clientList struct {
+	changed func()
+
+	mu    sync.Mutex
+	known map[clientKey]api.Client
+	// sweep runs only while there are clients, so an idle app never wakes for it.
+	sweep *time.Timer
+}
+
+func (l *clientList) see(key clientKey, project string) {
+	const maxClients = 200
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.known == nil {
+		l.known = map[clientKey]api.Client{}
+	}
+	before, known := l.known[key]
+	if !known && len(l.known) >= maxClients {
+		return
+	}
+	l.known[key] = api.Client{Name: key.name, Project: cmp.Or(project, before.Project), LastSeen: time.Now().UTC()}
+	if !known || l.known[key].Project != before.Project {
+		l.changed()
+	}
+	l.sweepLater()
+}
+
+func (l *clientList) sweepLater() {
+	if l.sweep == nil && len(l.known) > 0 {
+		l.sweep = time.AfterFunc(5*time.Second, func() {
+			l.list()
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			l.sweep = nil
+			l.sweepLater()
+		})
+	}
+}
+
+func (l *clientList) list() []api.Client {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := len(l.known)
+	maps.DeleteFunc(l.known, func(key clientKey, client api.Client) bool {
+		if key.pid == 0 {
+			return time.Since(client.LastSeen) > unknownClientLife
+		}
+		return !peer.Alive(key.pid)
+	})
+	if len(l.known) != before {
+		l.changed()
+	}
+	return slices.SortedFunc(maps.Values(l.known), func(a, b api.Client) int { return strings.Compare(a.Name, b.Name) })
+}
