@@ -1,0 +1,15 @@
+import { KeyRound } from "lucide-react";
+import { lazy } from "react";
+import { declareTopics } from "@/api";
+import type { Screen } from "@/lib/screen";
+
+declareTopics({ "secrets.list": "servers" });
+
+export default {
+  id: "secrets",
+  title: "Secrets",
+  icon: KeyRound,
+  order: 26,
+  settings: true,
+  component: lazy(() => import("./SecretsScreen")),
+} satisfies Screen;

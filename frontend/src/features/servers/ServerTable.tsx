@@ -1,0 +1,102 @@
+import clsx from "clsx";
+import { Bot, Layers } from "lucide-react";
+import { useProject } from "@/lib/project";
+import { Badge, Switch, Table, type TableColumn, VisibleText } from "@/ui";
+import { changeDraft, type Row, switched } from "./draft";
+import { destinations, ServerStateLabel, targetOf, transportNames } from "./labels";
+
+function OnOff({ row }: { row: Row }) {
+  const project = useProject();
+  return (
+    <Switch
+      hideLabel
+      label={`Use ${row.name}`}
+      checked={row.enabled}
+      onChange={(on) => changeDraft(project, (edits) => switched(edits, row, on))}
+    />
+  );
+}
+
+function Name({ row: { name, enabled, edit, server } }: { row: Row }) {
+  return (
+    <span className="flex items-center gap-2">
+      <span
+        title={name}
+        className={clsx("truncate font-medium", !enabled && "text-muted", edit?.kind === "remove" && "line-through")}
+      >
+        <VisibleText text={name} />
+      </span>
+      {server?.shared && (
+        <Bot role="img" aria-label="Shared with agents" className="text-muted">
+          <title>Shared with agents</title>
+        </Bot>
+      )}
+      {edit && server && <Badge tone="accent">Unsaved</Badge>}
+    </span>
+  );
+}
+
+function Source({ row: { server, edit } }: { row: Row }) {
+  const moved = edit?.spec && edit.destination !== server?.origin.destination && edit.destination;
+  const shadows = server?.shadows.map(({ label }) => label).join(", ");
+  return (
+    <span className="flex items-center gap-2 text-muted text-sm">
+      <span className="max-w-full shrink-0 truncate" title={server?.source}>
+        {moved ? destinations[moved].title : server?.origin.label}
+      </span>
+      {shadows && (
+        <span className="flex min-w-0 items-center gap-1 text-faint" title={`Shadows ${shadows}`}>
+          <Layers role="img" aria-label="shadows" className="size-3" />
+          <span className="truncate">{shadows}</span>
+        </span>
+      )}
+    </span>
+  );
+}
+
+const columns: TableColumn<Row>[] = [
+  { title: "On", hideTitle: true, width: 52, needs: 380, cell: (row) => <OnOff row={row} /> },
+  { title: "Name", cell: (row) => <Name row={row} /> },
+  { title: "State", width: 132, cell: (row) => <ServerStateLabel state={row.server?.state} /> },
+  {
+    title: "Transport",
+    width: 80,
+    needs: 620,
+    cell: ({ spec }) => <span className="text-muted text-sm">{transportNames[spec.transport]}</span>,
+  },
+  {
+    title: "Command or URL",
+    width: 340,
+    needs: 1040,
+    cell: ({ spec, server, edit }) => (
+      <code className="text-faint text-sm">
+        {/* An unsaved entry may still hold its token. */}
+        {server && !edit?.spec ? <VisibleText text={targetOf(spec)} /> : "—"}
+      </code>
+    ),
+  },
+  { title: "Source", needs: 520, cell: (row) => <Source row={row} /> },
+  {
+    title: "Tools",
+    width: 64,
+    needs: 420,
+    align: "right",
+    cell: ({ server }) => (
+      <span className="text-muted text-sm">{server?.state === "connected" ? server.tool_count : "—"}</span>
+    ),
+  },
+];
+
+export function ServerTable(props: { rows: Row[]; selected?: string; onSelect: (key: string) => void }) {
+  return (
+    <Table
+      label="MCP servers"
+      primary
+      columns={columns}
+      rows={props.rows}
+      rowKey={(row) => row.key}
+      selected={props.selected}
+      onSelect={(row) => props.onSelect(row.key)}
+    />
+  );
+}

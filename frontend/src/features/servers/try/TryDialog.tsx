@@ -1,0 +1,147 @@
+import { CircleCheck, CircleX, LoaderCircle, Play, SquareTerminal } from "lucide-react";
+import { useMemo, useState } from "react";
+import { type ServerTool, useOpMutation } from "@/api";
+import { openLog } from "@/features/runs";
+import { formatDuration } from "@/lib/format";
+import { useProject } from "@/lib/project";
+import { useNow } from "@/lib/time";
+import { Button, CodeEditor, Dialog, ErrorNote, Segmented, StateLabel, VisibleText } from "@/ui";
+import { ResultView } from "./ResultView";
+import { SchemaFields } from "./SchemaFields";
+import { argumentsOf, fieldsOf, isObject, type Typed } from "./schema";
+
+type View = "form" | "json" | "schema";
+
+const views: { id: View; title: string }[] = [
+  { id: "form", title: "Form" },
+  { id: "json", title: "JSON" },
+  { id: "schema", title: "Schema" },
+];
+
+function parseArguments(json: string) {
+  try {
+    const values: unknown = JSON.parse(json);
+    return isObject(values) ? values : new Error("The arguments must be one JSON object.");
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+function Calling({ since }: { since: number }) {
+  const elapsed = useNow(1000) - since;
+  return (
+    <StateLabel tone="accent" icon={LoaderCircle}>
+      Calling {elapsed > 1000 && `for ${Math.floor(elapsed / 1000)} s`}
+    </StateLabel>
+  );
+}
+
+export function TryDialog({ server, tool, onClose }: { server: string; tool: ServerTool; onClose: () => void }) {
+  const project = useProject();
+  const fields = useMemo(() => fieldsOf(tool.input_schema), [tool]);
+  const [view, setView] = useState<View>("form");
+  const [typed, setTyped] = useState<Typed>({});
+  // JSON that was edited by hand stays until the form changes.
+  const [json, setJson] = useState<string>();
+  const [tried, setTried] = useState(false);
+  const call = useOpMutation("servers.tryTool", { quiet: true });
+
+  const { values, errors } = argumentsOf(fields, typed);
+  const shownJson = json ?? JSON.stringify(values, null, 2);
+  const given = view === "json" ? parseArguments(shownJson) : values;
+  const submit = () => {
+    setTried(true);
+    if (view === "schema") return setView("form");
+    if (call.isPending || given instanceof Error || (view === "form" && Object.keys(errors).length > 0)) return;
+    call.mutate({ project, server, tool: tool.name, arguments: given });
+  };
+  const changeForm = (next: Typed) => {
+    setTyped(next);
+    setJson(undefined);
+  };
+  const result = call.data;
+  const showLog = (runId: string) => {
+    onClose();
+    openLog(runId);
+  };
+  return (
+    <Dialog
+      size="xl"
+      title={<VisibleText text={tool.name} />}
+      description={
+        <>
+          Agents call it <code className="text-sm">{tool.shared_name}</code>
+        </>
+      }
+      onClose={onClose}
+      onSubmit={submit}
+      footer={
+        <>
+          <p className="mr-auto text-faint text-sm">This is a real call. Guards apply, and it is logged.</p>
+          <Button onClick={onClose}>Close</Button>
+          <Button type="submit" variant="primary" icon={Play} keys="mod+enter" busy={call.isPending}>
+            Call tool
+          </Button>
+        </>
+      }
+    >
+      {tool.description && (
+        <p className="wrap-anywhere whitespace-pre-wrap text-muted">
+          <VisibleText text={tool.description} />
+        </p>
+      )}
+      <div className="grid min-h-56 grid-cols-2 gap-5 border-t pt-4">
+        <section aria-label="Arguments" className="flex min-w-0 flex-col gap-3">
+          <div className="flex items-center justify-between">
+            <h3 className="font-medium">Arguments</h3>
+            <Segmented label="View" options={views} value={view} onChange={setView} />
+          </div>
+          {view === "form" && (
+            <SchemaFields fields={fields} typed={typed} errors={tried ? errors : {}} onChange={changeForm} />
+          )}
+          {view === "form" && fields.length === 0 && <p className="text-muted">Its schema names no arguments.</p>}
+          {view === "json" && (
+            <CodeEditor
+              label="Arguments as JSON"
+              language="json"
+              className="h-56"
+              value={shownJson}
+              onChange={setJson}
+              onSave={submit}
+            />
+          )}
+          {view === "schema" && (
+            <CodeEditor
+              label="Schema"
+              language="json"
+              className="h-72"
+              value={JSON.stringify(tool.input_schema ?? {}, null, 2)}
+            />
+          )}
+          {given instanceof Error && <ErrorNote error={given} />}
+        </section>
+        <section aria-label="Result" className="flex min-w-0 flex-col gap-3 border-l pl-5">
+          <div className="flex h-7 items-center gap-3">
+            <h3 className="font-medium">Result</h3>
+            <span role="status" className="flex-1 text-sm">
+              {call.isPending && <Calling since={call.submittedAt} />}
+              {result && (
+                <StateLabel tone={result.is_error ? "danger" : "ok"} icon={result.is_error ? CircleX : CircleCheck}>
+                  {result.is_error ? "Failed" : "Answered"} in {formatDuration(result.duration_ms)}
+                </StateLabel>
+              )}
+            </span>
+            {result?.run_id && (
+              <Button size="sm" variant="ghost" icon={SquareTerminal} onClick={() => showLog(result.run_id)}>
+                Log
+              </Button>
+            )}
+          </div>
+          {call.isIdle && <p className="text-faint">Call the tool to see what an agent would get.</p>}
+          <ErrorNote error={call.error} />
+          {result && <ResultView key={result.run_id} result={result} />}
+        </section>
+      </div>
+    </Dialog>
+  );
+}
