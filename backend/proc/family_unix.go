@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // identity names one process within a boot; a pid alone is reused.
@@ -44,8 +46,7 @@ func (f *family) vouchesFor(e entry) bool {
 }
 
 // members picks the living ones out of table: those it vouches for, their
-// descendants, and all that share a session with one. Sessions are safe to
-// follow, since a tree starts in a new one and no process can join another.
+// descendants, and all in a session that is theirs.
 func (f *family) members(table []entry) []entry {
 	var found []entry
 	pids, sessions := map[int]bool{}, map[int]bool{}
@@ -56,7 +57,10 @@ func (f *family) members(table []entry) []entry {
 				continue
 			}
 			if pids[e.parent] || sessions[e.session] || first && f.vouchesFor(e) {
-				pids[e.pid], sessions[e.session], grew = true, e.session > 1, true
+				pids[e.pid], grew = true, true
+				if e.pid == e.session || !sessions[e.session] && isAbandoned(e.session) {
+					sessions[e.session] = true
+				}
 				if !e.zombie {
 					f.known[e.identity] = true
 					found = append(found, e)
@@ -64,7 +68,22 @@ func (f *family) members(table []entry) []entry {
 			}
 		}
 	}
+	for i, e := range found {
+		if !sessions[e.session] {
+			found[i].group = 0
+		}
+	}
 	return found
+}
+
+// isAbandoned reports whether a session has lost its leader. One led by a stranger,
+// such as a terminal into which a marker was pasted, is never followed.
+func isAbandoned(session int) bool {
+	if own, _ := unix.Getsid(0); session <= 1 || session == own {
+		return false
+	}
+	leader, ok := inspect(session)
+	return !ok || leader.zombie
 }
 
 // terminate ends what find finds, and reports whether all of it is gone.
@@ -87,7 +106,7 @@ func terminate(find func() []entry) bool {
 }
 
 // signal goes to whole groups, which also reaches a child forked since the
-// members were listed, but never to a group of the app or of its ancestors.
+// members were listed, but never to a group that holds others too (group 0).
 func signal(members []entry, sig syscall.Signal) {
 	shared := map[int]bool{0: true, 1: true}
 	for _, e := range lineage(os.Getpid()) {

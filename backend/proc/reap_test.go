@@ -129,3 +129,24 @@ func TestAnAppStartedByALeftoverSparesItselfAndItsAncestors(t *testing.T) {
 		t.Errorf("%q, %v", out, err)
 	}
 }
+
+func TestAMarkerInAStrangersSessionEndsOnlyItsBearer(t *testing.T) {
+	dir := t.TempDir()
+	home, _ := homeTag(dir)
+	terminal := exec.Command("sh", "-c", Marker+"="+home+`earlier.1 sh -c 'echo ready; exec sleep 30'; echo $?`)
+	terminal.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	stdout, _ := terminal.StdoutPipe()
+	if err := terminal.Start(); err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewScanner(stdout)
+	lines.Scan()
+	// Another process reaps, since this one would spare its own descendants.
+	if err := exec.Command(os.Args[0], "app", dir).Run(); err != nil {
+		t.Error(err)
+	}
+	lines.Scan()
+	if err := terminal.Wait(); err != nil || lines.Text() != "143" {
+		t.Errorf("the terminal ended with %v after %q", err, lines.Text())
+	}
+}
