@@ -8,10 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"runboard/backend/api"
 	"runboard/backend/core/workspace"
 	"runboard/backend/hub"
 	"runboard/backend/mcpconfig"
+	"runboard/backend/trust"
 )
 
 // startupWait is how long a call waits for a server that is still starting.
@@ -19,19 +22,21 @@ const startupWait = 30 * time.Second
 
 // Listing is a set of tools as agents see it.
 type Listing struct {
-	// Tools are whole definitions.
-	Tools []json.RawMessage
+	Tools []mcp.Tool
 	// Digest changes when they do.
 	Digest string
 }
 
+// add passes a definition on whole, except that a call is never passed on as a task.
 func (l *Listing) add(name string, tool hub.Tool) {
-	fields := maps.Clone(tool.Fields)
-	fields["name"], _ = json.Marshal(name)
-	// A call is passed on as a plain call, never as a task.
-	delete(fields, "execution")
-	definition, _ := json.Marshal(fields) // Every field was decoded from JSON.
-	l.Tools, l.Digest = append(l.Tools, definition), hashOf(l.Digest, string(definition))
+	listed := mcp.Tool{Name: name, Description: tool.Description, RawInputSchema: tool.Fields["inputSchema"]}
+	if schema := tool.Fields["outputSchema"]; string(schema) != "null" {
+		listed.RawOutputSchema = schema
+	}
+	for key, field := range map[string]any{"title": &listed.Title, "annotations": &listed.Annotations, "icons": &listed.Icons, "_meta": &listed.Meta} {
+		_ = json.Unmarshal(tool.Fields[key], field) // One that is absent or malformed is left out.
+	}
+	l.Tools, l.Digest = append(l.Tools, listed), trust.Hash(l.Digest, name, tool.Digest, string(tool.Fields["annotations"]))
 }
 
 // catalog is a project's tools at one moment.
@@ -81,7 +86,7 @@ func (s *servers) sharedName(server, tool string) string {
 }
 
 // Shared lists the tools that a project's agents see. It waits for no server.
-func (g *Gateway) Shared(project *workspace.Project) Listing {
+func (g *Gateway) Shared(project string) Listing {
 	s, err := g.of(project)
 	if err != nil {
 		return Listing{}
@@ -131,7 +136,7 @@ func (g *Gateway) Find(ctx context.Context, project *workspace.Project, name str
 
 // ready gives an open project's servers once they have been read.
 func (g *Gateway) ready(ctx context.Context, project *workspace.Project) (*servers, error) {
-	s, err := g.of(project)
+	s, err := g.of(project.Root)
 	if err != nil {
 		return nil, err
 	}

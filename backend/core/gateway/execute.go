@@ -5,10 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
@@ -28,7 +29,8 @@ func identity(call gate.Call) string {
 }
 
 // Call takes a tool call through the gate. Once the server has answered, the
-// Payload is a hub.Answer. report may be nil, and must not block.
+// Payload is an *mcp.CallToolResult or an *mcp.JSONRPCErrorDetails, shared among
+// callers. report may be nil, and must not block.
 func (g *Gateway) Call(ctx context.Context, call gate.Call, wait time.Duration, report func(hub.Progress)) gate.Result {
 	call.Kind = api.CallTool
 	if report != nil {
@@ -71,93 +73,43 @@ func (s *servers) execute(ctx context.Context, run gate.Execution, call gate.Cal
 	answered = true
 	writing.Unlock()
 
+	var result *mcp.CallToolResult
 	switch {
 	case ctx.Err() != nil:
 		return gate.Exit{}
-	case err != nil:
-		_, _ = fmt.Fprintln(run.Stderr, err)
-		return gate.Exit{Code: 1, Payload: failure(err)}
 	case answer.Error != nil:
-		_, _ = fmt.Fprintf(run.Stderr, "%s (error %d)\n", answer.Error.Message, answer.Error.Code)
-		return gate.Exit{Code: 1, Payload: answer}
+		_, _ = fmt.Fprintln(run.Stderr, describeError(answer.Error))
+		return gate.Exit{Code: 1, Payload: answer.Error}
+	case err == nil:
+		result, err = wholeResult(answer.Result)
 	}
-	result, err := readResult(answer.Result)
 	if err != nil {
 		_, _ = fmt.Fprintln(run.Stderr, err)
-		return gate.Exit{Code: 1, Payload: failure(err)}
+		return gate.Exit{Code: 1, Payload: mcp.NewToolResultError(err.Error())}
 	}
-	printResult(run.Stdout, result)
+	printResult(run.Stdout, shownResult(result))
 	if result.IsError {
-		return gate.Exit{Code: 1, Payload: answer}
+		return gate.Exit{Code: 1, Payload: result}
 	}
-	return gate.Exit{Payload: answer}
-}
-
-// failure is the result for a call that got no usable answer.
-func failure(err error) hub.Answer {
-	result, _ := api.Marshal(map[string]any{"isError": true, "content": []any{map[string]string{"type": "text", "text": err.Error()}}})
-	return hub.Answer{Result: result}
-}
-
-func readResult(raw json.RawMessage) (api.ToolResult, error) {
-	type block struct{ Type, Text, Data, Blob, MimeType, URI string }
-	var wire struct {
-		IsError           bool
-		ResultType        string
-		StructuredContent json.RawMessage
-		Content           []struct {
-			block
-			Resource block
-		}
-	}
-	if err := json.Unmarshal(raw, &wire); err != nil {
-		return api.ToolResult{}, api.Errorf(api.CodeInvalid, "The server's answer is no tool result: %v.", err)
-	}
-	if wire.ResultType != "" && wire.ResultType != "complete" {
-		return api.ToolResult{}, api.Errorf(api.CodeUnavailable, "The server answered %q, which Runboard cannot pass on.", wire.ResultType)
-	}
-	result := api.ToolResult{IsError: wire.IsError}
-	if wire.StructuredContent != nil {
-		result.Structured = wire.StructuredContent
-	}
-	for _, c := range wire.Content {
-		result.Content = append(result.Content, api.ToolContent{
-			Type: c.Type, Text: c.Text + c.Resource.Text, Data: c.Data + c.Resource.Blob,
-			MimeType: cmp.Or(c.MimeType, c.Resource.MimeType), URI: cmp.Or(c.URI, c.Resource.URI)})
-	}
-	return result, nil
-}
-
-func printResult(log io.Writer, result api.ToolResult) {
-	for _, block := range result.Content {
-		if block.Type != "text" {
-			_, _ = fmt.Fprintf(log, "[%s]\n", strings.Join(strings.Fields(block.Type+" "+block.MimeType+" "+block.URI), " "))
-		}
-		if block.Text != "" {
-			_, _ = fmt.Fprintln(log, strings.TrimSuffix(block.Text, "\n"))
-		}
-	}
-	if len(result.Content) == 0 && result.Structured != nil {
-		_, _ = fmt.Fprintf(log, "%s\n", result.Structured)
-	}
+	return gate.Exit{Payload: result}
 }
 
 // try calls a tool for the owner, and waits for the end.
-func (s *servers) try(ctx context.Context, by string, input api.TryToolInput) (api.ToolResult, error) {
+func (s *servers) try(ctx context.Context, by string, input api.TryToolInput) (result api.ToolResult, err error) {
 	arguments, err := api.Marshal(input.Arguments)
 	if err != nil {
-		return api.ToolResult{}, err
+		return result, err
 	}
 	call := gate.Call{Project: s.project.Root, Root: s.project.Root, Client: by, Server: input.Server, Tool: input.Tool, Arguments: arguments}
 	outcome := s.Call(context.WithValue(ctx, ownerKey{}, true), call, 24*time.Hour, nil)
-	answer, answered := outcome.Payload.(hub.Answer)
-	if !answered {
-		return api.ToolResult{}, api.Errorf(api.CodeRefused, "%s", cmp.Or(outcome.Error, "The call was cancelled."))
+	switch answer := outcome.Payload.(type) {
+	case *mcp.CallToolResult:
+		result = shownResult(answer)
+	case *mcp.JSONRPCErrorDetails:
+		result = shownResult(mcp.NewToolResultError(describeError(answer)))
+	default:
+		return result, api.Errorf(api.CodeRefused, "%s", cmp.Or(outcome.Error, "The call was cancelled."))
 	}
-	if answer.Error != nil {
-		answer = failure(fmt.Errorf("%s (error %d)", answer.Error.Message, answer.Error.Code))
-	}
-	result, err := readResult(answer.Result)
 	result.RunID, result.DurationMS = outcome.RunID, outcome.DurationMS
-	return result, err
+	return result, nil
 }

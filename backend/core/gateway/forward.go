@@ -26,13 +26,13 @@ func (g *Gateway) Forwardable(project *workspace.Project) (names []string, diges
 	return names, hashOf(versions)
 }
 
-// Forward is one server, open to the calls of an agent that works in Root.
+// Forward is one server, open to the calls of an agent in one working tree.
 type Forward struct {
-	Project, Root, Server string
 	// Close ends that, and with it a server that ran for this working tree alone.
 	Close func()
 
 	servers *servers
+	key     instanceKey
 }
 
 // Forward opens a server for a working tree. One whose entry uses ${workspaceFolder} is started there.
@@ -45,7 +45,7 @@ func (g *Gateway) Forward(project *workspace.Project, root, server string) (*For
 		return nil, err
 	}
 	release := s.hold(instanceKey{server, root}, func(held *lease) { held.forwards++ })
-	return &Forward{Project: project.Root, Root: root, Server: server, servers: s, Close: sync.OnceFunc(func() {
+	return &Forward{servers: s, key: instanceKey{server, root}, Close: sync.OnceFunc(func() {
 		release(func(held *lease) { held.forwards, held.linger = held.forwards-1, 0 })
 	})}, nil
 }
@@ -53,7 +53,7 @@ func (g *Gateway) Forward(project *workspace.Project, root, server string) (*For
 // Tools lists the server's tools under their own names. Agents list only once,
 // so while ctx lasts it waits for a server that is starting.
 func (f *Forward) Tools(ctx context.Context) (listing Listing) {
-	k, running, err := f.servers.serving(f.Server, f.Root)
+	k, running, err := f.servers.serving(f.key.name, f.key.root)
 	if err != nil {
 		return listing
 	}

@@ -5,8 +5,8 @@
 //
 // To forward servers to an agent, take the names from Forwardable, and keep its
 // digest to tell later that the list has changed. Forward opens one of them for
-// a working tree; mcpserver.Forwarded serves that over HTTP. Close it when the
-// conversation ends.
+// a working tree; mcpserver.Server.Forward does that and gives it an address.
+// Release it when the conversation ends.
 package gateway
 
 import (
@@ -35,6 +35,8 @@ type Parts struct {
 	Home, DataDir string
 	// Listen gives the address of the app's own server.
 	Listen func() string
+	// OnDemand starts a server only when it is called, for a process that serves one command.
+	OnDemand bool
 }
 
 // settings are the choices that hold in all projects.
@@ -108,13 +110,13 @@ func (g *Gateway) open(project *workspace.Project) (workspace.Section, error) {
 }
 
 // of gives an open project's servers, which may not have been read yet.
-func (g *Gateway) of(project *workspace.Project) (*servers, error) {
+func (g *Gateway) of(root string) (*servers, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if s := g.projects[project.Root]; s != nil {
+	if s := g.projects[root]; s != nil {
 		return s, nil
 	}
-	return nil, api.Errorf(api.CodeNotFound, "%s is not open in Runboard.", project.Root)
+	return nil, api.Errorf(api.CodeNotFound, "%s is not open in Runboard.", root)
 }
 
 // fresh rereads the servers of the project that holds dir. If that is not open, none of them starts.
@@ -125,7 +127,7 @@ func (g *Gateway) fresh(dir string) (*servers, error) {
 			return nil, err
 		}
 	}
-	s, err := g.of(project)
+	s, err := g.of(project.Root)
 	if err != nil {
 		if s, err = g.newServers(project, false); err != nil {
 			return nil, err

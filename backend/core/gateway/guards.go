@@ -166,7 +166,7 @@ func (g *Gateway) guard(ctx context.Context, project *workspace.Project, call ga
 	case <-g.masked:
 	case <-time.After(maskingWait):
 	}
-	s, err := g.of(project)
+	s, err := g.of(project.Root)
 	if err != nil {
 		return err
 	}

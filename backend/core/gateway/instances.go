@@ -55,7 +55,9 @@ func (s *servers) reconcile() {
 		}
 	}
 	for _, k := range s.known {
-		want(k, s.project.Root)
+		if !s.OnDemand {
+			want(k, s.project.Root)
+		}
 	}
 	for key := range s.leases {
 		if k, err := s.find(key.name); err == nil {
