@@ -74,16 +74,20 @@ test("rules are tried, added, edited, deleted and brought back", async ({ page, 
   await expect(trial).toContainText("Is denied");
 });
 
-test("a taken port can be left, and settings are kept", async ({ page, app, open }) => {
+test("the exec server moves, but not to a taken port, and settings are kept", async ({ page, app, open }) => {
   const taken = createServer();
   await new Promise((ready) => taken.listen(0, "127.0.0.1", ready));
   try {
-    await app.start({ listen: `127.0.0.1:${taken.address().port}` });
     await open("settings");
-    await page.getByRole("button", { name: "Choose another port…" }).click();
-    await page.getByRole("dialog").getByLabel("Address").fill("127.0.0.1:0");
-    await page.keyboard.press("Enter");
-    await expect(page.getByRole("contentinfo")).toContainText("Listening on http://127.0.0.1:");
+    const address = page.getByRole("textbox", { name: "Address" });
+    await address.fill(String(taken.address().port));
+    await address.press("Enter");
+    await expect(address).toHaveAccessibleDescription(/already in use/);
+    await expect(page.getByRole("contentinfo")).toContainText(app.execURL);
+    await address.fill("127.0.0.1:0");
+    await address.press("Enter");
+    await expect(page.getByRole("contentinfo")).not.toContainText(app.execURL);
+    await expect(page.getByRole("contentinfo")).toContainText((await app.call("app.status")).url);
   } finally {
     taken.close();
   }

@@ -101,9 +101,10 @@ test("a flood is followed to its end in a small page", async ({ page, app, open 
 });
 
 test("older runs load as the table scrolls, and the filter reaches them all", async ({ page, app, open }) => {
-  await open("runs");
+  await app.start();
   const agent = await app.agent();
   for (let index = 0; index < 110; index++) await agent.tool("run_command", { command: `true run-${index}.` });
+  await open("runs");
   const table = page.getByRole("grid", { name: "Runs" });
   await expect(table).toContainText("run-109.");
   await expect(async () => {

@@ -11,9 +11,12 @@ export function isEditable(target: EventTarget | null): boolean {
   );
 }
 
-addEventListener("input", () => {
-  lastKey = performance.now();
-});
+for (const type of ["input", "keydown"]) {
+  const track = (event: Event) => {
+    if (isEditable(event.target)) lastKey = performance.now();
+  };
+  addEventListener(type, track, true);
+}
 for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const) {
   const track = (event: PointerEvent) => {
     pointerDown = event.buttons !== 0;

@@ -19,7 +19,7 @@ interface Props {
   /** Makes the body and footer a form, which Ctrl/Cmd-Enter also submits. */
   onSubmit?: () => void;
   onKeyDown?: KeyboardEventHandler;
-  /** By default the first field takes the focus; "dialog" gives it to no control. */
+  /** By default the first field takes the focus; "dialog" gives it to the body, so that keys scroll it. */
   focus?: "field" | "dialog";
   children?: ReactNode;
 }
@@ -48,7 +48,7 @@ export function Dialog(props: Props) {
               const content = event.currentTarget as HTMLElement;
               const find = (selector: string) => content.querySelector<HTMLElement>(selector);
               const field = find("[data-autofocus]") ?? find("input:enabled:not([type=checkbox]), textarea, select");
-              (focus !== "dialog" && field ? field : content).focus();
+              ((focus === "dialog" ? find("[data-body]") : field) ?? content).focus();
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
@@ -85,7 +85,13 @@ export function Dialog(props: Props) {
               }}
             >
               {children && (
-                <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0">{children}</div>
+                <div
+                  data-body
+                  tabIndex={focus === "dialog" ? 0 : undefined}
+                  className="flex flex-col gap-4 overflow-y-auto outline-none px-5 pt-1 pb-5 *:shrink-0"
+                >
+                  {children}
+                </div>
               )}
               {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
             </Body>

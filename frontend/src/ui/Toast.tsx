@@ -69,7 +69,7 @@ export function ToastHost() {
       role="region"
       aria-label="Notifications"
       aria-live="polite"
-      className="pointer-events-none fixed bottom-10 left-16 z-50 flex w-96 flex-col gap-2"
+      className="pointer-events-none fixed inset-x-0 bottom-10 mx-auto z-50 flex w-96 flex-col gap-2"
     >
       {entries.map((entry) => (
         <Toast key={entry.id} {...entry} />

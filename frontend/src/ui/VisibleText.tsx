@@ -25,3 +25,16 @@ export function VisibleText({ text, markBreaks = true }: { text: string; markBre
     </span>
   );
 }
+
+/** A sentence from the backend, whose `quoted` parts are set as code. */
+export function Sentence({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) => {
+    const Part = index % 2 === 0 ? "span" : "code";
+    return (
+      // biome-ignore lint/suspicious/noArrayIndexKey: parts of one string have no other identity
+      <Part key={index} className={Part === "code" ? "rounded bg-hover px-1 py-px text-sm" : undefined}>
+        <VisibleText text={part} />
+      </Part>
+    );
+  });
+}

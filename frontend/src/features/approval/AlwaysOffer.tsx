@@ -41,14 +41,14 @@ export function AlwaysOffer({ request, choice, onChange }: Props) {
                   value={pattern}
                   onChange={(event) => edit(key, { pattern: event.target.value })}
                 />
+                {request.verdict.offer[key]?.writes && (
+                  <Checkbox label="Writes files" checked={!!writes} onChange={(on) => edit(key, { writes: on })} />
+                )}
                 <Checkbox
                   label="With more arguments"
                   checked={!exact}
                   onChange={(more) => edit(key, { exact: !more })}
                 />
-                {request.verdict.offer[key]?.writes && (
-                  <Checkbox label="Writes files" checked={!!writes} onChange={(on) => edit(key, { writes: on })} />
-                )}
                 {rules.length > 1 && (
                   <IconButton
                     size="sm"

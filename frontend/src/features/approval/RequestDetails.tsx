@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { ParkedRequest } from "@/api";
 import { MarkedCommand } from "@/features/rules/RuleText";
 import { plural } from "@/lib/format";
-import { VisibleText } from "@/ui";
+import { Sentence, VisibleText } from "@/ui";
 import { subject } from "./words";
 
 export function Fact({ name, children }: { name: string; children: ReactNode }) {
@@ -20,6 +20,8 @@ const Code = ({ text }: { text: string }) => (
   </code>
 );
 
+const startAtTop = (element: HTMLElement | null) => element?.parentElement?.scrollTo(0, 0);
+
 /** What is asked for, whole, and why it was parked. */
 export function RequestDetails({ request }: { request: ParkedRequest }) {
   const { verdict, reason, action, cwd, project } = request;
@@ -30,7 +32,7 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
   const inputs = Object.entries(request.inputs ?? {});
   return (
     <>
-      <figure aria-label="What would run" className="rounded-lg border bg-sunken">
+      <figure ref={startAtTop} aria-label="What would run" className="rounded-lg border bg-sunken">
         {(lines > 6 || text.length > 600) && (
           <figcaption className="border-b px-3 py-1 font-medium text-muted text-sm">
             {plural(lines, "line")}, {plural(text.length, "character")}. Read it to the end.
@@ -81,7 +83,7 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
         )}
         {verdict.reason && (
           <Fact name="Why it asks">
-            <VisibleText text={verdict.reason} />
+            <Sentence text={verdict.reason} />
           </Fact>
         )}
         {reason && (

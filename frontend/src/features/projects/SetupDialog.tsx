@@ -30,6 +30,20 @@ function Group({ title, hint, all, onAll, children }: GroupProps) {
   );
 }
 
+function RuleChip({ rule, ticked, onChange }: { rule: Rule; ticked: boolean; onChange: (ticked: boolean) => void }) {
+  return (
+    <label className="wrap-anywhere relative rounded border border-transparent bg-hover not-has-checked:border-line-strong not-has-checked:border-dashed not-has-checked:bg-transparent px-1.5 font-mono not-has-checked:text-faint text-sm not-has-checked:line-through outline-accent-fg hover:border-line-strong has-focus-visible:outline-2">
+      <input
+        type="checkbox"
+        className="absolute inset-0 size-full opacity-0"
+        checked={ticked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <VisibleText text={rule.pattern} />
+    </label>
+  );
+}
+
 /** Offers the actions found in a project's build files, and starter rules. */
 export default function SetupDialog({ project, onClose }: { project: string; onClose: () => void }) {
   const { data, error } = useOp("projects.suggest", { project }, { fresh: true });
@@ -57,7 +71,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
     <Dialog
       size="lg"
       title={`Set up ${baseName(project)}`}
-      description="What you tick is saved under .agent/ in the project, and can be changed at any time."
+      description="What you choose is saved under .agent/ in the project, and can be changed at any time."
       onClose={onClose}
       onSubmit={() => init.mutate({ project, actions: actions.map((found) => found.action), rules })}
       footer={
@@ -115,23 +129,29 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
       {setup.rules.length > 0 && (
         <Group
           title="Starter rules"
-          hint="Commands that begin like this run without asking, unless marked."
+          hint="For commands that begin like this. Click one to leave it out."
           all={rules.length === setup.rules.length}
           onAll={(ticked) => tick(setup.rules.map(ruleKey), ticked)}
         >
-          <div className="grid grid-cols-3 gap-x-4 gap-y-1.5 rounded-md border px-3 py-2">
-            {setup.rules.map((rule) => (
-              <Checkbox
-                key={ruleKey(rule)}
-                checked={rules.includes(rule)}
-                onChange={(ticked) => tick([ruleKey(rule)], ticked)}
-                label={
-                  <code className="wrap-anywhere text-sm">
-                    <VisibleText text={rule.pattern} />{" "}
-                    {rule.decision !== "allow" && <DecisionBadge decision={rule.decision} />}
-                  </code>
-                }
-              />
+          <div className="divide-y rounded-md border">
+            {[...new Set(setup.rules.map((rule) => rule.decision))].map((decision) => (
+              <fieldset key={decision} aria-label={decision} className="flex items-start p-3">
+                <span className="flex w-18 shrink-0">
+                  <DecisionBadge decision={decision} />
+                </span>
+                <div className="flex flex-wrap gap-1">
+                  {setup.rules
+                    .filter((rule) => rule.decision === decision)
+                    .map((rule) => (
+                      <RuleChip
+                        key={rule.pattern}
+                        rule={rule}
+                        ticked={rules.includes(rule)}
+                        onChange={(ticked) => tick([ruleKey(rule)], ticked)}
+                      />
+                    ))}
+                </div>
+              </fieldset>
             ))}
           </div>
         </Group>

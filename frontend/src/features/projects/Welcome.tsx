@@ -14,7 +14,7 @@ const promises = [
 
 export default function Welcome() {
   return (
-    <div className="m-auto flex w-[440px] flex-col items-start p-6">
+    <div className="m-auto flex w-[480px] flex-col items-start p-6">
       <img src="/icon.svg" alt="" className="size-10" />
       <h2 className="mt-5 font-semibold text-xl tracking-tight">Welcome to Runboard</h2>
       <p className="mt-1 text-muted">A board for your repository, and the gate its commands run through.</p>

@@ -28,6 +28,7 @@ export function chooseProject() {
 export function closeProject({ root, name }: Project) {
   call("projects.close", { project: root }).then(() => {
     refresh("projects.list");
+    navigate({ card: undefined, run: undefined, item: undefined });
     toast(`Closed ${name}. Its files are untouched.`, { undo: () => openProject(root) });
   }, toastError);
 }

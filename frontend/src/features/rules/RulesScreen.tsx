@@ -108,7 +108,9 @@ export default function RulesScreen() {
     ),
   };
 
-  const rules = data?.rules.filter(({ rule }) => rule.pattern.toLowerCase().includes(filter.trim().toLowerCase()));
+  const rules = data?.rules
+    .filter(({ rule }) => `${rule.decision} ${rule.pattern}`.toLowerCase().includes(filter.trim().toLowerCase()))
+    .sort((a, b) => Number(a.state === "active") - Number(b.state === "active"));
   const starters = <Button onClick={() => offerSetup(project)}>Add starter rules…</Button>;
   return (
     <div className="flex min-h-0 flex-1 max-lg:flex-col-reverse">

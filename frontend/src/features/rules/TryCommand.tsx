@@ -3,7 +3,7 @@ import { useState } from "react";
 import { type Rule, useOp, type Verdict } from "@/api";
 import { useProject } from "@/lib/project";
 import { useDebounced } from "@/lib/time";
-import { ErrorNote, Field, IconButton, StateLabel, Textarea, VisibleText } from "@/ui";
+import { ErrorNote, Field, IconButton, Sentence, StateLabel, Textarea } from "@/ui";
 import { MarkedCommand, RuleText } from "./RuleText";
 
 const outcomes = {
@@ -30,7 +30,7 @@ function Judgement({ verdict, onAdd }: Props & { verdict: Verdict }) {
         </pre>
       )}
       <p className="wrap-anywhere text-muted">
-        <VisibleText text={verdict.reason} />
+        <Sentence text={verdict.reason} />
       </p>
       {verdict.offer.map((rule) => (
         <div key={rule.pattern} className="flex items-center justify-between rounded-md border bg-surface p-1 pl-2">

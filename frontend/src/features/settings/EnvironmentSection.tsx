@@ -11,6 +11,7 @@ export function EnvironmentSection() {
   const capture = useOpMutation("projects.refreshEnvironment", {
     onSuccess: (captured) => queryClient.setQueryData(["projects.environment", { project }], captured),
   });
+  const missing = data?.programs.filter(({ path }) => !path).map(({ name }) => name) ?? [];
   return (
     <Section
       title="Login environment"
@@ -34,22 +35,28 @@ export function EnvironmentSection() {
             </Button>
           </Row>
           {data.programs.length > 0 && (
-            <dl className="flex flex-col gap-1 px-4 py-3 text-sm">
-              {data.programs.map(({ name, path }) => (
-                <div key={name} className="flex gap-4">
-                  <dt className="w-32 shrink-0 truncate font-mono">{name}</dt>
-                  <dd className="wrap-anywhere text-muted">
-                    {path ? (
-                      <code>{path}</code>
-                    ) : (
-                      <StateLabel icon={CircleAlert} tone="danger">
-                        Not found
-                      </StateLabel>
-                    )}
-                  </dd>
-                </div>
-              ))}
-            </dl>
+            <details className="px-4 py-2.5 text-sm">
+              <summary className="cursor-default text-muted">
+                Rules and actions use {plural(data.programs.length, "program")}
+                {missing.length > 0 && `. Not found: ${missing.join(", ")}`}
+              </summary>
+              <dl className="mt-2 flex flex-col gap-1">
+                {data.programs.map(({ name, path }) => (
+                  <div key={name} className="flex gap-4">
+                    <dt className="w-32 shrink-0 truncate font-mono">{name}</dt>
+                    <dd className="wrap-anywhere text-muted">
+                      {path ? (
+                        <code>{path}</code>
+                      ) : (
+                        <StateLabel icon={CircleAlert} tone="danger">
+                          Not found
+                        </StateLabel>
+                      )}
+                    </dd>
+                  </div>
+                ))}
+              </dl>
+            </details>
           )}
           <details className="px-4 py-2.5 text-muted text-sm">
             <summary className="cursor-default">PATH has {plural(data.path.length, "folder")}</summary>

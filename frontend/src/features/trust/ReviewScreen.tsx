@@ -52,7 +52,7 @@ export default function ReviewScreen() {
   return (
     <Page
       title="Changes to review"
-      description="These were made outside Runboard and could widen what happens. Each stays inactive until you accept it."
+      description="Made outside Runboard, and inactive until you accept them."
       actions={
         <Button variant="primary" icon={Check} className="ml-6" {...accepts(changes)}>
           {changes.length > 1 ? `Accept all ${changes.length}` : "Accept all"}

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { memo, useCallback, useLayoutEffect, useRef } from "react";
+import { memo, type UIEvent, useCallback, useLayoutEffect, useRef } from "react";
 import { isWebLink, openURL } from "@/api";
 import type { LogState, LogWindow } from "./LogWindow";
 import type { Line } from "./lines";
@@ -98,17 +98,21 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
     remember(element);
   }, [lines, height, viewport, following, target]);
 
-  const onScroll = () => {
-    const element = scroller.current;
-    if (!element) return;
-    const moved = element.scrollTop - drawn.current.top;
+  // Wheel turns count too, because at either end of what is loaded they cause no scrolling.
+  const onMove = (element: HTMLElement, by: number) => {
     const below = element.scrollHeight - element.scrollTop - element.clientHeight;
+    if (following) {
+      if (by < 0 && element.scrollHeight > element.clientHeight) onFollow(false);
+    } else if (by > 0 && below < 2 && !later) onFollow(true);
+    else if (by < 0 && earlier && element.scrollTop < NEAR_EDGE) void log.loadEarlier();
+    else if (by > 0 && later && below < NEAR_EDGE) void log.loadLater();
+  };
+  const onScroll = ({ currentTarget: element }: UIEvent<HTMLElement>) => {
+    const by = element.scrollTop - drawn.current.top;
+    const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < LINE_HEIGHT;
     remember(element);
-    if (following && moved < 0 && below > LINE_HEIGHT) onFollow(false);
-    if (following) return;
-    if (moved > 0 && below < 2 && !later) onFollow(true);
-    else if (moved < 0 && earlier && element.scrollTop < NEAR_EDGE) void log.loadEarlier();
-    else if (moved > 0 && later && below < NEAR_EDGE) void log.loadLater();
+    // A log that shrinks also scrolls up, and that is not the owner leaving its end.
+    if (!(following && atEnd)) onMove(element, by);
   };
 
   const items = virtual.getVirtualItems();
@@ -121,7 +125,7 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={onScroll}
-      onWheel={(event) => following && event.deltaY < 0 && event.currentTarget.scrollTop > 0 && onFollow(false)}
+      onWheel={(event) => onMove(event.currentTarget, event.deltaY)}
       className="min-h-0 flex-1 overflow-y-auto font-mono text-sm [overflow-anchor:none]"
     >
       <div style={{ height, paddingTop: items[0]?.start }}>

@@ -63,7 +63,7 @@ export class LogWindow {
 
   follow(following: boolean) {
     this.following = following;
-    if (following && (this.next < this.size || this.next < 0)) this.catchUp();
+    if (following && (this.next < this.size || this.next < 0 || this.working)) this.catchUp();
   }
 
   /** Makes sure that the line at an offset is loaded, with some lines before it. */
@@ -96,9 +96,11 @@ export class LogWindow {
       if (this.next >= 0) await pause(CATCH_UP_MS);
       this.catchingUp = false;
       if (!this.following && (this.next < 0 || this.full() || this.size - this.next > TAIL_BYTES)) return;
+      const before = this.next;
       if (this.next < 0 || this.size - this.next > TAIL_BYTES) await this.replace(await this.read(-TAIL_BYTES));
       else await this.append(await this.read(this.next));
       if (this.following) this.dropOldest();
+      if (before < this.next && this.next < this.size) this.catchUp();
     });
   }
 

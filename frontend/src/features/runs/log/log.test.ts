@@ -117,3 +117,13 @@ test("a part that was not kept is marked once, from either side", async () => {
   expect(shown()).toEqual(["head", expect.stringContaining("999995 bytes"), "tail 1", "tail 2"]);
   expect(log.state.get().lines.at(-1).offset).toBe(start + 7);
 });
+
+test("following wins over a jump that is still loading", async () => {
+  const { stored, log, numbers, until } = storedLog(60_000);
+  log.follow(true);
+  await until(() => expect(numbers().at(-1)).toBe(59_999));
+  const jump = log.show(stored.text.indexOf("line 37000\n"));
+  log.follow(true);
+  await jump;
+  await until(() => expect(numbers().at(-1)).toBe(59_999));
+}, 60_000);
