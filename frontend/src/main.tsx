@@ -2,7 +2,7 @@ import "./styles.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { adoptKey, queryClient, startEvents } from "./api";
+import { adoptKey, queryClient, reportFocus, startEvents } from "./api";
 import { App } from "./frame/App";
 import { applyTheme } from "./lib/theme";
 import { toastError } from "./ui";
@@ -11,6 +11,7 @@ applyTheme();
 adoptKey();
 addEventListener("hashchange", () => adoptKey() && location.reload());
 startEvents();
+reportFocus();
 
 queryClient.getMutationCache().config.onError = (error, _input, _result, mutation) => {
   if (!mutation.meta?.quiet) toastError(error);

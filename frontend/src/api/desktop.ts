@@ -2,6 +2,7 @@ interface Bridge {
   Call(op: string, input: string): Promise<string>;
   PickFolder(): Promise<string>;
   OpenURL(url: string): Promise<void>;
+  SetFocused(focused: boolean): Promise<void>;
 }
 
 declare global {
@@ -16,6 +17,13 @@ declare global {
 
 /** The native side of the window; undefined in a browser. */
 export const bridge = window.go?.desktop.Bridge;
+
+/** Keeps the window told whether the owner is looking, since it notifies only when they are not. */
+export function reportFocus() {
+  const report = () => void bridge?.SetFocused(document.hasFocus() && !document.hidden);
+  for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, report);
+  report();
+}
 
 export const isWebLink = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);
 

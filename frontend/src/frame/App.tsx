@@ -24,6 +24,10 @@ export function App() {
   const { data: projects, error } = useOp("projects.list", {});
   const theme = useOp("app.settings", {}).data?.theme;
   useEffect(() => theme && applyTheme(theme), [theme]);
+  // Heard here, because the window names its first project before the frame is drawn.
+  useEvents((event) => {
+    if (event.type === "show" && event.project && !event.request) navigate({ project: event.project });
+  });
 
   if (projects && !signedOut) return <Frame projects={projects} />;
   return (
@@ -60,10 +64,6 @@ function Frame({ projects }: { projects: Project[] }) {
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}${project ? `${project.name} · ` : ""}Runboard`;
   }, [waiting, project]);
-
-  useEvents((event) => {
-    if (event.type === "show" && event.project && !event.request) navigate({ project: event.project });
-  });
 
   return (
     <ProjectContext value={root}>
