@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,7 +43,26 @@ func Open(root string) *Folder {
 func (f *Folder) abs(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
 // Refresh rereads the files that changed. It answers the same pointer for as long as none does.
-func (f *Folder) Refresh() *Board {
+func (f *Folder) Refresh() *Board { return f.refresh(func(place) bool { return true }) }
+
+// RefreshAt is Refresh for a watcher, which knows the absolute paths under which something changed.
+func (f *Folder) RefreshAt(paths []string) *Board {
+	changed := map[string]bool{}
+	for _, name := range paths {
+		relative, _ := filepath.Rel(f.root, name)
+		changed[filepath.ToSlash(relative)] = true
+	}
+	return f.refresh(func(at place) bool {
+		for end := len(at.path); end > 0; end = strings.LastIndexByte(at.path[:end], '/') {
+			if changed[at.path[:end]] {
+				return true
+			}
+		}
+		return at.linked
+	})
+}
+
+func (f *Folder) refresh(suspect func(place) bool) *Board {
 	l, problems := findLayout(f.root)
 	config, configProblems := f.readConfig(f.board.Config)
 	places, listProblems := f.list(l)
@@ -55,7 +75,9 @@ func (f *Folder) Refresh() *Board {
 	for range min(runtime.GOMAXPROCS(0), 8, 1+len(places)/64) {
 		readers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(places)); i = next.Add(1) - 1 {
-				read[i] = f.read(places[i], started)
+				if read[i] = f.files[places[i].path]; read[i].card == nil || suspect(places[i]) {
+					read[i] = f.read(places[i], started)
+				}
 			}
 		})
 	}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"runboard/backend/actions"
@@ -68,9 +67,18 @@ func (b *Board) reload() {
 	b.refresh()
 }
 
-// refresh needs mu. It tells the screens of whatever it finds changed.
-func (b *Board) refresh() *board.Board {
-	before, now := b.current, b.folder.Refresh()
+func (b *Board) filesChanged(paths []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.adopt(b.folder.RefreshAt(paths))
+}
+
+// refresh needs mu.
+func (b *Board) refresh() *board.Board { return b.adopt(b.folder.Refresh()) }
+
+// adopt makes a board the current one, and tells the screens what changed.
+func (b *Board) adopt(now *board.Board) *board.Board {
+	before := b.current
 	if now == before {
 		return now
 	}
@@ -103,9 +111,10 @@ func (b *Board) changed(topics ...api.Topic) { b.gate.Bus.Changed(b.project.Root
 
 // watch replaces the watcher, then looks for what changed while there was none.
 func (b *Board) watch(flat []string, specs string) {
-	targets := []watch.Target{{Path: filepath.Join(b.project.Root, specs), Recursive: true, Skip: func(dir string) bool {
-		name := strings.TrimPrefix(filepath.ToSlash(dir), "archive/")
-		return strings.Contains(name, "/") || name == ".git"
+	specs = filepath.Join(b.project.Root, specs)
+	targets := []watch.Target{{Path: specs, Recursive: true, Skip: func(dir string) bool {
+		parent := filepath.Dir(dir)
+		return parent != specs && parent != filepath.Join(specs, "archive") || filepath.Base(dir) == ".git"
 	}}}
 	for _, name := range flat {
 		targets = append(targets, watch.Target{Path: filepath.Join(b.project.Root, name)})
@@ -114,7 +123,7 @@ func (b *Board) watch(flat []string, specs string) {
 	defer b.watching.Unlock()
 	b.stopWatching()
 	var err error
-	if b.watcher, err = watch.New(targets, func([]string) { b.reload() }); err != nil {
+	if b.watcher, err = watch.New(targets, b.filesChanged); err != nil {
 		b.gate.Workspace.Notify(api.Notice{Message: "Outside edits of the cards in " + b.project.Root + " will show late: " + err.Error()})
 	}
 	b.reload()

@@ -154,6 +154,7 @@ func (c *checker) orRunning(check api.Check, card, root string) api.Check {
 		if run.Definition != workspace.DefinitionHash(entry.Action) {
 			check.Reason = "The action changed since it started."
 		} else if now, err := c.tree(root, entry.Action); err == nil && (now.Sum() != run.Tree || run.disturbance != nil) {
+			c.board.trees.noteDisturbances(c.ctx, c.board.trees.follow(root))
 			changed := c.board.trees.changedSince(run.Action, run.Tree, now)
 			if len(changed) == 0 {
 				changed = run.disturbance
