@@ -28,10 +28,10 @@ func (s *Server) AddGateway(g *gateway.Gateway) {
 		}
 		return nil
 	}, func(ctx context.Context, name string, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		call, err := s.sharedCall(ctx, g, name, request)
+		call, wait, err := s.sharedCall(ctx, g, name, request)
 		switch {
 		case err == nil:
-			return passOn(ctx, g, call, request)
+			return passOn(ctx, g, call, request, wait)
 		case api.IsCode(err, api.CodeNotFound) && !strings.Contains(name, "__"):
 			return nil, protocolError(mcp.JSONRPCErrorDetails{Code: mcp.INVALID_PARAMS, Message: fmt.Sprintf("There is no tool %q.", name)})
 		}
@@ -67,42 +67,48 @@ func (s *Server) callersProject(ctx context.Context) *workspace.Project {
 	return target.Project
 }
 
-func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (gate.Call, error) {
-	// The argument "project" is ours, unless the tool has one of that name itself.
-	arguments := request.Params.RawArguments
+// sharedCall finds the project and the tool that a call means. The arguments
+// project and wait_seconds are ours, unless the tool has one of that name itself.
+func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (call gate.Call, wait *float64, err error) {
+	takes := func(project *workspace.Project, argument string) bool {
+		return project != nil && declares(g.Shared(project.Root).Tools, name, argument)
+	}
 	named, _ := request.GetArguments()["project"].(string)
-	if !filepath.IsAbs(named) || s.ownsProjectArgument(ctx, g, name) {
+	if !filepath.IsAbs(named) || takes(s.callersProject(ctx), "project") {
 		named = ""
 	}
-	call, err := s.newCall(ctx, named, "")
-	if err != nil {
-		return call, err
+	if call, err = s.newCall(ctx, named, ""); err != nil {
+		return call, nil, err
 	}
 	project, err := s.gate.Workspace.Get(call.Project)
 	if err != nil {
-		return call, err
+		return call, nil, err
 	}
 	origin, err := g.Find(ctx, project, name)
 	if err != nil {
-		return call, err
+		return call, nil, err
 	}
-	if named != "" && !declaresProject(g.Shared(project.Root).Tools, name) {
-		var fields map[string]json.RawMessage
-		_ = json.Unmarshal(arguments, &fields) // It is an object: it has "project".
-		delete(fields, "project")
-		arguments, _ = json.Marshal(fields)
+	call.Server, call.Tool, call.Arguments = origin.Server, origin.Tool, request.Params.RawArguments
+	if named != "" && !takes(project, "project") {
+		call.Arguments = without(call.Arguments, "project")
 	}
-	call.Server, call.Tool, call.Arguments = origin.Server, origin.Tool, arguments
-	return call, nil
+	if seconds, ok := request.GetArguments()["wait_seconds"].(float64); ok && !takes(project, "wait_seconds") {
+		call.Arguments, wait = without(call.Arguments, "wait_seconds"), &seconds
+	}
+	return call, wait, nil
 }
 
-func (s *Server) ownsProjectArgument(ctx context.Context, g *gateway.Gateway, name string) bool {
-	project := s.callersProject(ctx)
-	return project != nil && declaresProject(g.Shared(project.Root).Tools, name)
-}
-
-func declaresProject(tools []mcp.Tool, name string) bool {
+func declares(tools []mcp.Tool, name, argument string) bool {
 	var schema struct{ Properties map[string]json.RawMessage }
 	at := slices.IndexFunc(tools, func(tool mcp.Tool) bool { return tool.Name == name })
-	return at >= 0 && json.Unmarshal(tools[at].RawInputSchema, &schema) == nil && schema.Properties["project"] != nil
+	return at >= 0 && json.Unmarshal(tools[at].RawInputSchema, &schema) == nil && schema.Properties[argument] != nil
+}
+
+// without takes an object that is known to be one.
+func without(object json.RawMessage, key string) json.RawMessage {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(object, &fields)
+	delete(fields, key)
+	rest, _ := json.Marshal(fields)
+	return rest
 }

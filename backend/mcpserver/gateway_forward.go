@@ -37,7 +37,7 @@ func (s *Server) Forward(g *gateway.Gateway, caller Binding, name string) (url s
 			return passOn(ctx, g, gate.Call{
 				Project: target.Project.Root, Root: target.Root, Client: caller.Name, Card: caller.Card,
 				Server: name, Tool: tool, Arguments: request.Params.RawArguments,
-			}, request)
+			}, request, nil)
 		})
 
 	now, cancel := context.WithCancel(context.Background())

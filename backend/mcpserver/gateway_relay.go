@@ -54,7 +54,7 @@ func relay(mcpServer *server.MCPServer, hooks *server.Hooks, list func(context.C
 }
 
 // passOn takes a call through the gate, and answers as the other server did.
-func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp.CallToolRequest, waitSeconds *float64) (*mcp.CallToolResult, error) {
 	var report func(hub.Progress)
 	if token := progressToken(request); token != nil {
 		reports, answered, sent := make(chan hub.Progress, progressBacklog), make(chan struct{}), make(chan struct{})
@@ -73,7 +73,7 @@ func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp
 			<-sent
 		}()
 	}
-	result := g.Call(ctx, call, waitOf(request, nil), report)
+	result := g.Call(ctx, call, waitOf(request, waitSeconds), report)
 	if failure, ok := result.Payload.(*mcp.JSONRPCErrorDetails); ok {
 		return nil, protocolError(*failure)
 	}
