@@ -25,9 +25,6 @@ type arguments struct {
 
 // Main runs the program and gives its exit code.
 func Main(args []string) int {
-	if generatingBindings {
-		return exitCode(newWindow(false).run())
-	}
 	var given arguments
 	code := 0
 	command := &cobra.Command{

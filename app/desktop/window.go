@@ -47,7 +47,7 @@ func (w *window) run() error {
 		AssetServer: &assetserver.Options{Assets: frontend.Assets(), Middleware: withContentPolicy},
 		Menu:        platformMenu(),
 		Bind:        []any{&Bridge{w}},
-		OnStartup:   w.startup, OnBeforeClose: w.beforeQuit,
+		OnStartup:   w.startup, OnDomReady: reportFocus, OnBeforeClose: w.beforeQuit,
 		Linux: &linux.Options{Icon: icons.PNG, ProgramName: "runboard", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Runboard " + api.Version, Icon: icons.PNG}},
 	})
@@ -63,7 +63,9 @@ func platformMenu() *menu.Menu {
 
 func withContentPolicy(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", httpd.ContentPolicy)
+		if !hotReload {
+			w.Header().Set("Content-Security-Policy", httpd.ContentPolicy)
+		}
 		next.ServeHTTP(w, r)
 	})
 }

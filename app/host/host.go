@@ -154,6 +154,10 @@ func (h *Host) openData() (err error) {
 	if h.Supervisor, err = proc.NewSupervisor(h.Dir.Path("processes")); err != nil {
 		return err
 	}
+	if h.Supervisor.IsLeftover() {
+		h.Supervisor.Close()
+		return api.Errorf(api.CodeRefused, "Only the owner can open Runboard's data, and this process was started by Runboard.")
+	}
 	if err := h.Supervisor.ReapLeftovers(); err != nil {
 		slog.Error("end what an earlier start left running", "error", err)
 	}

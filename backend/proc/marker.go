@@ -48,3 +48,6 @@ func outerTags(home string) []string {
 func splitTags(value string) []string {
 	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
 }
+
+// IsLeftover reports whether this very process was started by an earlier app with the same directory.
+func (s *Supervisor) IsLeftover() bool { return len(splitTags(os.Getenv(Marker))) > len(s.outer) }

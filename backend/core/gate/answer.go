@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"strings"
+	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/store"
@@ -67,7 +68,7 @@ func (g *Gate) recordAnswer(ctx context.Context, by string, answer api.AnswerInp
 		return nil, "", err
 	}
 	next := *t.request
-	next.State, next.AnsweredAt, next.AnsweredBy = store.RequestGranted, g.Now(), by
+	next.State, next.AnsweredAt, next.AnsweredBy = store.RequestGranted, time.Now(), by
 	entry := &api.HistoryEntry{Ruling: ruling, By: by}
 	switch answer.Answer {
 	case api.AnswerDeny:

@@ -137,8 +137,6 @@ type Parts struct {
 	Masker     *secrets.Masker
 	// Worker is the program to start as the shell worker.
 	Worker string
-	// Now defaults to time.Now. It decides when requests and answers expire.
-	Now func() time.Time
 }
 
 // Gate is safe for concurrent use.
@@ -166,9 +164,6 @@ type Gate struct {
 
 // New makes a gate. Set its hooks and planners, then Start it.
 func New(parts Parts) *Gate {
-	if parts.Now == nil {
-		parts.Now = time.Now
-	}
 	g := &Gate{
 		Parts: parts, closing: make(chan struct{}), lingering: map[string]*proc.Process{},
 		tickets: map[string]*ticket{}, requests: map[string]*ticket{}, shared: map[string]*ticket{},

@@ -85,7 +85,7 @@ func (g *Gate) expire() {
 // expireOne needs the admission lock.
 func (g *Gate) expireOne(t *ticket) {
 	var err error
-	switch request, now := t.request, g.Now(); {
+	switch request, now := t.request, time.Now(); {
 	case request.State == store.RequestParked && now.Sub(request.Shown.CreatedAt) > requestLifetime:
 		err = g.closeRequest(t, api.StatusDenied, "Nobody answered this request within 24 hours. Call again if it is still needed.",
 			&api.HistoryEntry{Ruling: api.RulingExpired, By: "Runboard", Note: "Not answered within 24 hours."})

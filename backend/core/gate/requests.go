@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/store"
@@ -21,7 +22,7 @@ func (g *Gate) park(call Call, plan *Plan) (*ticket, error) {
 	shown := api.Request{
 		ID: newRequestID(), RunID: t.id, Project: call.Project, Cwd: call.Root, Kind: call.Kind, Client: call.Client, Card: call.Card,
 		Action: call.Action, Tool: plan.Tool, Arguments: plan.Arguments, Inputs: plan.inputs, Reason: call.Reason,
-		Verdict: plan.Verdict, Always: plan.Always, CreatedAt: g.Now().UTC(),
+		Verdict: plan.Verdict, Always: plan.Always, CreatedAt: time.Now().UTC(),
 	}
 	if plan.Tool == "" {
 		shown.Command = plan.Command

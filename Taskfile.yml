@@ -1,0 +1,149 @@
+version: "3"
+
+run: once
+
+vars:
+  DESKTOP_TAGS: desktop,production,webkit2_41
+  # Not ./..., which would walk into node_modules.
+  GO_PACKAGES: ./app/... ./backend/... ./build/icons ./build/tsgen ./frontend
+  EXE: "{{exeExt}}"
+
+tasks:
+  default:
+    silent: true
+    cmd: build/tool task --list
+
+  run:
+    desc: Build the app and open its window (build/task run -- DIR)
+    deps: [build]
+    cmd: build/bin/runboard-desktop{{.EXE}} {{.CLI_ARGS}}
+
+  dev:
+    desc: Open the window with hot reload, on scratch data and port 8766
+    deps: [system:build, npm:frontend]
+    dir: app
+    env:
+      RUNBOARD_HOME: "{{.ROOT_DIR}}/build/.cache/dev-data"
+    cmd: ../build/tool wails dev -m -nosyncgomod -s -skipbindings -appargs "--listen 127.0.0.1:8766"
+
+  build:
+    desc: Build runboard and runboard-desktop into build/bin
+    cmds:
+      - task: build:cli
+      - task: system:build
+      - go build -tags {{.DESKTOP_TAGS}} -ldflags "-s -w{{if eq OS "windows"}} -H windowsgui{{end}}" -o build/bin/runboard-desktop{{.EXE}} ./app
+    env:
+      CGO_LDFLAGS: '{{if eq OS "darwin"}}-framework UniformTypeIdentifiers{{end}}'
+
+  build:cli:
+    desc: Build runboard alone, which needs neither cgo nor WebKit
+    deps: [page]
+    cmd: CGO_ENABLED=0 go build -ldflags "-s -w" -o build/bin/runboard{{.EXE}} ./app/cmd/runboard
+
+  generate:
+    desc: Generate the TypeScript types from the Go API
+    cmd: go run ./build/tsgen backend/api > frontend/src/api/types.gen.ts
+
+  test:
+    desc: Run every check that CI runs
+    cmds:
+      - task: system:test
+      - task: build
+      - task: lint
+      - task: test:frontend
+      - task: test:go
+      - task: test:browser
+      - task: test:window
+      - task: cross
+
+  lint:
+    desc: Run the linters, the type checker and the check for drift in generated types
+    deps: [system:build, npm:frontend]
+    cmds:
+      - go run ./build/tsgen backend/api | diff -u frontend/src/api/types.gen.ts - || { echo "The types have drifted. Run build/task generate."; exit 1; }
+      - build/tool golangci-lint run {{.GO_PACKAGES}}
+      - npm --prefix frontend run --silent lint
+      - npm --prefix frontend run --silent typecheck
+
+  test:go:
+    desc: Run the Go tests with the race detector
+    deps: [system:test, npm:frontend, npm:backlog, npm:conformance]
+    cmd: RUNBOARD_NODE22="$(build/node22)" go test -race -timeout 30m -tags {{.DESKTOP_TAGS}} {{.GO_PACKAGES}}
+
+  test:frontend:
+    desc: Run Vitest
+    deps: [npm:frontend]
+    cmd: npm --prefix frontend test --silent
+
+  test:browser:
+    desc: Run Playwright in Chromium against the real backend
+    deps: [system:test, build:cli]
+    cmd: npm --prefix frontend run --silent e2e -- {{.CLI_ARGS}}
+
+  test:window:
+    desc: Play the main story in the real window, under Xvfb
+    platforms: [linux]
+    deps: [system:test, build]
+    dir: frontend
+    cmd: xvfb-run -a -s "-screen 0 1440x900x24" npx playwright test --config e2e/window/playwright.config.ts
+
+  test:agents:
+    desc: Drive the real agent programs against a mock model
+    platforms: [linux]
+    deps: [system:test, npm:frontend]
+    vars:
+      NODE:
+        sh: build/node22
+    preconditions:
+      - sh: test -n "{{.NODE}}"
+        msg: The agents need Node.js 22 or later.
+    cmd: |
+      export PATH="{{dir .NODE}}:$PATH"
+      test -d build/agents/node_modules || npm --prefix build/agents ci --no-audit --no-fund
+      go test -count=1 -timeout 30m -v -tags agents ./app/realagents/...
+
+  cross:
+    desc: Check that the Windows and macOS code compiles
+    deps: [page]
+    cmds:
+      - GOOS=windows go build -tags desktop,production -o build/.cache/cross/ ./app ./app/cmd/runboard
+      - GOOS=darwin GOARCH=arm64 go build -o build/.cache/cross/runboard-darwin ./app/cmd/runboard
+
+  page:
+    internal: true
+    deps: [npm:frontend]
+    dir: frontend
+    sources: ["src/**", "public/**", index.html, vite.config.ts, package-lock.json]
+    generates: [dist/index.html]
+    cmd: npm run --silent build -- --logLevel warn
+
+  npm:frontend:
+    internal: true
+    cmd: { task: npm, vars: { FOLDER: frontend } }
+
+  npm:backlog:
+    internal: true
+    cmd: { task: npm, vars: { FOLDER: backend/board/testdata/backlog } }
+
+  npm:conformance:
+    internal: true
+    cmd: { task: npm, vars: { FOLDER: build/conformance } }
+
+  npm:
+    internal: true
+    run: when_changed
+    status:
+      - cmp -s {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
+    cmds:
+      - npm --prefix {{.FOLDER}} ci --no-audit --no-fund --loglevel error
+      - cp {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
+
+  system:build:
+    internal: true
+    platforms: [linux, darwin]
+    cmd: build/system-packages build
+
+  system:test:
+    internal: true
+    platforms: [linux, darwin]
+    cmd: build/system-packages test

@@ -1,5 +1,0 @@
-//go:build !bindings
-
-package desktop
-
-const generatingBindings = false
