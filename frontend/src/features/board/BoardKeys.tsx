@@ -27,11 +27,12 @@ function Key({ keys = [], run, ...options }: Partial<Hotkey> & Pick<Hotkey, "run
 }
 
 /** The keys, and the palette's commands, that act on the card under the cursor. */
-export function BoardKeys({ lanes }: { lanes: Lane[] }) {
+export function BoardKeys({ lanes, cards }: { lanes: Lane[]; cards: Card[] }) {
   const { project, board, known } = useFacts();
   const press = usePressAction();
-  const spot = locate(lanes, useStore(cursor));
-  const card = spot && nearest(lanes, spot);
+  const pointed = useStore(cursor);
+  const spot = locate(lanes, pointed);
+  const card = cards.find(({ key }) => key === pointed);
 
   const step = (direction: Direction) => {
     const next = spot ? (neighbour(lanes, spot, direction) ?? card) : nearest(lanes);
@@ -51,7 +52,7 @@ export function BoardKeys({ lanes }: { lanes: Lane[] }) {
   };
   const run = (card: Card) => {
     const [only, ...others] = chipsOf(board, card, known);
-    if (only && others.length === 0) void press(only, { card: card.id });
+    if (only && others.length === 0) void press(only, { card: card.key });
     else openPalette({ only: "Actions" });
   };
   const copyID = ({ id }: Card) => copyText(id).then(() => toast(`Copied ${id}`), toastError);

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
-import { type Board, useOp, useOpMutation } from "@/api";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type Board, isCode, useOp, useOpMutation } from "@/api";
 import { useProject } from "@/lib/project";
 import { useRoute } from "@/lib/route";
 import { createStore, useStore } from "@/lib/store";
@@ -28,11 +28,15 @@ let lastProject: string | undefined;
 export function BoardScreen() {
   const project = useProject();
   const { data: board, error } = useOp("board.get", { project });
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (lastProject && lastProject !== project) for (const store of [cursor, wanted, composing]) store.set(undefined);
     lastProject = project;
   }, [project]);
-  return board && !error ? <LoadedBoard {...{ project, board }} /> : <Loading error={error} />;
+  return board && (!error || isCode(error, "unavailable")) ? (
+    <LoadedBoard {...{ project, board }} />
+  ) : (
+    <Loading error={error} />
+  );
 }
 
 function LoadedBoard({ project, board }: { project: string; board: Board }) {
@@ -60,9 +64,11 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
   }, [board.columns, cards, filter, filtering, found, asking, unfolded, open]);
 
   useEffect(() => {
-    if (open && cursor.get() !== open) pointAt(open, { focus: false });
+    // Back from another screen, or sent here by a link, the board starts at the card.
+    const key = open || cursor.get();
+    if (key && wanted.get()?.key !== key) pointAt(key, { focus: document.activeElement === document.body });
   }, [open]);
-  useKeptFocus(columns, lanes);
+  useKeptFocus(columns, lanes, open ?? named);
 
   const create = () => {
     const here = lanes[view.locate(lanes, cursor.get())?.lane ?? 0];
@@ -132,7 +138,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
         </div>
         {named && <CardPanel name={open ?? named} cards={board.cards} />}
       </div>
-      <BoardKeys lanes={lanes} />
+      <BoardKeys {...{ lanes, cards }} />
       <Announcer />
       {refusedCard && <RefusalDialog refused={refused} card={refusedCard} />}
       {editing && (

@@ -3,8 +3,9 @@ import { type KeyboardEvent, useMemo, useRef } from "react";
 import type { Card } from "@/api";
 import { ActionToolbar } from "@/features/actions";
 import { useHotkey } from "@/lib/hotkeys";
+import { useStore } from "@/lib/store";
 import { Button, IconButton, Kbd, SearchInput, Slot, Toolbar } from "@/ui";
-import { cursor, usePart } from "./cursor";
+import { cursor } from "./cursor";
 import { assigneesOf, type Filter, isFiltering, noFilter } from "./lanes";
 import { Picker, toggled } from "./Picker";
 
@@ -44,7 +45,7 @@ function Facet({ name, icon, options, chosen, onChange }: FacetProps) {
           aria-label={`Filter by ${name.toLowerCase()}`}
           className={active ? "bg-accent-soft text-accent-fg!" : undefined}
         >
-          <span className="max-w-36 truncate">
+          <span className={active ? "max-w-36 truncate @max-2xl:max-w-14" : "@max-2xl:hidden"}>
             {active ? chosen.map((option) => option || "Unassigned").join(", ") : name}
           </span>
         </Button>
@@ -57,7 +58,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
   const search = useRef<HTMLInputElement>(null);
   const labels = useMemo(() => distinct(cards.flatMap((card) => card.labels ?? [])), [cards]);
   const assignees = useMemo(() => distinct(cards.flatMap(assigneesOf)), [cards]);
-  const card = usePart(cursor, (key) => cards.find((other) => other.key === key)?.id);
+  const card = useStore(cursor);
   const filtering = isFiltering(filter);
   const change = (fields: Partial<Filter>) => onFilter({ ...filter, ...fields });
   const toggleNeedsMe = () => change({ needsMe: !filter.needsMe });
@@ -82,7 +83,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
   useHotkey([], onColumns, { label: "Edit columns", group });
 
   return (
-    <Toolbar className="gap-1! px-2!">
+    <Toolbar className="relative gap-1! overflow-hidden px-2!">
       <Slot name="search">
         <div className="relative flex w-60 min-w-0 items-center">
           <SearchInput
@@ -101,7 +102,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
         </div>
       </Slot>
       <Button size="sm" variant="ghost" icon={Hand} aria-pressed={filter.needsMe} onClick={toggleNeedsMe}>
-        Needs me
+        <span className="@max-lg:sr-only">Needs me</span>
       </Button>
       <Facet
         name="Label"
@@ -123,7 +124,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
       </div>
       <IconButton size="sm" icon={Columns3} label="Edit columns" onClick={onColumns} />
       <Button size="sm" icon={Plus} keys="c" onClick={onCreate}>
-        New card
+        <span className="@max-2xl:sr-only">New card</span>
       </Button>
     </Toolbar>
   );

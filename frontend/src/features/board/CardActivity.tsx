@@ -10,7 +10,7 @@ import { afterChecks, cancelWaitingMove } from "./moves";
 export function CardActivity({ card, tabIndex }: { card: Card; tabIndex?: number }) {
   const { project, runs } = useFacts();
   const move = usePart(afterChecks, (all) => all.find((one) => one.project === project && one.card === card.key));
-  const own = runs.filter((run) => run.card === card.id).slice(0, 3);
+  const own = runs.filter((run) => run.card === card.key).slice(0, 3);
   return (
     <>
       {own.map(({ run_id, action = "the command" }) => (

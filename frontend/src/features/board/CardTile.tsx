@@ -27,8 +27,9 @@ interface Props {
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
   const { project, board, known, requests } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
+  const pointed = usePart(cursor, (key) => key === card.key);
   const { draft } = useDraft(project, card.key, "body");
-  const needsYou = card.needs_human || requests.some((request) => request.card === card.id);
+  const needsYou = card.needs_human || requests.some((request) => request.card === card.key);
   const { labels = [], warnings = [] } = card;
   const tabIndex = tabStop ? 0 : -1;
   return (
@@ -36,12 +37,12 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
       className={clsx(
         "relative select-none rounded-lg border bg-raised px-2.5 py-2 shadow-card",
         "-outline-offset-1 outline-accent-fg has-[[data-handle]:focus-visible]:outline-2",
-        open ? "border-accent-fg" : "hover:border-line-strong",
+        open || pointed ? "border-accent-fg" : "hover:border-line-strong",
         lifted && "opacity-40",
       )}
     >
       <div className="flex h-4 items-center gap-2 text-faint text-xs">
-        <span className="min-w-8 flex-1 truncate tabular-nums">{card.id}</span>
+        <span className="min-w-8 flex-1 truncate">{card.id}</span>
         {/^(high|urgent|critical)$/i.test(card.priority ?? "") && (
           <ChevronsUp role="img" aria-label={`Priority: ${card.priority}`} className="text-muted" />
         )}

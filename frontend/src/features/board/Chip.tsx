@@ -10,7 +10,7 @@ import { checkOf, staleness } from "./checks";
 import { useFacts } from "./context";
 
 export const looks = {
-  passed: { word: "passed", icon: CheckIcon, style: "border-transparent bg-ok-soft text-ok" },
+  passed: { word: "passed", icon: CheckIcon, style: "border-ok/25 text-ok" },
   failed: { word: "failed", icon: X, style: "border-transparent bg-danger-soft text-danger" },
   running: { word: "running", icon: LoaderCircle, style: "border-transparent bg-accent-soft text-accent-fg" },
   stale: { word: "stale", icon: History, style: "border-line-strong border-dashed text-muted" },
@@ -26,7 +26,7 @@ export function inWords(check: Check): string {
     failed: `Failed after ${took}`,
     running: staleness(check) ? `Running, but already stale. ${staleness(check)}` : "Running",
     stale: staleness(check) || "The code changed since it ran",
-    never: "Never run",
+    never: check.reason || "Never run",
   }[check.state];
 }
 
@@ -35,7 +35,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
   const { checks, requests, entries } = useFacts();
   const press = usePressAction();
   const check = checkOf(checks, card, action);
-  const request = requests.find((parked) => parked.action === action && parked.card === card.id);
+  const request = requests.find((parked) => parked.action === action && parked.card === card.key);
   const state = request ? "waiting" : check.state;
   const { word, icon: Icon, style } = looks[state];
   const unsupported = entries.find((entry) => entry.action.name === action)?.action.unsupported;
@@ -44,7 +44,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
   const act = () => {
     if (request) showRequest(request.id);
     else if (state === "running" && check.run_id) openLog(check.run_id);
-    else void press(action, { card: card.id });
+    else void press(action, { card: card.key });
   };
   return (
     <Tooltip

@@ -72,7 +72,7 @@ export function ColumnsDialog({ lanes, adding, onClose }: { lanes: Lane[]; addin
     <Dialog
       size="lg"
       title="Columns"
-      description="A column can limit its cards, and require checks that pass before a card enters. Agents are held to both."
+      description="A column can limit its cards and require passing checks. Agents are held to both."
       onClose={onClose}
       onSubmit={submit}
       footer={

@@ -5,7 +5,7 @@ import { Button, EmptyState } from "@/ui";
 /** What a board without cards shows over its columns. */
 export function FirstSteps({ onCreate }: { onCreate: () => void }) {
   return (
-    <div className="absolute inset-x-0 top-10 bottom-0 flex bg-sunken">
+    <div className="absolute inset-x-0 top-10 bottom-0 flex border-t bg-sunken">
       <EmptyState
         icon={SquareKanban}
         title="No cards yet"

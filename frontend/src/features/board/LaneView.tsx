@@ -43,7 +43,7 @@ export const LaneView = memo(function LaneView({ lane, first, filtering, open, u
     <section
       aria-label={name}
       data-column={name}
-      className={clsx("group flex min-w-0 max-w-[300px] flex-[1_0_280px] flex-col border-r", target && "bg-hover")}
+      className={clsx("flex w-[283px] shrink-0 flex-col border-r xl:w-[300px]", target && "bg-hover")}
     >
       <div className="flex h-9 shrink-0 items-center gap-2 pt-1 pr-2 pl-4">
         <ColumnIcon {...{ column, first }} />

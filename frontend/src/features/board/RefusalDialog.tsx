@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import { Play, ShieldOff } from "lucide-react";
 import type { Card } from "@/api";
 import { usePressAction } from "@/features/actions";
@@ -19,7 +18,7 @@ export function RefusalDialog({ refused, card }: { refused: Refusal; card: Card 
   };
   const run = () => {
     close();
-    void runThenMove(refused, (action) => press(action, { card: card.id }));
+    void runThenMove(refused, (action) => press(action, { card: card.key }));
   };
   return (
     <Dialog
@@ -48,8 +47,8 @@ export function RefusalDialog({ refused, card }: { refused: Refusal; card: Card 
           {missing.map((check) => (
             <li key={check.action} className="flex items-start gap-3 px-3 py-2">
               <span className="max-w-40 shrink-0 truncate font-medium">{check.action}</span>
-              <span className={clsx("wrap-anywhere flex-1 text-muted", check.state === "never" && "invisible")}>
-                {inWords(check)}
+              <span className="wrap-anywhere flex-1 text-muted">
+                {(check.state !== "never" || check.reason) && inWords(check)}
               </span>
               <Badge tone={check.state === "failed" ? "danger" : "neutral"} icon={looks[check.state].icon}>
                 {looks[check.state].word}

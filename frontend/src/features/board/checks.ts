@@ -15,7 +15,7 @@ const own = <T>(record: Record<string, T> | undefined, name: string) =>
   record && Object.hasOwn(record, name) ? record[name] : undefined;
 
 export function checkOf(checks: Checks | undefined, card: Card, action: string): Check {
-  return own(own(checks?.cards, card.id), action) ?? own(checks?.shared, action) ?? { action, state: "never" };
+  return own(own(checks?.cards, card.key), action) ?? own(checks?.shared, action) ?? { action, state: "never" };
 }
 
 /** Why a check is out of date, naming the files that changed; "" if it is not. */

@@ -7,17 +7,19 @@ import { type Lane, locate, nearest, type Spot } from "./lanes";
 const HAND_BACK_MS = 50;
 
 /** Passes the cursor on when its card leaves the board, and catches the focus when what held it disappears. */
-export function useKeptFocus(board: RefObject<HTMLElement | null>, lanes: Lane[]) {
+export function useKeptFocus(board: RefObject<HTMLElement | null>, lanes: Lane[], open?: string) {
   const spot = useRef<Spot>(undefined);
   useLayoutEffect(() => {
     const remember = () => {
       spot.current = locate(lanes, cursor.get()) ?? spot.current;
     };
     const key = cursor.get();
-    if (key && !locate(lanes, key) && wanted.get()?.key !== key) cursor.set(nearest(lanes, spot.current)?.key);
+    // The open card keeps it even then, or the keys would act on another card than the panel shows.
+    if (key && key !== open && !locate(lanes, key) && wanted.get()?.key !== key)
+      cursor.set(nearest(lanes, spot.current)?.key);
     remember();
     return cursor.subscribe(remember);
-  }, [lanes]);
+  }, [lanes, open]);
 
   useEffect(() => {
     let held = document.activeElement;

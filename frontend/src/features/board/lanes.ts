@@ -17,11 +17,11 @@ export const isFiltering = ({ query, labels, assignees, needsMe }: Filter) =>
 /** Backlog.md keeps several assignees, which arrive as one list. */
 export const assigneesOf = (card: Card) => (card.assignee ?? "").split(", ");
 
-/** found are the keys that the search answered, and asking the ids of the cards with a parked request. */
+/** found are the keys that the search answered, and asking those of the cards with a parked request. */
 export function matcher(filter: Filter, found: Set<string> | undefined, asking: Set<string | undefined>) {
   return (card: Card) =>
     (!found || found.has(card.key)) &&
-    (!filter.needsMe || !!card.needs_human || asking.has(card.id)) &&
+    (!filter.needsMe || !!card.needs_human || asking.has(card.key)) &&
     (filter.labels.length === 0 || filter.labels.some((label) => card.labels?.includes(label))) &&
     (filter.assignees.length === 0 || assigneesOf(card).some((name) => filter.assignees.includes(name)));
 }

@@ -5,6 +5,7 @@ import {
   CircleDashed,
   CircleDot,
   CircleHelp,
+  ListChecks,
   Shield,
   ShieldAlert,
   ShieldCheck,
@@ -68,17 +69,7 @@ export function ChecklistMark({ done, total }: { done: number; total: number }) 
       aria-label={`Checklist: ${done} of ${total}`}
       className="inline-flex h-5 items-center gap-1 px-0.5 text-muted text-xs tabular-nums"
     >
-      <svg viewBox="0 0 12 12" aria-hidden="true" className="size-3 -rotate-90 fill-none stroke-2">
-        <circle cx="6" cy="6" r="4.5" className="stroke-line-strong" />
-        <circle
-          cx="6"
-          cy="6"
-          r="4.5"
-          pathLength={total}
-          strokeDasharray={`${done} ${total}`}
-          className={done === total ? "stroke-ok" : "stroke-accent-fg"}
-        />
-      </svg>
+      <ListChecks className={clsx(done === total && "text-ok")} />
       {done}/{total}
     </span>
   );

@@ -24,14 +24,11 @@ export function cancelWaitingMove(project: string, card: string) {
 const cardOf = ({ project, card }: Intent) => cachedCards(project)?.find(({ key }) => key === card);
 
 async function send(intent: Intent, override: boolean): Promise<Move> {
-  const { project, card, column } = intent;
   inFlight.set([...inFlight.get(), intent]);
   try {
     return await inTurn(async () => {
-      // The card that it was dropped on may have left since.
-      const before = cachedCards(project)?.find((other) => other.key === intent.before && other.column === column)?.key;
-      const outcome = await call("cards.move", { project, card, column, before, override });
-      if (outcome.moved) await showCards(project, (cards) => place(cards, intent));
+      const outcome = await call("cards.move", { ...intent, override });
+      if (outcome.moved) await showCards(intent.project, (cards) => place(cards, intent));
       // Queries tell the screen in the next task; without this wait the card would jump back for a frame.
       await new Promise((resolve) => setTimeout(resolve));
       return outcome;

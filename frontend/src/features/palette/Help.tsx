@@ -1,10 +1,13 @@
 import { useHotkeyList } from "@/lib/hotkeys";
 import { Dialog, Kbd } from "@/ui";
 
+const leading = ["Getting around", "Board", "Card", "Moving a card"];
+
 /** Every key that works on this screen. */
 export function Help({ onClose }: { onClose: () => void }) {
   const hotkeys = useHotkeyList().filter(({ keys }) => keys.length > 0);
-  const groups = [...new Set(hotkeys.map(({ group = "App" }) => group))];
+  const present = hotkeys.map(({ group = "App" }) => group);
+  const groups = [...new Set([...leading.filter((group) => present.includes(group)), ...present])];
   return (
     <Dialog size="xl" title="Keyboard shortcuts" focus="dialog" onClose={onClose}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: in a small window the list scrolls, also by keyboard */}

@@ -1,4 +1,21 @@
-import { ArrowRight, ChevronRight, Folder, type LucideIcon, Play, StickyNote } from "lucide-react";
+import {
+  ArrowRight,
+  ChevronRight,
+  Columns3,
+  Copy,
+  Folder,
+  Hand,
+  Keyboard,
+  type LucideIcon,
+  PanelRight,
+  Pencil,
+  Play,
+  Plus,
+  Search,
+  StickyNote,
+  Trash2,
+  X,
+} from "lucide-react";
 import { useMemo } from "react";
 import { type Card, useOp } from "@/api";
 import { usePressAction } from "@/features/actions";
@@ -25,9 +42,24 @@ export interface Item {
 
 const MAX_CARDS = 12;
 const order = ["Board", "Actions", "Card", "Move to", "Cards", "Go to", "Projects"];
-/** Keys that make no sense as commands, and actions' shortcuts, which are listed with their actions. */
-const unlisted = ["Getting around", "Moving a card", "Actions"];
-const icons: Record<string, LucideIcon> = { Projects: Folder, "Move to": ArrowRight };
+/** Groups and labels of keys that make no sense as commands, or that the palette lists in its own way. */
+const unlisted = ["Getting around", "Moving a card", "Actions", "Run an action", "Move to a column"];
+/** By a command's label, or else its group. */
+const icons: Record<string, LucideIcon> = {
+  Projects: Folder,
+  "Move to": ArrowRight,
+  "New card": Plus,
+  "Search cards": Search,
+  "Show only what needs me": Hand,
+  "Clear filters": X,
+  "Edit columns": Columns3,
+  "Open card": PanelRight,
+  "Close card": X,
+  "Edit description": Pencil,
+  "Copy card id": Copy,
+  "Delete card": Trash2,
+  "Keyboard shortcuts": Keyboard,
+};
 
 function useCardItems(project: string, cards: Card[] | undefined, query: string): Item[] {
   const settled = useDebounced(query, 100);
@@ -76,16 +108,23 @@ export function useItems(query: string, only?: string) {
       icon: Play,
       score: Math.max(score(name), score(`Run ${name}`)),
       // A chip shows its own run; any other needs the log.
-      run: () => press(name, { card: card?.id, showLog: !chips.includes(name) }),
+      run: () => press(name, { card: card?.key, showLog: !chips.includes(name) }),
     }));
   const commands = useHotkeyList()
-    .filter(({ group = "" }) => !unlisted.includes(group) && (card || group !== "Card"))
+    .filter(
+      ({ group = "", label = "" }) =>
+        !unlisted.includes(group) && !unlisted.includes(label) && (card || group !== "Card"),
+    )
     .map(({ label = "", group = "App", keys, run }, at) => ({
       id: `command ${label} ${group === "Projects" ? at : group}`,
       group,
       label,
       keys: keys[0],
-      icon: screens.find(({ title }) => label === `Go to ${title}`)?.icon ?? icons[group] ?? ChevronRight,
+      icon:
+        screens.find(({ title }) => group === "Go to" && label.endsWith(` ${title}`))?.icon ??
+        icons[label] ??
+        icons[group] ??
+        ChevronRight,
       score: Math.max(score(label), score(label.replace(/^(Go|Move|Switch) to /, ""))),
       run: () => run(),
     }));

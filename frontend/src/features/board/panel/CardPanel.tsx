@@ -1,10 +1,21 @@
 import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
-import { lazy, Suspense, useEffect, useRef } from "react";
+import { lazy, useEffect, useRef } from "react";
 import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
 import { navigate } from "@/lib/route";
 import { useStore } from "@/lib/store";
-import { Button, Callout, CopyButton, EmptyState, IconButton, Loading, Panel, Toolbar, toastError } from "@/ui";
+import {
+  Button,
+  Callout,
+  CopyButton,
+  EmptyState,
+  IconButton,
+  Loading,
+  Panel,
+  Toolbar,
+  toastError,
+  WhenLoaded,
+} from "@/ui";
 import type { CardPart } from "../CardTile";
 import { useFacts } from "../context";
 import { cursor, entering, openCard, pointAt } from "../cursor";
@@ -25,7 +36,7 @@ const sections = Object.entries(import.meta.glob<{ default: CardPart }>("../../*
 export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
   const { project } = useFacts();
   const { data, error } = useOp("cards.get", { project, card: name });
-  const detail = error ? undefined : data;
+  const detail = error && !isCode(error, "unavailable") ? undefined : data;
   const card = detail?.card ?? cards.find(({ key }) => key === name);
   const openFile = useOpMutation("app.openInEditor");
   const body = useRef<HTMLDivElement>(null);
@@ -62,7 +73,9 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
         )}
         <IconButton icon={X} label="Close card" keys="escape" onClick={close} />
       </Toolbar>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: with the focus in here, the keys act on this card */}
       <div
+        onFocus={() => cursor.set(name)}
         key={name}
         ref={body}
         tabIndex={-1}
@@ -100,9 +113,9 @@ function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
       <Description detail={detail} />
       <Checks detail={detail} />
       {sections.map(({ path, Section }) => (
-        <Suspense key={path}>
+        <WhenLoaded key={path}>
           <Section project={project} card={card} />
-        </Suspense>
+        </WhenLoaded>
       ))}
       <Timeline detail={detail} />
     </div>

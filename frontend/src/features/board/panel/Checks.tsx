@@ -12,7 +12,7 @@ import { Picker } from "../Picker";
 import { editCard } from "../writes";
 import { Part } from "./Part";
 
-const TAIL_BYTES = 2000;
+const TAIL_BYTES = 800;
 const TAIL_LINES = 6;
 
 function LastFailure({ runId, name }: { runId: string; name: string }) {
@@ -29,7 +29,7 @@ function LastFailure({ runId, name }: { runId: string; name: string }) {
         </Button>
       </figcaption>
       {tail.length > 0 && (
-        <pre className="overflow-hidden text-ellipsis border-t px-3 py-2 font-mono text-xs leading-[18px]">
+        <pre className="wrap-anywhere whitespace-pre-wrap border-t px-3 py-2 font-mono text-xs leading-[18px]">
           {tail.join("\n")}
         </pre>
       )}

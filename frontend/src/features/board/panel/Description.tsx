@@ -1,5 +1,5 @@
 import { GitMerge, Pencil } from "lucide-react";
-import { type KeyboardEvent, useEffect, useMemo, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { CardDetail } from "@/api";
 import { createStore, useStore } from "@/lib/store";
 import { Button, Callout, CodeEditor, Diff, Markdown, Segmented, toast, toastError } from "@/ui";
@@ -14,7 +14,7 @@ import { leaveField } from "./Title";
 const MAX_RENDERED = 100_000;
 
 // The editor is fetched when a card opens, so that it is there for the first key after E.
-const editor = createStore<(props: CodeEditorProps) => React.ReactNode>(CodeEditor);
+const editor = createStore<(props: CodeEditorProps) => ReactNode>(CodeEditor);
 
 const modes = [
   { id: "write" as const, title: "Write" },
@@ -48,6 +48,10 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
   useEffect(() => {
     import("@/ui/CodeMirror").then((loaded) => editor.set(loaded.default), toastError);
   }, []);
+  const buttons = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (wishes > 0 || body.conflict) buttons.current?.scrollIntoView({ block: "nearest" });
+  }, [wishes, body.conflict]);
   const asked = useStore(entering) === "description";
   useEffect(() => {
     if (!asked || !entering.get()) return;
@@ -91,16 +95,6 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
   }
   return (
     <Part title="Description" aside={<Segmented label="View" options={modes} value={mode} onChange={setMode} />}>
-      {body.conflict && (
-        <>
-          <Callout tone="danger">The description changed on disk while you were editing. Nothing is lost.</Callout>
-          <figure aria-label="Their change">
-            <figcaption className="mb-1 text-faint text-sm">Their change</figcaption>
-            <Diff before={body.base} after={onDisk} context={2} />
-          </figure>
-          <p className="-mb-1 text-faint text-sm">Your version</p>
-        </>
-      )}
       {mode === "write" ? (
         // biome-ignore lint/a11y/noStaticElementInteractions: it hears Escape from the editor inside it
         <div onKeyDown={onKeyDown}>
@@ -121,7 +115,16 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
           <Rendered text={body.text} onChange={body.type} />
         </div>
       )}
-      <div className="flex items-center justify-end gap-2">
+      {body.conflict && (
+        <>
+          <Callout tone="danger">The description changed on disk while you were editing. Yours is above.</Callout>
+          <figure aria-label="Their change">
+            <figcaption className="mb-1 text-faint text-sm">Their change</figcaption>
+            <Diff before={body.base} after={onDisk} context={2} />
+          </figure>
+        </>
+      )}
+      <div ref={buttons} className="flex scroll-mb-4 items-center justify-end gap-2">
         {body.conflict ? (
           <>
             <Button onClick={body.discard}>Use theirs</Button>

@@ -15,7 +15,7 @@ export function Questions({ detail: { card, questions } }: { detail: CardDetail 
   return (
     <>
       {requests
-        .filter((request) => request.card === card.id)
+        .filter((request) => request.card === card.key)
         .map(({ id, client, action, command, tool }) => (
           <Callout
             key={id}
