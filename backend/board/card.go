@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,8 +40,14 @@ type Card struct {
 // Body is the Markdown under the front matter and title, with \n for every line end.
 func (c *Card) Body() string { return normalize(c.text[c.bodyAt:]) }
 
+// carriageReturns takes in the doubled ones of a file that was converted twice.
+var carriageReturns = regexp.MustCompile(`\r+\n`)
+
 func normalize(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\ufffd")
+	if strings.Contains(text, "\r") {
+		text = carriageReturns.ReplaceAllLiteralString(text, "\n")
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
 }
 
 // Revision identifies the file's content.

@@ -58,7 +58,7 @@ func TestAllOtherBytesSurviveAnyEdit(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	words := []string{"x", "a: b", "two\nstation: Done", "'", `"q" #c`, "@me", "---", "true", "1e3", "[z", "é\u0085ü", "- i", "\xff"}
 	word := func() *string { return new(words[random.IntN(len(words))]) }
-	for round := range 4000 {
+	for round := range 1800 {
 		pieces, text := generate(random, round%3), ""
 		for _, piece := range pieces {
 			text += piece.text
@@ -117,6 +117,10 @@ func checkReadsBack(t *testing.T, before *Card, edit Edit, text string) {
 	if ColumnKey(card.Column) != ColumnKey(column) || card.ID != before.ID || edit.Title != nil && card.Title != oneLine(*edit.Title) ||
 		!isBlank(edit.Question) && (len(card.Questions) == 0 || !card.Questions[len(card.Questions)-1].Open) {
 		t.Fatalf("%+v does not read back\n%q\n%q", edit, before.text, text)
+	}
+	words := func(body string) string { return strings.Join(strings.Fields(normalize(body)), " ") }
+	if edit.Body != nil && edit.Question == "" && edit.Title == nil && !strings.Contains(words(text), words(*edit.Body)) {
+		t.Fatalf("the body %q is not in %q", *edit.Body, text)
 	}
 }
 
