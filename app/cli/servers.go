@@ -24,6 +24,12 @@ func serversCommand(s *session) *cobra.Command {
 	return list
 }
 
+// listedServer leaves out the entry's own text, whose env and headers may hold a token that was not recognised.
+type listedServer struct {
+	api.Server
+	Spec api.None `json:"spec,omitzero"`
+}
+
 func listServers(s *session) error {
 	root, err := s.root()
 	if err != nil {
@@ -34,7 +40,14 @@ func listServers(s *session) error {
 		return err
 	}
 	if s.json {
-		return printJSON(list)
+		listed := make([]listedServer, len(list.Servers))
+		for i, server := range list.Servers {
+			listed[i].Server = server
+		}
+		return printJSON(struct {
+			Servers  []listedServer `json:"servers"`
+			Problems []api.Problem  `json:"problems"`
+		}{listed, list.Problems})
 	}
 	printProblems(list.Problems)
 	if len(list.Servers) == 0 {

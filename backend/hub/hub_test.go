@@ -45,7 +45,7 @@ func try(ctx context.Context, s *Server, name, arguments string, report func(Pro
 	tools := s.Settled(ctx).Tools
 	at := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == name })
 	if at < 0 {
-		return Answer{}, fmt.Errorf("no tool %s: %v", name, s.Status().Fault)
+		return Answer{}, fmt.Errorf("no tool %s: %w", name, s.Status().Fault)
 	}
 	return s.Call(ctx, tools[at], json.RawMessage(arguments), report)
 }

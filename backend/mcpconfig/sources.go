@@ -122,14 +122,18 @@ func (p Places) sources() []source {
 	return all
 }
 
+// ListsDir holds the owner's own lists. A watch covers a file's folder and its
+// parent, so they lie two levels below the database, which is written all the time.
+func ListsDir(data string) string { return filepath.Join(data, "servers", "lists") }
+
 // ListPath is the file of a list that the app writes.
 func (p Places) ListPath(destination api.Destination) string {
 	switch destination {
 	case api.DestinationUser:
-		return filepath.Join(p.Data, "servers", "all-projects.json")
+		return filepath.Join(ListsDir(p.Data), "all-projects.json")
 	case api.DestinationPrivate:
 		sum := sha256.Sum256([]byte(p.Root))
-		return filepath.Join(p.Data, "servers", fmt.Sprintf("%s-%x.json", filepath.Base(p.Root), sum[:6]))
+		return filepath.Join(ListsDir(p.Data), fmt.Sprintf("%s-%x.json", filepath.Base(p.Root), sum[:6]))
 	}
 	return filepath.Join(p.Root, ".mcp.json")
 }

@@ -70,12 +70,14 @@ func (s *Server) callersProject(ctx context.Context) *workspace.Project {
 // sharedCall finds the project and the tool that a call means. The arguments
 // project and wait_seconds are ours, unless the tool has one of that name itself.
 func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (call gate.Call, wait *float64, err error) {
-	takes := func(project *workspace.Project, argument string) bool {
-		return project != nil && declares(g.Shared(project.Root).Tools, name, argument)
-	}
+	takes := func(root, argument string) bool { return declares(g.Shared(root).Tools, name, argument) }
 	named, _ := request.GetArguments()["project"].(string)
-	if !filepath.IsAbs(named) || takes(s.callersProject(ctx), "project") {
+	if !filepath.IsAbs(named) {
 		named = ""
+	} else if slices.ContainsFunc(s.gate.Workspace.Roots(), func(root string) bool { return takes(root, "project") }) {
+		if own := s.callersProject(ctx); own != nil && takes(own.Root, "project") {
+			named = ""
+		}
 	}
 	if call, err = s.newCall(ctx, named, ""); err != nil {
 		return call, nil, err
@@ -89,10 +91,10 @@ func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string
 		return call, nil, err
 	}
 	call.Server, call.Tool, call.Arguments = origin.Server, origin.Tool, request.Params.RawArguments
-	if named != "" && !takes(project, "project") {
+	if named != "" && !takes(project.Root, "project") {
 		call.Arguments = without(call.Arguments, "project")
 	}
-	if seconds, ok := request.GetArguments()["wait_seconds"].(float64); ok && !takes(project, "wait_seconds") {
+	if seconds, ok := request.GetArguments()["wait_seconds"].(float64); ok && !takes(project.Root, "wait_seconds") {
 		call.Arguments, wait = without(call.Arguments, "wait_seconds"), &seconds
 	}
 	return call, wait, nil

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 
@@ -20,6 +21,7 @@ import (
 	"runboard/backend/core/gate"
 	"runboard/backend/core/workspace"
 	"runboard/backend/hub"
+	"runboard/backend/mcpconfig"
 	"runboard/backend/oauth"
 	"runboard/backend/secrets"
 	"runboard/backend/vault"
@@ -75,6 +77,9 @@ func New(parts Parts) (*Gateway, error) {
 		return nil, err
 	}
 	if err := core.DB.Setting(settingName, &g.settings); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(mcpconfig.ListsDir(parts.DataDir), 0o700); err != nil {
 		return nil, err
 	}
 	g.accounts = &oauth.Accounts{Vault: g.vault, Masker: core.Masker}
