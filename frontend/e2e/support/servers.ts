@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { test as base } from ".";
 import { Keyring } from "./keyring";
 import { RemoteServer } from "./servers-remote";
@@ -17,13 +18,15 @@ export const filesystem = (folder: string) => ({ command: "node", args: [script(
 const onLoopback = `import { Server } from "node:net";
 const { listen } = Server.prototype;
 Server.prototype.listen = function () {
-  return listen.call(this, 0, "127.0.0.1", () => console.log("port", this.address().port));
+  return listen.call(this, 0, "127.0.0.1", () => process.send(this.address().port));
 };`;
 
 interface Fixtures {
   /** Running, and known to the app. */
   keyring: Keyring;
   remote: RemoteServer;
+  /** Connects the official MCP client as an agent that works in the project. */
+  connectAgent: () => Promise<Client>;
   /** Starts server-everything on a transport, and gives its URL. */
   serveEverything: (transport: "streamableHttp" | "sse") => Promise<string>;
 }
@@ -48,6 +51,14 @@ export const test = base.extend<Fixtures>({
     remote.stop();
   },
 
+  connectAgent: async ({ app }, use) => {
+    // A shared tool takes no project: the call belongs to the folder that its caller is in.
+    const before = process.cwd();
+    process.chdir(app.project);
+    await use(async () => (await app.agent("claude")).client);
+    process.chdir(before);
+  },
+
   serveEverything: async ({ app }, use) => {
     const children = [];
     await use(async (transport) => {
@@ -57,9 +68,9 @@ export const test = base.extend<Fixtures>({
         ...everything.args,
         transport,
       ];
-      const child = spawn(process.execPath, args, { env: app.env, stdio: ["ignore", "pipe", "ignore"] });
+      const child = spawn(process.execPath, args, { env: app.env, stdio: ["ignore", "ignore", "ignore", "ipc"] });
       children.push(child);
-      const [, port] = /port (\d+)/.exec(await once(child.stdout, "data"));
+      const [port] = await once(child, "message");
       return `http://127.0.0.1:${port}/${transport === "sse" ? "sse" : "mcp"}`;
     });
     for (const child of children) child.kill("SIGKILL");

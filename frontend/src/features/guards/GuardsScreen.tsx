@@ -4,19 +4,7 @@ import { type GuardEntry, useOp, useOpMutation } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
 import { navigate } from "@/lib/route";
-import {
-  Badge,
-  Button,
-  confirm,
-  EmptyState,
-  IconButton,
-  Loading,
-  Page,
-  ProblemList,
-  Section,
-  StateLabel,
-  VisibleText,
-} from "@/ui";
+import { Badge, Button, confirm, EmptyState, IconButton, Loading, Page, Section, StateLabel, VisibleText } from "@/ui";
 import { GuardDialog } from "./GuardDialog";
 import { GuardHelp } from "./GuardHelp";
 
@@ -78,15 +66,14 @@ export default function GuardsScreen() {
   return (
     <Page
       title="Guards"
-      description="Your own scripts, which see every command and tool call first and can refuse it."
+      description="Scripts that see every command and tool call, and can refuse it."
       actions={
-        <Button variant="primary" icon={Plus} keys="c" onClick={add}>
+        <Button icon={Plus} onClick={add}>
           Add guard
         </Button>
       }
     >
       {!data && <Loading error={error} />}
-      {data && <ProblemList problems={data.problems} />}
       {data?.guards.length === 0 && (
         <div className="flex rounded-lg border border-dashed">
           <EmptyState icon={ShieldBan} title="No guards yet">

@@ -66,7 +66,7 @@ export function SecretDialog({ wanted, stored, onClose }: Props) {
     <Dialog
       size="sm"
       title={fixedName ? `${stored ? "Replace" : "Set"} ${fixedName}` : "Add a secret"}
-      description={wanted?.description ?? "It goes to your system's keychain, and is not shown again."}
+      description={wanted?.description ?? "It goes to your keychain, and stays hidden."}
       onClose={onClose}
       onSubmit={() => save.mutate({ project, name, value: value.includes("\n") ? value : value.trim() })}
       footer={

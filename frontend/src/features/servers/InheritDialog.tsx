@@ -55,7 +55,7 @@ export function InheritDialog({ onClose }: { onClose: () => void }) {
     <Dialog
       size="lg"
       title="Inherit from other tools"
-      description="A switch applies at once, to all projects. These files are only read, and no server starts until you accept it."
+      description="For all your projects. Their files are only read, and no server starts until you accept it."
       onClose={onClose}
       footer={
         <>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Bot, Layers } from "lucide-react";
+import { Bot, Layers, PencilLine, TriangleAlert } from "lucide-react";
 import { useProject } from "@/lib/project";
 import { Badge, Switch, Table, type TableColumn, VisibleText } from "@/ui";
 import { changeDraft, type Row, switched } from "./draft";
@@ -19,7 +19,7 @@ function OnOff({ row }: { row: Row }) {
 
 function Name({ row: { name, enabled, edit, server } }: { row: Row }) {
   return (
-    <span className="flex items-center gap-2">
+    <span className="@container flex items-center gap-2">
       <span
         title={name}
         className={clsx("truncate font-medium", !enabled && "text-muted", edit?.kind === "remove" && "line-through")}
@@ -27,11 +27,20 @@ function Name({ row: { name, enabled, edit, server } }: { row: Row }) {
         <VisibleText text={name} />
       </span>
       {server?.shared && (
-        <Bot role="img" aria-label="Shared with agents" className="text-muted">
+        <Bot role="img" aria-label="Shared with agents" className="@max-[120px]:hidden text-muted">
           <title>Shared with agents</title>
         </Bot>
       )}
-      {edit && server && <Badge tone="accent">Unsaved</Badge>}
+      {!!server?.warnings.length && server.state === "connected" && (
+        <TriangleAlert role="img" aria-label="Has warnings" className="@max-[120px]:hidden text-muted">
+          <title>{server.warnings.join("\n")}</title>
+        </TriangleAlert>
+      )}
+      {edit && server && (
+        <Badge tone="accent" icon={PencilLine} className="@max-[180px]:px-1">
+          <span className="@max-[180px]:sr-only">Unsaved</span>
+        </Badge>
+      )}
     </span>
   );
 }
@@ -40,14 +49,14 @@ function Source({ row: { server, edit } }: { row: Row }) {
   const moved = edit?.spec && edit.destination !== server?.origin.destination && edit.destination;
   const shadows = server?.shadows.map(({ label }) => label).join(", ");
   return (
-    <span className="flex items-center gap-2 text-muted text-sm">
-      <span className="max-w-full shrink-0 truncate" title={server?.source}>
+    <span className="@container flex items-center gap-2 text-muted text-sm">
+      <span className="@[220px]:shrink-0 truncate" title={server?.source}>
         {moved ? destinations[moved].title : server?.origin.label}
       </span>
       {shadows && (
-        <span className="flex min-w-0 items-center gap-1 text-faint" title={`Shadows ${shadows}`}>
+        <span className="flex min-w-3 items-center gap-1 text-faint" title={`Shadows ${shadows}`}>
           <Layers role="img" aria-label="shadows" className="size-3" />
-          <span className="truncate">{shadows}</span>
+          <span className="@max-[220px]:sr-only truncate">{shadows}</span>
         </span>
       )}
     </span>
@@ -57,7 +66,7 @@ function Source({ row: { server, edit } }: { row: Row }) {
 const columns: TableColumn<Row>[] = [
   { title: "On", hideTitle: true, width: 52, needs: 380, cell: (row) => <OnOff row={row} /> },
   { title: "Name", cell: (row) => <Name row={row} /> },
-  { title: "State", width: 132, cell: (row) => <ServerStateLabel state={row.server?.state} /> },
+  { title: "State", width: 128, cell: (row) => <ServerStateLabel state={row.server?.state} /> },
   {
     title: "Transport",
     width: 80,
@@ -66,7 +75,7 @@ const columns: TableColumn<Row>[] = [
   },
   {
     title: "Command or URL",
-    width: 340,
+    width: 320,
     needs: 1040,
     cell: ({ spec, server, edit }) => (
       <code className="text-faint text-sm">

@@ -5,7 +5,7 @@ import { plural } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
 import { navigate, useRoute } from "@/lib/route";
-import { Button, EmptyState, Loading, Panel, ProblemList, SearchInput, Toolbar } from "@/ui";
+import { Button, EmptyState, Loading, Panel, SearchInput, Toolbar } from "@/ui";
 import { DraftBar } from "./DraftBar";
 import { type Row, rowsOf, useDraft } from "./draft";
 import { EditDialog } from "./edit/EditDialog";
@@ -15,6 +15,7 @@ import { Inspector } from "./inspector/Inspector";
 import { targetOf } from "./labels";
 import { NoServers } from "./NoServers";
 import { ServerTable } from "./ServerTable";
+import { Warnings } from "./Warnings";
 
 const group = "MCP servers";
 
@@ -92,16 +93,7 @@ export default function ServersScreen() {
             </EmptyState>
           )}
           {shown.length > 0 && <ServerTable rows={shown} selected={item} onSelect={select} />}
-          {data.problems.length > 0 && (
-            <section
-              aria-label="Problems in files"
-              // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-              tabIndex={0}
-              className="max-h-[30%] shrink-0 overflow-y-auto border-t bg-sunken px-4 py-2"
-            >
-              <ProblemList problems={data.problems} />
-            </section>
-          )}
+          <Warnings list={data} />
         </div>
         {selected && (
           <Panel id="servers" label="Server" defaultSize={Math.round(innerWidth * 0.37)} minSize={380}>

@@ -41,7 +41,7 @@ export const transportNames: Record<Transport, string> = { stdio: "stdio", http:
 export const destinations: Record<Destination, { title: string; hint: string }> = {
   private: { title: "Private to this project", hint: "Kept outside the repository." },
   user: { title: "All my projects", hint: "Your own list, in every project." },
-  project: { title: ".mcp.json", hint: "Read by other tools and your team." },
+  project: { title: ".mcp.json", hint: "Shared with other tools." },
 };
 
 export const destinationIds = Object.keys(destinations) as Destination[];

@@ -38,7 +38,7 @@ export function EditDialog({ row, rows, onStaged, onClose }: Props) {
   const edit: ServerEdit = {
     kind: "put",
     name: form.name.trim(),
-    spec: { ...specOf(form), disabled: row && !row.enabled },
+    spec: { ...specOf(form), disabled: row?.edit?.kind === "remove" ? row.spec.disabled : row && !row.enabled },
     replace: pending ? pending.replace : row?.key,
     destination: chosen,
   };

@@ -7,7 +7,7 @@ function Process(bound: Bound) {
   return (
     <>
       <TextField {...bound} field="cwd" label="Working directory" placeholder="The project's root" />
-      <TextField {...bound} field="envFile" label="Env file" placeholder=".env" />
+      <TextField {...bound} field="envFile" label="Env file" placeholder="None" />
       <TextField {...bound} field="forwardEnv" label="Variables to pass on" hint="Names, separated by commas." />
       <TextField {...bound} field="unsetEnv" label="Variables to unset" />
     </>
@@ -23,7 +23,7 @@ function Remote(bound: Bound) {
         label="Headers helper"
         hint="A command that prints headers as JSON."
       />
-      <TextField {...bound} field="envFile" label="Env file" placeholder=".env" />
+      <TextField {...bound} field="envFile" label="Env file" placeholder="None" />
       <TextField {...bound} field="clientId" label="OAuth client ID" hint="Only if the server registers no clients." />
       <TextField {...bound} field="clientSecret" label="OAuth client secret" />
       <TextField {...bound} field="scopes" label="OAuth scopes" />

@@ -21,27 +21,27 @@ export function Acceptance({ row, server }: { row: Row; server: Server }) {
   return (
     <>
       <Callout banner tone="needs" icon={Hand}>
-        This entry is new or has changed.{" "}
         {local
-          ? "Accept it only if you trust this command: it runs as you."
-          : "Its URL is not contacted until you accept it."}
+          ? "New or changed. If you accept it, this command runs as you."
+          : "New or changed. This URL is not contacted until you accept it."}
       </Callout>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section aria-label="What you would accept" tabIndex={0} className="min-h-0 overflow-y-auto">
+      {/* The buttons come last and scroll with the rest, so that nothing they cover is below them. */}
+      <div className="min-h-0 flex-1 overflow-y-auto">
         <Details server={server} />
-      </section>
-      <div className="flex shrink-0 justify-end gap-2 border-t px-4 py-3">
-        {row.enabled && (
-          <Button onClick={() => changeDraft(project, (edits) => switched(edits, row, false))}>Switch off</Button>
-        )}
-        <Button
-          variant="primary"
-          disabled={!awake}
-          busy={accept.isPending}
-          onClick={() => accept.mutate({ project, name: server.name, digest: server.digest })}
-        >
-          {local ? "Accept and start" : "Accept and connect"}
-        </Button>
+        <div className="flex gap-2 px-4 pt-1 pb-4">
+          <Button
+            variant="primary"
+            aria-disabled={!awake}
+            className="aria-disabled:opacity-50"
+            busy={accept.isPending}
+            onClick={() => awake && accept.mutate({ project, name: server.name, digest: server.digest })}
+          >
+            {local ? "Accept and start" : "Accept and connect"}
+          </Button>
+          {row.enabled && (
+            <Button onClick={() => changeDraft(project, (edits) => switched(edits, row, false))}>Switch off</Button>
+          )}
+        </div>
       </div>
     </>
   );

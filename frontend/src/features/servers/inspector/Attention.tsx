@@ -88,6 +88,7 @@ export function Attention({ row, server, onEdit }: { row: Row; server: Server; o
   // Held here, so that a retry which clears the remedy does not close a dialog that is being typed in.
   const [asking, setAsking] = useState<SecretUse>();
   const { state, error, remedy } = server;
+  const [headline, ...printed] = (error || remedy?.text || "").split("\n");
   const needsOwner = state === "needs_secret" || state === "needs_sign_in";
   const Icon = { needs_secret: KeyRound, needs_sign_in: LogIn }[state as string] ?? CircleAlert;
   return (
@@ -103,7 +104,8 @@ export function Attention({ row, server, onEdit }: { row: Row; server: Server; o
         >
           <Icon className={clsx("mt-[3px]", needsOwner ? "text-needs" : "text-danger")} />
           <div className="wrap-anywhere h-fit min-w-0 flex-1">
-            <p className="whitespace-pre-wrap font-medium">{error || remedy?.text}</p>
+            <p className="font-medium">{headline}</p>
+            {printed.length > 0 && <pre className="my-1 whitespace-pre-wrap text-sm">{printed.join("\n")}</pre>}
             {error && remedy && <p className="text-muted">{remedy.text}</p>}
             {remedy && (
               <div className="mt-2 flex flex-wrap items-center gap-x-3 gap-y-1">

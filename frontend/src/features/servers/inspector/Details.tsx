@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { SecretSource, SecretUse, Server, ServerOrigin } from "@/api";
 import { SecretDialog } from "@/features/secrets/SecretDialog";
 import { formatDuration } from "@/lib/format";
-import { Badge, Button, Callout, CopyButton, VisibleText } from "@/ui";
+import { Badge, Button, CopyButton, VisibleText } from "@/ui";
 import { targetOf, transportNames } from "../labels";
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
@@ -128,9 +128,10 @@ export function Details({ server, implementation }: { server: Server; implementa
       <Part title={server.accepted ? "Secrets it receives" : "Secrets it would receive"}>
         <Secrets secrets={secrets} />
         {warnings.map((warning) => (
-          <Callout key={warning} icon={TriangleAlert}>
+          <p key={warning} className="wrap-anywhere flex gap-2 text-muted text-sm">
+            <TriangleAlert className="mt-0.5" />
             {warning}
-          </Callout>
+          </p>
         ))}
       </Part>
       <Part title="Source">

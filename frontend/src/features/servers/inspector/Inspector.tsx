@@ -97,7 +97,7 @@ function tabFor({ state }: Server, stderr: string): Tab | undefined {
 }
 
 function Accepted({ row, server, onEdit }: { row: Row; server: Server; onEdit: () => void }) {
-  const { data, error } = useOp("servers.inspect", { project: useProject(), name: server.name }, { fresh: true });
+  const { data, error } = useOp("servers.inspect", { project: useProject(), name: server.name });
   const [chosen, setChosen] = useState<Tab>();
   const [suggested, setSuggested] = useState<Tab>("tools");
   const [trying, setTrying] = useState<ServerTool>();
@@ -138,7 +138,7 @@ export function Inspector(props: Props) {
       <Header {...props} />
       {change && (
         <Callout banner tone="accent" icon={change.icon} actions={undo}>
-          <span className="font-medium">{change.word}</span>, once you save.
+          Unsaved change: <span className="font-medium">{change.word}</span>.
           {server && edit.spec && " Below is the saved entry."}
         </Callout>
       )}

@@ -1,8 +1,10 @@
 import Anser from "anser";
 import { ScrollText } from "lucide-react";
-import { useLayoutEffect, useRef } from "react";
-import type { Server } from "@/api";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { refresh, type Server } from "@/api";
 import { CopyButton, EmptyState } from "@/ui";
+
+const POLL_MS = 1000;
 
 export function Stderr({ server, text }: { server: Server; text: string }) {
   const pane = useRef<HTMLPreElement>(null);
@@ -10,6 +12,12 @@ export function Stderr({ server, text }: { server: Server; text: string }) {
   useLayoutEffect(() => {
     if (text && following.current && pane.current) pane.current.scrollTop = pane.current.scrollHeight;
   }, [text]);
+  // No event announces what a server prints.
+  useEffect(() => {
+    refresh("servers.inspect");
+    const timer = setInterval(refresh, POLL_MS, "servers.inspect");
+    return () => clearInterval(timer);
+  }, []);
 
   if (!text) {
     return (

@@ -28,7 +28,7 @@ function Block({ block, failed }: { block: ToolContent; failed: boolean }) {
   const { type, text, data, mime_type: mime = "", uri } = block;
   const [broken, setBroken] = useState(false);
   const drawn = data && !broken && /^image\/[\w.+-]+$/.test(mime);
-  const about = [uri ?? type, mime, data && formatBytes(Math.floor(data.replaceAll("=", "").length * 0.75))];
+  const about = [uri, mime || type, data && formatBytes(Math.floor(data.replaceAll("=", "").length * 0.75))];
   return (
     <div className="flex flex-col gap-1.5">
       {type !== "text" && (

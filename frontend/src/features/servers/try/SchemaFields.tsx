@@ -1,6 +1,7 @@
+import { Plus, X } from "lucide-react";
 import type { ChangeEvent } from "react";
-import { Field, Input, Select, Textarea } from "@/ui";
-import type { SchemaField, Typed } from "./schema";
+import { Button, Field, IconButton, Input, Select, Textarea } from "@/ui";
+import { itemsOf, type SchemaField, type Typed } from "./schema";
 
 interface Props {
   fields: SchemaField[];
@@ -42,18 +43,52 @@ function Control({ field, text, onChange }: { field: SchemaField; text: string; 
   if (kind === "number" || kind === "integer") return <Input mono placeholder={placeholder} {...bound} />;
   // Any string may need line breaks, so it grows with them.
   const rows = Math.min(10, Math.max(kind === "string" ? 1 : 3, text.split("\n").length));
-  return <Textarea mono rows={rows} placeholder={placeholder} {...bound} />;
+  return <Textarea mono className="resize-none!" rows={rows} placeholder={placeholder} {...bound} />;
+}
+
+let lastKey = 0;
+
+function Items({ list, ...form }: Omit<Props, "fields"> & { list: SchemaField }) {
+  const items = itemsOf(list, form.typed);
+  const keys = items.map(({ key }) => key);
+  const keep = (kept: string[]) => form.onChange({ ...form.typed, [list.id]: kept.join(" ") });
+  return (
+    <>
+      {items.map(({ key, fields }, index) => (
+        <div key={key} className="flex items-start gap-1 border-b pb-3">
+          <div className="flex min-w-0 flex-1 flex-col gap-3">
+            <SchemaFields fields={fields} {...form} />
+          </div>
+          <IconButton
+            size="sm"
+            icon={X}
+            label={`Remove item ${index + 1} of ${list.name}`}
+            onClick={() => keep(keys.filter((other) => other !== key))}
+          />
+        </div>
+      ))}
+      <Button
+        size="sm"
+        variant="ghost"
+        icon={Plus}
+        className="-my-1 -ml-2 self-start"
+        onClick={() => keep([...keys, String(++lastKey)])}
+      >
+        Add an item
+      </Button>
+    </>
+  );
 }
 
 export function SchemaFields({ fields, ...form }: Props) {
   const { typed, errors, onChange } = form;
   return fields.map((field) => {
     const label = field.required ? field.name : `${field.name} (optional)`;
-    return field.kind === "group" ? (
-      <fieldset key={field.id} className="flex min-w-0 flex-col gap-3 rounded-md border px-3 pt-1 pb-3">
-        <legend className="px-1 font-medium text-muted text-sm">{label}</legend>
+    return field.fields.length > 0 ? (
+      <fieldset key={field.id} className="wrap-anywhere flex min-w-0 flex-col gap-3 rounded-md border px-3 pt-1 pb-3">
+        <legend className="-ml-1 px-1 font-medium text-muted text-sm">{label}</legend>
         {field.description && <p className="text-faint text-sm">{field.description}</p>}
-        <SchemaFields fields={field.fields} {...form} />
+        {field.kind === "list" ? <Items list={field} {...form} /> : <SchemaFields fields={field.fields} {...form} />}
       </fieldset>
     ) : (
       <Field key={field.id} label={label} hint={field.description} error={errors[field.id]} className="wrap-anywhere">

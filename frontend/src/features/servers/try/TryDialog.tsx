@@ -1,11 +1,11 @@
-import { CircleCheck, CircleX, LoaderCircle, Play, SquareTerminal } from "lucide-react";
+import { CircleCheck, CircleX, Play, SquareTerminal } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type ServerTool, useOpMutation } from "@/api";
 import { openLog } from "@/features/runs";
 import { formatDuration } from "@/lib/format";
 import { useProject } from "@/lib/project";
-import { useNow } from "@/lib/time";
 import { Button, CodeEditor, Dialog, ErrorNote, Segmented, StateLabel, VisibleText } from "@/ui";
+import { Calling } from "./Calling";
 import { ResultView } from "./ResultView";
 import { SchemaFields } from "./SchemaFields";
 import { argumentsOf, fieldsOf, isObject, type Typed } from "./schema";
@@ -25,15 +25,6 @@ function parseArguments(json: string) {
   } catch (error) {
     return error as Error;
   }
-}
-
-function Calling({ since }: { since: number }) {
-  const elapsed = useNow(1000) - since;
-  return (
-    <StateLabel tone="accent" icon={LoaderCircle}>
-      Calling {elapsed > 1000 && `for ${Math.floor(elapsed / 1000)} s`}
-    </StateLabel>
-  );
 }
 
 export function TryDialog({ server, tool, onClose }: { server: string; tool: ServerTool; onClose: () => void }) {
@@ -124,7 +115,6 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
           <div className="flex h-7 items-center gap-3">
             <h3 className="font-medium">Result</h3>
             <span role="status" className="flex-1 text-sm">
-              {call.isPending && <Calling since={call.submittedAt} />}
               {result && (
                 <StateLabel tone={result.is_error ? "danger" : "ok"} icon={result.is_error ? CircleX : CircleCheck}>
                   {result.is_error ? "Failed" : "Answered"} in {formatDuration(result.duration_ms)}
@@ -138,6 +128,7 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
             )}
           </div>
           {call.isIdle && <p className="text-faint">Call the tool to see what an agent would get.</p>}
+          {call.isPending && <Calling tool={tool} since={call.submittedAt} />}
           <ErrorNote error={call.error} />
           {result && <ResultView key={result.run_id} result={result} />}
         </section>

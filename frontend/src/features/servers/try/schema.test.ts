@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { argumentsOf, fieldsOf } from "./schema";
+import { argumentsOf, fieldsOf, itemsOf } from "./schema";
 
 const id = (...path) => JSON.stringify(path);
 const one = (schema, required = []) => fieldsOf({ type: "object", properties: { x: schema }, required });
@@ -45,6 +45,15 @@ test("an optional object asks for its required members only once it is begun", (
   expect(argumentsOf(fields, {})).toEqual({ values: {}, errors: {} });
   expect(Object.keys(argumentsOf(fields, { [id("range", "to")]: "2" }).errors)).toEqual([id("range", "from")]);
   expect(argumentsOf(fields, { [id("range", "from")]: "1" }).values).toEqual({ range: { from: 1 } });
+});
+
+test("each item of a list is read by itself", () => {
+  const fields = one({ type: "array", items: { properties: { n: { type: "number" } }, required: ["n"] } }, ["x"]);
+  expect(argumentsOf(fields, {}).values).toEqual({ x: [] });
+  const keys = { [id("x")]: "7 9" };
+  const [first, second] = itemsOf(fields[0], keys).map((item) => item.fields[0].id);
+  expect(Object.keys(argumentsOf(fields, { ...keys, [first]: "1" }).errors)).toEqual([second]);
+  expect(argumentsOf(fields, { ...keys, [first]: "1", [second]: "2" }).values).toEqual({ x: [{ n: 1 }, { n: 2 }] });
 });
 
 test("a circular schema ends in a JSON field", () => {

@@ -7,18 +7,19 @@ export interface SchemaField {
   /** Unique in the form. */
   id: string;
   name: string;
-  kind: "string" | "number" | "integer" | "choice" | "lines" | "group" | "json";
+  kind: "string" | "number" | "integer" | "choice" | "lines" | "group" | "list" | "json";
   required: boolean;
   description?: string;
   /** The server's own default. An empty field is left out, so that it applies. */
   preset?: unknown;
   choices: unknown[];
+  /** The members of a group, or of each item of a list. */
   fields: SchemaField[];
   minimum?: number;
   maximum?: number;
 }
 
-/** The text of each field by its id. A choice holds its index. */
+/** The text of each field by its id. A choice holds its index, and a list the keys of its items. */
 export type Typed = Record<string, string>;
 
 const MAX_DEPTH = 3;
@@ -59,11 +60,13 @@ function choicesOf(schema: Schema) {
 
 function kindOf(schema: Schema, root: Schema, depth: number): SchemaField["kind"] {
   const type = typeOf(schema);
-  const members = Object.keys(objectOf(schema.properties)).length;
+  const item = type === "array" ? resolve(schema.items, root) : undefined;
+  const members = Object.keys(objectOf((item ?? schema).properties)).length;
   if (choicesOf(schema).length > 0) return "choice";
   if (type === "string" || type === "number" || type === "integer") return type;
-  if (type === "array" && typeOf(resolve(schema.items, root)) === "string") return "lines";
-  return members > 0 && members <= MAX_NESTED_FIELDS && depth < MAX_DEPTH ? "group" : "json";
+  if (item && typeOf(item) === "string") return "lines";
+  if (members === 0 || members > MAX_NESTED_FIELDS || depth >= MAX_DEPTH) return "json";
+  return item ? "list" : "group";
 }
 
 function membersOf(parent: Schema, root: Schema, path: string[]): SchemaField[] {
@@ -71,6 +74,7 @@ function membersOf(parent: Schema, root: Schema, path: string[]): SchemaField[] 
     const schema = resolve(node, root);
     const here = [...path, name];
     const kind = kindOf(schema, root, here.length);
+    const nested = kind === "list" ? resolve(schema.items, root) : kind === "group" && schema;
     return {
       id: JSON.stringify(here),
       name,
@@ -79,7 +83,7 @@ function membersOf(parent: Schema, root: Schema, path: string[]): SchemaField[] 
       description: typeof schema.description === "string" ? schema.description : undefined,
       preset: schema.default ?? undefined,
       choices: choicesOf(schema),
-      fields: kind === "group" ? membersOf(schema, root, here) : [],
+      fields: nested ? membersOf(nested, root, here) : [],
       minimum: numberOf(schema.minimum),
       maximum: numberOf(schema.maximum),
     };
@@ -87,6 +91,14 @@ function membersOf(parent: Schema, root: Schema, path: string[]): SchemaField[] 
 }
 
 export const fieldsOf = (schema: unknown) => membersOf(resolve(schema, objectOf(schema)), objectOf(schema), []);
+
+/** A list's items, each with its own copy of the members. */
+export function itemsOf(list: SchemaField, typed: Typed) {
+  const copy = (fields: SchemaField[], key: string): SchemaField[] =>
+    fields.map((field) => ({ ...field, id: `${key} ${field.id}`, fields: copy(field.fields, key) }));
+  const keys = typed[list.id]?.split(" ").filter(Boolean) ?? [];
+  return keys.map((key) => ({ key, fields: copy(list.fields, key) }));
+}
 
 function readNumber({ kind, minimum, maximum }: SchemaField, text: string): number {
   const number = Number(text);
@@ -123,10 +135,12 @@ function isFilled(field: SchemaField, typed: Typed): boolean {
 /** The arguments that the form holds, and a message for each field that is at fault. */
 export function argumentsOf(fields: SchemaField[], typed: Typed) {
   const errors: Record<string, string> = {};
+  const readAll = (parent: { fields: SchemaField[] }) => Object.fromEntries(parent.fields.flatMap(read));
   const read = (field: SchemaField): [string, unknown][] => {
     const filled = isFilled(field, typed);
     if (!filled && !field.required) return [];
-    if (field.kind === "group") return [[field.name, Object.fromEntries(field.fields.flatMap(read))]];
+    if (field.kind === "group") return [[field.name, readAll(field)]];
+    if (field.kind === "list") return [[field.name, itemsOf(field, typed).map(readAll)]];
     if (!filled && field.preset !== undefined) return [[field.name, field.preset]];
     try {
       if (!filled) throw new Error("This is required.");
@@ -136,5 +150,5 @@ export function argumentsOf(fields: SchemaField[], typed: Typed) {
       return [];
     }
   };
-  return { values: Object.fromEntries(fields.flatMap(read)), errors };
+  return { values: readAll({ fields }), errors };
 }
