@@ -55,7 +55,7 @@ test("an agent gets into Done only with a fresh pass, and the board shows each s
 test("a refused drag offers to run the checks and move, or a recorded override", async ({ page, app, open }) => {
   writeCards(app, "one", "two", { id: "busy", station: "Doing" });
   await startGated(app, { doing: { limit: 1 } });
-  app.write("src/state.txt", "broken pipe\n");
+  app.write("src/state.txt", "total is wrong\n");
   await open("board");
 
   await drag(page, "one", column(page, "Done"));
@@ -67,7 +67,7 @@ test("a refused drag offers to run the checks and move, or a recorded override",
   await expect(page.getByRole("alert")).toContainText("test did not pass, so “one” stays in Backlog");
   await expect(chip(page, "one", "test: failed")).toBeVisible();
   await handle(page, "one").click();
-  await expect(panel(page).getByRole("figure", { name: "Last failure" })).toContainText("broken pipe");
+  await expect(panel(page).getByRole("figure", { name: "Last failure" })).toContainText("total is wrong");
 
   app.write("src/state.txt", "ok\n");
   await drag(page, "one", column(page, "Done"));

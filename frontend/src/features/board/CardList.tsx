@@ -65,6 +65,7 @@ export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?:
               <li
                 key={card.key}
                 ref={list.measureElement}
+                onFocus={() => cursor.set(card.key)}
                 data-index={index}
                 data-card={card.key}
                 aria-label={card.title}

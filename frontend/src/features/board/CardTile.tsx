@@ -70,7 +70,6 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         data-handle
         tabIndex={tabIndex}
         aria-current={open || undefined}
-        onFocus={() => cursor.set(card.key)}
         onClick={() => openCard(card.key)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
