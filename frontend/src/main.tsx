@@ -4,9 +4,11 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { adoptKey, queryClient, reportFocus, startEvents } from "./api";
 import { App } from "./frame/App";
+import { repairLanguage } from "./lib/locale";
 import { applyTheme } from "./lib/theme";
 import { toastError } from "./ui";
 
+repairLanguage();
 applyTheme();
 adoptKey();
 addEventListener("hashchange", () => adoptKey() && location.reload());

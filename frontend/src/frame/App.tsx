@@ -82,7 +82,11 @@ function Frame({ projects }: { projects: Project[] }) {
               </Boundary>
             </div>
           </div>
-          {route.run && screen?.id !== "runs" && <LogDrawer runId={route.run} />}
+          {route.run && screen?.id !== "runs" && (
+            <Boundary key={route.run} quiet>
+              <LogDrawer runId={route.run} />
+            </Boundary>
+          )}
         </main>
         <StatusBar />
       </div>

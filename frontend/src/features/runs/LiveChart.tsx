@@ -86,7 +86,7 @@ export default function LiveChart({ chart }: { chart: Chart }) {
   useEffect(() => plot.current?.setData(data), [data]);
 
   return (
-    <figure className="flex @4xl:h-auto h-48 @4xl:max-h-none max-h-[50%] @4xl:w-96 shrink-0 flex-col border-b @4xl:border-b-0 @4xl:border-l bg-surface p-2">
+    <figure className="flex h-full flex-col">
       <figcaption className="flex gap-4 overflow-hidden px-2 text-muted text-sm">
         {series.map(({ name, points }, index) => (
           <span key={name} className="flex items-center gap-1.5 whitespace-nowrap">

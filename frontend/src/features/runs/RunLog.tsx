@@ -113,11 +113,14 @@ function Progress({ run }: { run: Run }) {
 
 function Chart({ run }: { run: Run }) {
   const { chart } = useLive(run);
-  return chart ? (
-    <WhenLoaded>
-      <LiveChart chart={chart} />
-    </WhenLoaded>
-  ) : null;
+  if (!chart) return null;
+  return (
+    <div className="@4xl:h-auto h-48 @4xl:max-h-none max-h-[50%] @4xl:w-96 shrink-0 border-b @4xl:border-b-0 @4xl:border-l bg-surface p-2">
+      <WhenLoaded>
+        <LiveChart chart={chart} />
+      </WhenLoaded>
+    </div>
+  );
 }
 
 export default function RunLog({ runId, onClose }: LogViewProps) {
