@@ -8,20 +8,15 @@ import (
 	"runboard/backend/mcpserver"
 )
 
+// wireServers joins the owner's other MCP servers to the gate and to the exec server.
 func (h *Host) wireServers() error {
-	_, err := h.openGateway()
-	return err
-}
-
-// openGateway joins the owner's other MCP servers to the gate and to the exec server.
-func (h *Host) openGateway() (*gateway.Gateway, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		home = h.Dir.Path("no-home") // It holds no other tool's files.
 	}
 	remembered := mcpserver.DefaultAddress
 	if err := h.DB.Setting(listenSetting, &remembered); err != nil {
-		return nil, err
+		return err
 	}
 	servers, err := gateway.New(gateway.Parts{
 		Gate: h.Gate, Keychain: h.Keychain, Home: home, DataDir: h.Dir.Path(""), OnDemand: h.Mode != Service,
@@ -33,10 +28,10 @@ func (h *Host) openGateway() (*gateway.Gateway, error) {
 		},
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	h.OnClose(servers.Close)
 	servers.Register(h.Router)
 	h.Exec.AddGateway(servers)
-	return servers, nil
+	return nil
 }
