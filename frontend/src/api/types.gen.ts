@@ -349,6 +349,220 @@ export interface AnswerQuestionInput {
   answer: string;
 }
 
+/** Connection is how one agent stands in a project, going by its files. */
+export interface Connection {
+  /** Agent is the name that `runboard connect` takes. */
+  agent: string;
+  title: string;
+  /** Installed is set when its program is on the login shell's PATH. */
+  installed: boolean;
+  connected: boolean;
+  /** Obstacle says why it is not connected although it has an entry for Runboard. */
+  obstacle?: string;
+  /** Bypass is set while it has a shell of its own, and so can go round the gate. */
+  bypass: boolean;
+  /** ShellSwitch says where turning that shell off applies. It is empty if no file can. */
+  shell_switch?: string;
+  /** Managed is set when Runboard wrote something that a disconnect would undo. */
+  managed: boolean;
+  /** Options are the ones in force. */
+  options: ConnectOptions;
+  problems: Problem[];
+}
+
+/** ConnectOptions are the owner's choices for one agent. */
+export interface ConnectOptions {
+  /** Stdio uses `runboard mcp` in place of HTTP. */
+  stdio: boolean;
+  shell_off: boolean;
+  /** Instruct adds a line to AGENTS.md. */
+  instruct: boolean;
+}
+
+/** ConnectInput connects an agent with these options, in place of any earlier ones, or disconnects it. */
+export interface ConnectInput {
+  project: string;
+  agent: string;
+  options: ConnectOptions;
+  disconnect?: boolean;
+  digest?: string;
+}
+
+/** ConnectPreview is what would be written. */
+export interface ConnectPreview {
+  files: ConnectFile[];
+  notes: string[];
+  digest: string;
+}
+
+/** ConnectFile is the change to one file. */
+export interface ConnectFile {
+  file: string;
+  /** Personal files are not shared with the team. */
+  personal: boolean;
+  created?: boolean;
+  removed?: boolean;
+  /** Diff is a unified diff, with tokens masked. */
+  diff: string;
+}
+
+/** Diagnosis is the state of the whole set-up. */
+export interface Diagnosis {
+  /** Healthy is false if a check failed, a file has an error, or an agent's set-up is broken. */
+  healthy: boolean;
+  checks: HealthCheck[];
+  agents: Connection[];
+  /** Environment is missing while the project is not open. */
+  environment?: Environment;
+  problems: Problem[];
+}
+
+/** Health is the outcome of a HealthCheck. */
+export type Health = "ok" | "warning" | "failed";
+
+/** HealthCheck is one thing that was checked. */
+export interface HealthCheck {
+  name: string;
+  health: Health;
+  detail: string;
+}
+
+/** AgentChoices is what a card can be handed to. */
+export interface AgentChoices {
+  presets: AgentPreset[];
+  /** NoWorktree says why a card of this project cannot have a worktree, if it cannot. */
+  no_worktree?: string;
+}
+
+/** AgentPreset is an agent that the app knows how to start. */
+export interface AgentPreset {
+  name: string;
+  title: string;
+  command: string;
+  /** Missing says what to do if it is not on PATH. */
+  missing?: string;
+}
+
+/** StartAgentInput names the agent by one of Agent, Argv and Command. */
+export interface StartAgentInput {
+  project: string;
+  card: string;
+  agent?: string;
+  argv?: string[];
+  /** Command is a program and its arguments, with quotes but no shell. */
+  command?: string;
+  /** Message follows the card in the first prompt. */
+  message?: string;
+  /** Worktree gives the card one, unless it has one, and Setup names the action that prepares it. */
+  worktree?: boolean;
+  setup?: string;
+}
+
+/** AgentState is how a conversation stands. */
+export type AgentState = "starting" | "working" | "needs_you" | "finished" | "stopped" | "failed";
+
+/** CardAgent is what the board shows of a conversation. */
+export interface CardAgent {
+  agent: string;
+  state: AgentState;
+}
+
+/** Conversation is one agent's work on one card. */
+export interface Conversation {
+  id: string;
+  project: string;
+  card: string;
+  /** Agent is the name under which its runs are recorded. */
+  agent: string;
+  argv: string[];
+  dir: string;
+  state: AgentState;
+  /** Error says why it failed, and what to do. */
+  error?: string;
+  /** Began is set once the agent has opened a session. */
+  began: boolean;
+  /** Live is set while the agent's process runs. */
+  live: boolean;
+  /** Resumable is set if the agent can take the conversation up in a new process. */
+  resumable: boolean;
+  /** OwnShell is set for an agent that is known to run commands by itself too. Of any other, the app cannot tell. */
+  own_shell: boolean;
+  forwarded: ForwardedServer[];
+  /** ServersChanged is set when forwarding now would give another list. */
+  servers_changed: boolean;
+  plan: PlanStep[];
+  /** Queued are the messages that wait for the next turn. */
+  queued: string[];
+  started_at: string;
+}
+
+/** ForwardedServer is a server as the agent was given it. */
+export interface ForwardedServer {
+  name: string;
+  transport: Transport;
+  url: string;
+  /** Reached is set once the agent has connected to it. */
+  reached: boolean;
+}
+
+/** StepStatus is how far a step of a plan, or a tool call, has come. */
+export type StepStatus = "pending" | "in_progress" | "completed" | "failed";
+
+/** PlanStep is a line of the agent's own plan. */
+export interface PlanStep {
+  text: string;
+  status: StepStatus;
+}
+
+/** MessageKind says who or what an item of a transcript is from. */
+export type MessageKind = "brief" | "owner" | "agent" | "thought" | "tool" | "run" | "note" | "error";
+
+/** Message is an item of a transcript. Known secrets are masked in it. */
+export interface Message {
+  seq: number;
+  kind: MessageKind;
+  at: string;
+  /** Text is a tool call's title. */
+  text: string;
+  tool?: ToolStep;
+  run_id?: string;
+}
+
+/** ToolStep is a tool call as the agent reports it. */
+export interface ToolStep {
+  /** Kind is the protocol's: read, edit, execute and so on. */
+  kind: string;
+  status: StepStatus;
+  input?: string;
+  output?: string;
+  edits?: FileEdit[];
+}
+
+/** FileEdit is a unified diff of one file. */
+export interface FileEdit {
+  path: string;
+  patch: string;
+}
+
+/** TranscriptInput reads what was added or changed after a revision. */
+export interface TranscriptInput {
+  conversation: string;
+  after?: number;
+}
+
+/** Transcript holds messages in order. A gap in Seq is a part that was not kept. */
+export interface Transcript {
+  messages: Message[];
+  revision: number;
+}
+
+/** ReplyInput is a message for a card's latest conversation. */
+export interface ReplyInput {
+  project: string;
+  card: string;
+  text: string;
+}
+
 /** Code is the stable kind of an error. Each door converts it once. */
 export type Code = "invalid" | "not_found" | "conflict" | "refused" | "limit" | "unavailable" | "internal";
 
@@ -362,7 +576,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -1260,6 +1474,83 @@ export interface ChangeRefs {
   ids: string[];
 }
 
+/** Worktree is a card's own checkout. */
+export interface Worktree {
+  card: string;
+  dir: string;
+  branch: string;
+  /** Base is the branch that it started from, and merges into. */
+  base: string;
+  /** SetupRun is the run of the action that prepared it. */
+  setup_run?: string;
+  /** Merged is set once it has been merged. */
+  merged?: boolean;
+}
+
+/** CreateWorktreeInput optionally names the action that prepares the new worktree. */
+export interface CreateWorktreeInput {
+  project: string;
+  card: string;
+  setup?: string;
+}
+
+/** CardDiff is all that a worktree holds and its base does not: committed, uncommitted and untracked. */
+export interface CardDiff {
+  /** Tree identifies the files as they were compared. */
+  tree: string;
+  /** Files are the first of Total. */
+  files: FileChange[];
+  total: number;
+  /** Missing are the required checks that have no fresh pass. */
+  missing: Check[];
+}
+
+/** FileChange is one file of a diff. */
+export interface FileChange {
+  path: string;
+  /** Status is added, deleted or modified. */
+  status: string;
+  added: number;
+  removed: number;
+  binary?: boolean;
+  /** Patch is empty when it is too large to show. */
+  patch?: string;
+}
+
+/** MergeInput merges a card's worktree. With Tree set, it is refused if the files are no longer those. */
+export interface MergeInput {
+  project: string;
+  card: string;
+  tree?: string;
+}
+
+/** Merge is the outcome of a merge. When Merged is false, nothing was changed and Reason says why. */
+export interface Merge {
+  merged: boolean;
+  reason?: string;
+  /** Conflict is set when both sides changed Files. Otherwise Files are those in the way. */
+  conflict?: boolean;
+  files: string[];
+  missing: Check[];
+}
+
+/** RemoveWorktreeInput removes a card's worktree. */
+export interface RemoveWorktreeInput {
+  project: string;
+  card: string;
+  /** Discard is the Confirm of an earlier answer, and agrees to lose the files that it listed. */
+  discard?: string;
+}
+
+/** Removal is the outcome. When Removed is false, Files would be lost and Confirm agrees to that. */
+export interface Removal {
+  removed: boolean;
+  files: string[];
+  confirm?: string;
+  /** KeptBranch names the branch if it stays, because it has commits that are not merged. */
+  kept_branch?: string;
+}
+
 export interface Operations {
   "actions.list": { input: ProjectRef; output: ActionList };
   "actions.save": { input: SaveActionInput; output: None };
@@ -1293,6 +1584,29 @@ export interface Operations {
   /** ListQuestions spans all open projects. */
   "cards.questions": { input: None; output: OpenQuestion[] };
   "cards.answer": { input: AnswerQuestionInput; output: None };
+  "connect.list": { input: ProjectRef; output: Connection[] };
+  /** PreviewConnection writes nothing. It is the owner's because it shows personal settings. */
+  "connect.preview": { input: ConnectInput; output: ConnectPreview };
+  /** ApplyConnection needs the Digest of a preview that still holds. Connecting opens the project. */
+  "connect.apply": { input: ConnectInput; output: None };
+  /** RunDoctor may bring up the keychain's unlock dialog. */
+  "connect.doctor": { input: ProjectRef; output: Diagnosis };
+  "agents.list": { input: ProjectRef; output: AgentChoices };
+  /** StartAgent returns while the agent is still starting. */
+  "agents.start": { input: StartAgentInput; output: Conversation };
+  /** ListCardAgents answers, by card key, how each card's latest conversation stands. */
+  "conversations.states": { input: ProjectRef; output: Record<string, CardAgent> };
+  /** ListConversations answers a card's, newest first. They hold other agents' addresses, so only the owner may read them. */
+  "conversations.list": { input: CardRef; output: Conversation[] };
+  "conversations.transcript": { input: TranscriptInput; output: Transcript };
+  /** ReplyToAgent waits for the end of a turn in progress, and resumes a conversation that has ended. */
+  "conversations.reply": { input: ReplyInput; output: None };
+  /** InterruptAgent ends the turn and keeps the agent. */
+  "conversations.interrupt": { input: CardRef; output: None };
+  /** StopAgent returns once the agent and all that it started are gone. */
+  "conversations.stop": { input: CardRef; output: None };
+  /** ReconnectAgent starts the agent again on the same conversation, with the servers as they are now. */
+  "conversations.reconnect": { input: CardRef; output: None };
   "guards.list": { input: ProjectRef; output: GuardList };
   "guards.save": { input: SaveGuardInput; output: None };
   "guards.delete": { input: GuardRef; output: None };
@@ -1367,4 +1681,10 @@ export interface Operations {
   "trust.review": { input: ReviewInput; output: Review };
   /** AcceptChanges is refused as a conflict if one of them is no longer what was shown. */
   "trust.accept": { input: ChangeRefs; output: Review };
+  /** ListWorktrees answers them by card key. */
+  "worktrees.list": { input: ProjectRef; output: Record<string, Worktree> };
+  "worktrees.create": { input: CreateWorktreeInput; output: Worktree };
+  "worktrees.diff": { input: CardRef; output: CardDiff };
+  "worktrees.merge": { input: MergeInput; output: Merge };
+  "worktrees.remove": { input: RemoveWorktreeInput; output: Removal };
 }

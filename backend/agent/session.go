@@ -1,0 +1,175 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	acp "github.com/coder/acp-go-sdk"
+
+	"runboard/backend/api"
+)
+
+const (
+	// Some agents go on replaying a loaded session after they have answered.
+	replayQuiet = 300 * time.Millisecond
+	// lastWords is how long an answer that came just before the agent's exit has to arrive.
+	lastWords = 200 * time.Millisecond
+)
+
+// Abilities are what an agent says it supports.
+type Abilities struct{ HTTP, Resume bool }
+
+// ErrForgotten wraps an agent's refusal to resume a session.
+var ErrForgotten = errors.New("It could not resume this conversation, so start a new one.")
+
+// Greet agrees on the protocol.
+func (a *Agent) Greet() (Abilities, error) {
+	greeting, err := prepare[acp.InitializeResponse](a, acp.AgentMethodInitialize, acp.InitializeRequest{
+		ProtocolVersion: acp.ProtocolVersionNumber, ClientCapabilities: acp.ClientCapabilities{Terminal: true},
+		ClientInfo: &acp.Implementation{Name: "runboard", Version: api.Version},
+	})
+	if err != nil {
+		return Abilities{}, err
+	}
+	if greeting.ProtocolVersion != acp.ProtocolVersionNumber {
+		return Abilities{}, a.fault("speaks version %d of the Agent Client Protocol, and Runboard version %d. Update the older one.",
+			greeting.ProtocolVersion, acp.ProtocolVersionNumber)
+	}
+	a.abilities = greeting.AgentCapabilities
+	return Abilities{a.abilities.McpCapabilities.Http, a.abilities.LoadSession || a.abilities.SessionCapabilities.Resume != nil}, nil
+}
+
+// Open starts a session or, given its id, resumes one. What the agent replays of it never reaches the host.
+func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
+	method, request := acp.AgentMethodSessionNew, any(acp.NewSessionRequest{Cwd: a.spec.Dir, McpServers: servers})
+	if session != "" {
+		a.replaying.Store(true)
+		method, request = acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: acp.SessionId(session), Cwd: a.spec.Dir, McpServers: servers}
+		if !a.abilities.LoadSession {
+			method = acp.AgentMethodSessionResume
+		}
+	}
+	opened, err := prepare[struct {
+		SessionID string `json:"sessionId"`
+		Modes     *acp.SessionModeState
+	}](a, method, request)
+	if err != nil && session != "" && a.Err() == nil {
+		return "", errors.Join(err, ErrForgotten)
+	} else if err != nil {
+		return "", err
+	}
+	if session == "" {
+		session = opened.SessionID
+	}
+	if session == "" {
+		return "", a.fault("opened no session. Check that it speaks the Agent Client Protocol.")
+	}
+	a.mu.Lock()
+	a.session = acp.SessionId(session)
+	a.mu.Unlock()
+	for wait := 0; a.replaying.Load() && a.wire.quietFor() < replayQuiet && wait < 100; wait++ {
+		time.Sleep(replayQuiet / 6)
+	}
+	return session, a.makeItAsk(opened.Modes)
+}
+
+func (a *Agent) makeItAsk(modes *acp.SessionModeState) error {
+	asking := acp.SessionModeId(a.spec.askingMode)
+	if modes == nil || !slices.ContainsFunc(modes.AvailableModes, func(mode acp.SessionMode) bool { return mode.Id == asking }) {
+		return nil
+	}
+	_, err := prepare[json.RawMessage](a, acp.AgentMethodSessionSetMode, acp.SetSessionModeRequest{SessionId: a.session, ModeId: asking})
+	if modes.CurrentModeId == asking && a.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+// Prompt plays one turn. After an error the agent may still be there: see Err.
+func (a *Agent) Prompt(text string, interrupt <-chan struct{}) (acp.StopReason, error) {
+	turn := make(chan struct{})
+	a.mu.Lock()
+	a.turn = turn
+	a.mu.Unlock()
+	defer func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.turn = nil
+		close(turn)
+	}()
+	a.replaying.Store(false)
+	a.wire.held.Store(0)
+	a.wire.hear()
+	go a.watch(turn, interrupt)
+	answer, err := request[acp.PromptResponse](a, acp.AgentMethodSessionPrompt,
+		acp.PromptRequest{SessionId: a.session, Prompt: []acp.ContentBlock{acp.TextBlock(text)}})
+	return answer.StopReason, err
+}
+
+// watch holds a turn to its limits.
+func (a *Agent) watch(turn, interrupt <-chan struct{}) {
+	limits := a.spec.Limits
+	ticker := time.NewTicker(limits.Silence / 10)
+	defer ticker.Stop()
+	var ignored <-chan time.Time
+	for {
+		select {
+		case <-turn:
+			return
+		case <-interrupt:
+			interrupt, ignored = nil, time.After(limits.Interrupt)
+			go func() {
+				_ = a.conn.SendNotification(a.life, acp.AgentMethodSessionCancel, acp.CancelNotification{SessionId: a.session})
+			}()
+		case <-ignored:
+			a.end(a.fault("was stopped, because it did not end its turn within %s of the interruption.", spell(limits.Interrupt)))
+		case <-ticker.C:
+			if a.host.Waiting() {
+				a.wire.hear()
+			} else if a.wire.quietFor() > limits.Silence {
+				a.end(a.fault("was stopped, because it said nothing for %s.", spell(limits.Silence)))
+			}
+		}
+	}
+}
+
+func spell(limit time.Duration) string { return strings.Replace(limit.String(), "m0s", " minutes", 1) }
+
+func prepare[Out any](a *Agent, method string, params any) (Out, error) {
+	late := time.AfterFunc(a.spec.Limits.Start, func() {
+		a.end(a.fault("did not answer within %s. Check in a terminal that it runs, is signed in, and speaks the Agent Client Protocol.", a.spec.Limits.Start))
+	})
+	defer late.Stop()
+	return request[Out](a, method, params)
+}
+
+var signedOut = regexp.MustCompile(`(?i)authenticat|unauthori[sz]ed|api[ _-]?key|not (logged|signed) in|/login\b`)
+
+// request needs no context: whatever ends the agent also ends the wait, and a write that it never read.
+func request[Out any](a *Agent, method string, params any) (Out, error) {
+	answer, err := acp.SendRequest[Out](a.conn, context.Background(), method, params)
+	refusal, refused := errors.AsType[*acp.RequestError](err)
+	if !refused {
+		return answer, err
+	}
+	select {
+	case <-a.Done():
+	case <-time.After(lastWords):
+	}
+	said := strings.TrimSpace(refusal.Message + " " + string(refusal.Data))
+	switch {
+	case refusal.Code == acp.NewAuthRequired(nil).Code || signedOut.MatchString(said):
+		// It reads its credentials when it starts, so this process is of no more use.
+		err = api.Errorf(api.CodeRefused, "%s is not signed in. %s, then try again. It said: %s", a.spec.Title, a.spec.signIn, said)
+		a.end(err)
+		return answer, err
+	case a.Err() != nil:
+		return answer, a.Err()
+	}
+	return answer, api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said)
+}

@@ -1,0 +1,184 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"runboard/backend/agent"
+	"runboard/backend/api"
+	"runboard/backend/core/workspace"
+	"runboard/backend/store"
+)
+
+// idleLifetime is how long an agent that can resume is kept running with nothing to do.
+const idleLifetime = 30 * time.Minute
+
+var (
+	errQuit = errors.New("Runboard quit.")
+	// errResting ends a process and leaves the conversation as it stands.
+	errResting = errors.New("resting")
+)
+
+// stoppedBy is the owner's stop.
+type stoppedBy string
+
+func (by stoppedBy) Error() string { return "Stopped by " + string(by) + "." }
+
+// conversation is one process of an agent on a card. It is the agent's Host.
+type conversation struct {
+	*Handoff
+	project    *workspace.Project
+	caller     Caller
+	path       string
+	setupRun   string
+	transcript *transcript
+	terminals  terminals
+
+	life   context.Context
+	cancel context.CancelCauseFunc
+	ended  chan struct{}
+	wake   chan struct{}
+
+	state  sync.Mutex
+	record store.Conversation
+	// turn ends when the owner interrupts, or the turn is over.
+	turn    context.Context
+	endTurn context.CancelFunc
+}
+
+func (h *Handoff) newConversation(project *workspace.Project, record store.Conversation, path string) (*conversation, error) {
+	transcript, err := openTranscript(h, record.Conversation)
+	record.State, record.Error, record.Live = api.AgentStarting, "", true
+	c := &conversation{
+		Handoff: h, project: project, caller: Caller{record.Agent, record.Dir, record.Card}, path: path, transcript: transcript,
+		record: record, ended: make(chan struct{}), wake: make(chan struct{}, 1),
+	}
+	c.life, c.cancel = context.WithCancelCause(context.Background())
+	c.turn, c.endTurn = context.WithCancel(c.life)
+	return c, err
+}
+
+// begin records the conversation, and only then starts the agent. opening, if any, is its first prompt.
+func (c *conversation) begin(opening api.Message) error {
+	err := c.Gate.DB.Write(func(tx *store.Tx) error {
+		return errors.Join(tx.PutConversation(c.record), tx.DropOldConversations(c.project.Root, c.caller.Card))
+	})
+	if err != nil {
+		return err
+	}
+	id := idOf(c.project.Root, c.caller.Card)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.opened[c.project.Root] {
+		return api.Errorf(api.CodeConflict, "The project is closing. Try again once it is open.")
+	}
+	c.live[id] = c
+	c.Gate.Bus.Changed(c.project.Root, api.TopicConversations)
+	go func() {
+		c.finish(c.converse(opening))
+		c.mu.Lock()
+		delete(c.live, id)
+		c.mu.Unlock()
+		c.Gate.Bus.Changed(c.project.Root, api.TopicConversations)
+		close(c.ended)
+	}()
+	return nil
+}
+
+func (c *conversation) stop(cause error) {
+	c.cancel(cause)
+	<-c.ended
+}
+
+func (c *conversation) snapshot() store.Conversation {
+	c.state.Lock()
+	defer c.state.Unlock()
+	return c.record
+}
+
+// change saves an edit, which must replace the record's slices and not alter them.
+func (c *conversation) change(edit func(*store.Conversation)) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	edit(&c.record)
+	c.save(c.record)
+}
+
+func (c *conversation) converse(prompt api.Message) error {
+	if prompt.Kind == api.MessageBrief {
+		c.transcript.add(prompt)
+	}
+	if err := c.awaitSetup(); err != nil {
+		return err
+	}
+	// The servers are read first, so that their tokens are known, and kept out of the environment.
+	servers, digest := c.Doors.Servers(c.project)
+	running, err := agent.Start(c.life, c.Gate.Supervisor, agent.Spec{
+		Preset: agent.ForCommand(c.snapshot().Argv), Label: c.caller.Name + " on card " + c.caller.Card, Path: c.path, Dir: c.caller.Dir,
+		LoginEnv: c.environment(c.project), Limits: agent.DefaultLimits, Mask: c.Gate.Masker.Writer,
+	}, c)
+	if err != nil {
+		return err
+	}
+	defer running.Stop()
+	abilities, err := running.Greet()
+	if err != nil {
+		return err
+	}
+	forwarded, release := c.forward(servers, digest, abilities.HTTP)
+	defer release()
+	session, err := running.Open(c.snapshot().Session, forwarded)
+	if err != nil {
+		return err
+	}
+	c.change(func(r *store.Conversation) { r.Session, r.Began, r.Resumable = session, true, abilities.Resume })
+	for ; running.Err() == nil; prompt = (api.Message{}) {
+		if turn, prompt, ok := c.nextTurn(prompt); ok {
+			c.play(turn, running, prompt)
+			continue
+		}
+		select {
+		case <-c.wake:
+		case <-running.Done():
+		case <-time.After(idleLifetime):
+			if abilities.Resume && !c.Waiting() && c.rest() {
+				return errResting
+			}
+		}
+	}
+	return running.Err()
+}
+
+const maxError = 4000
+
+// finish runs once the agent's processes are gone.
+func (c *conversation) finish(cause error) {
+	if c.life.Err() != nil {
+		cause = context.Cause(c.life)
+	}
+	c.cancel(cause)
+	c.withdraw(true)
+	_, stopped := errors.AsType[stoppedBy](cause)
+	quit, before := errors.Is(cause, errQuit), c.snapshot().State
+	state, problem := before, c.snapshot().Error
+	switch {
+	case quit:
+	case stopped || errors.Is(cause, errResting) || errors.Is(cause, agent.ErrLeft):
+		if midTurn(before) {
+			state = api.AgentStopped
+		}
+		if stopped {
+			c.transcript.add(api.Message{Kind: api.MessageNote, Text: cause.Error()})
+		}
+	default:
+		state, problem = api.AgentFailed, c.clip(cause.Error(), maxError)
+		c.transcript.add(api.Message{Kind: api.MessageError, Text: problem})
+	}
+	c.transcript.close()
+	c.change(func(r *store.Conversation) {
+		r.State, r.Error, r.Live = state, problem, quit
+		r.Resumable = r.Resumable && !errors.Is(cause, agent.ErrForgotten)
+	})
+}

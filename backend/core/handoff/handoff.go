@@ -1,0 +1,166 @@
+// Package handoff hands cards to coding agents, and gives cards worktrees of their own.
+//
+// An agent gets addresses, never tokens, and they end with its process. What it
+// asks for goes through the gate and is credited to its card. A card has one
+// agent at a time, and a conversation that the app's end cut off is resumed.
+package handoff
+
+import (
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"runboard/backend/api"
+	"runboard/backend/core/gate"
+	"runboard/backend/core/workspace"
+	"runboard/backend/store"
+)
+
+// Caller is whom the calls to an address are credited to.
+type Caller struct{ Name, Dir, Card string }
+
+// Doors are the addresses on the agents' port.
+type Doors interface {
+	// Servers names those of the owner's that can be forwarded. The digest changes when forwarding anew would differ.
+	Servers(*workspace.Project) (names []string, digest string)
+	// Open gives a caller an address for one of them, or for the built-in server if the name is empty. reached hears of its first use.
+	Open(project *workspace.Project, caller Caller, server string, reached func()) (url string, release func(), err error)
+}
+
+// Parts are what a Handoff works with.
+type Parts struct {
+	Gate  *gate.Gate
+	Doors Doors
+	// Bridge is the program whose `mcp --url` serves an address on stdio.
+	Bridge string
+	// WorktreeDir holds the worktrees of all projects.
+	WorktreeDir string
+	// Serving is false in a process that ends with its one command, and so can keep no agent.
+	Serving bool
+}
+
+// Handoff is safe for concurrent use.
+type Handoff struct {
+	Parts
+	// asks are the agents' open permission requests, by id.
+	asks  sync.Map
+	locks sync.Map // cardID → *sync.Mutex
+
+	mu        sync.Mutex
+	live      map[cardID]*conversation
+	worktrees map[cardID]api.Worktree
+	// opened holds the roots of the projects in which an agent may start.
+	opened map[string]bool
+}
+
+type cardID struct{ project, card string }
+
+func idOf(project, card string) cardID { return cardID{project, strings.ToLower(card)} }
+
+// New plugs into the gate and its workspace. Call it before either starts.
+func New(parts Parts) (*Handoff, error) {
+	h := &Handoff{Parts: parts, live: map[cardID]*conversation{}, worktrees: map[cardID]api.Worktree{}, opened: map[string]bool{}}
+	g := h.Gate
+	g.Plug(api.CallPermission, h.planPermission)
+	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return h.worktreeOf(project, card).Dir }
+	g.Workspace.Extend(h.open)
+	refuseWhileRunning := g.Workspace.Closing
+	g.Workspace.Closing = func(project *workspace.Project) error {
+		if live := h.liveIn(project.Root); len(live) > 0 {
+			return api.Errorf(api.CodeConflict, "%s is still on card %s. Stop it first.", live[0].caller.Name, live[0].caller.Card)
+		}
+		return refuseWhileRunning(project)
+	}
+	return h, h.withdrawLeftovers()
+}
+
+// lock orders the owner's operations on one card or, with no card, the merges into a project.
+func (h *Handoff) lock(project *workspace.Project, card string) (unlock func()) {
+	lock, _ := h.locks.LoadOrStore(idOf(project.Root, card), &sync.Mutex{})
+	lock.(*sync.Mutex).Lock()
+	return lock.(*sync.Mutex).Unlock
+}
+
+func (h *Handoff) liveOn(project *workspace.Project, card string) *conversation {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.live[idOf(project.Root, card)]
+}
+
+func (h *Handoff) liveIn(project string) []*conversation {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(h.live)), func(c *conversation) bool { return c.project.Root != project })
+}
+
+// section is a project's part, as the workspace sees it.
+type section struct {
+	handoff *Handoff
+	root    string
+}
+
+func (h *Handoff) open(project *workspace.Project) (workspace.Section, error) {
+	trees, err := h.Gate.DB.Worktrees(project.Root)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, tree := range trees {
+		h.worktrees[idOf(project.Root, tree.Card)] = tree
+	}
+	h.opened[project.Root] = true
+	return section{h, project.Root}, err
+}
+
+func (section) Reload()                       {}
+func (section) Review() api.Review            { return api.Review{} }
+func (section) Accept(string, []string) error { return nil }
+
+func (s section) Close() {
+	s.handoff.mu.Lock()
+	delete(s.handoff.opened, s.root)
+	s.handoff.mu.Unlock()
+	var stopping sync.WaitGroup
+	for _, c := range s.handoff.liveIn(s.root) {
+		stopping.Go(func() { c.stop(errQuit) })
+	}
+	stopping.Wait()
+}
+
+// Resume takes up the conversations that were open when the app last ended. Call it once the agents' port is open.
+func (h *Handoff) Resume() {
+	records, err := h.Gate.DB.LiveConversations()
+	if err != nil {
+		slog.Error("find conversations to resume", "error", err)
+	}
+	for _, record := range records {
+		if project, err := h.Gate.Workspace.Get(record.Project); err == nil {
+			h.resumeCutOff(project, record.Card)
+		}
+	}
+}
+
+func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
+	defer h.lock(project, card)()
+	record, err := h.latest(project, card)
+	if err != nil || !record.Live || h.liveOn(project, card) != nil {
+		return
+	}
+	var opening api.Message
+	if record.State == api.AgentWorking {
+		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off, and run again any command that had not ended."}
+	}
+	if err := h.resume(project, record, opening); err != nil && !api.IsCode(err, api.CodeConflict) {
+		if record.Live = false; record.State != api.AgentFinished {
+			record.State, record.Error = api.AgentStopped, "Runboard restarted. "+err.Error()
+		}
+		h.save(record)
+	}
+}
+
+func (h *Handoff) save(record store.Conversation) {
+	if err := h.Gate.DB.Write(func(tx *store.Tx) error { return tx.PutConversation(record) }); err != nil {
+		slog.Error("record a conversation", "error", err)
+	}
+	h.Gate.Bus.Changed(record.Project, api.TopicConversations)
+}

@@ -1,0 +1,124 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runboard/backend/api"
+	"runboard/backend/gitdir"
+	"runboard/backend/trust"
+)
+
+const (
+	branchPrefix = "runboard-"
+	maxSlug      = 48
+)
+
+// Base gives the branch that a new worktree would start from, or says why there can be none.
+func (r Repository) Base(ctx context.Context) (string, error) {
+	if info, err := os.Stat(filepath.Join(r.Root, ".git")); err != nil || !info.IsDir() {
+		return "", api.Errorf(api.CodeRefused, "A worktree needs a project that is the main checkout of a git repository.")
+	}
+	g := r.git(ctx)
+	base := g.branch()
+	if _, committed := g.commitOf("HEAD"); !committed {
+		g.fail(api.Errorf(api.CodeRefused, "A worktree starts from a commit, and this repository has none yet. Commit first."))
+	} else if base == "" {
+		g.fail(api.Errorf(api.CodeRefused, "The project is on no branch, so a worktree would have none to merge into. Switch to one first."))
+	}
+	return base, *g.err
+}
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+func slug(text string) string {
+	text = strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	return cmp.Or(strings.TrimRight(text[:min(len(text), maxSlug)], "-"), "card")
+}
+
+// Create makes a branch and a worktree for a card, in a folder below parent.
+func (r Repository) Create(ctx context.Context, parent, card, title string) (api.Worktree, error) {
+	base, err := r.Base(ctx)
+	if err != nil {
+		return api.Worktree{}, err
+	}
+	parent = filepath.Join(parent, slug(filepath.Base(r.Root))+"-"+trust.Hash(r.Root)[:6])
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return api.Worktree{}, err
+	}
+	if parent, err = filepath.EvalSymlinks(parent); err != nil {
+		return api.Worktree{}, err
+	}
+	if inside, err := filepath.Rel(r.Root, parent); err == nil && filepath.IsLocal(inside) {
+		return api.Worktree{}, api.Errorf(api.CodeRefused, "Worktrees are kept in %s, which is inside this project. Set RUNBOARD_HOME to a folder outside it.", parent)
+	}
+	g, stem := r.git(ctx), slug(card+" "+title)
+	name := stem
+	for number := 2; ; number++ {
+		_, taken := g.commitOf(heads + branchPrefix + name)
+		if _, err := os.Lstat(filepath.Join(parent, name)); !taken && err != nil {
+			break
+		}
+		name = fmt.Sprint(stem, "-", number)
+	}
+	tree := api.Worktree{Card: card, Dir: filepath.Join(parent, name), Branch: branchPrefix + name, Base: base}
+	g.line("worktree", "add", "--no-track", "-b", tree.Branch, tree.Dir, heads+base)
+	return tree, *g.err
+}
+
+// Check refuses a folder that is no longer a worktree of this repository, whose settings could be anyone's.
+func (r Repository) Check(tree api.Worktree) error {
+	if main, ok := gitdir.MainCheckout(tree.Dir); !ok || main != r.Root {
+		return api.Errorf(api.CodeNotFound, "%s is gone, or is no longer a worktree of this project. Remove the card's worktree; its branch keeps what was committed.", tree.Dir)
+	}
+	return nil
+}
+
+// Remove deletes a worktree. If that would lose files, ignored ones too, it lists them instead,
+// until discard is the Confirm that it gave. The branch stays unless it is merged.
+func (r Repository) Remove(ctx context.Context, tree api.Worktree, discard string) (api.Removal, error) {
+	g := r.git(ctx)
+	if r.Check(tree) == nil {
+		own := g.in(tree.Dir)
+		files := own.status("--ignored", "--untracked-files=normal")
+		// A commit that is on no branch would be lost with the worktree.
+		if own.branch() == "" && own.line("for-each-ref", "--count=1", "--contains", "HEAD", heads) == "" {
+			files = append(files, "commits that are on no branch")
+		}
+		if confirm := trust.Hash(files...); len(files) > 0 && discard != confirm {
+			return api.Removal{Files: files, Confirm: confirm}, *g.err
+		}
+		g.line("worktree", "remove", "--force", tree.Dir)
+	} else if _, err := os.Lstat(tree.Dir); errors.Is(err, fs.ErrNotExist) {
+		g.exec(128, "worktree", "remove", "--force", tree.Dir) // Git may have forgotten it already.
+	}
+	if *g.err != nil {
+		return api.Removal{}, *g.err
+	}
+	removal := api.Removal{Removed: true}
+	if tip, exists := g.commitOf(heads + tree.Branch); exists {
+		if g.contains(heads+tree.Base, tip) {
+			g.line("branch", "-D", tree.Branch)
+		}
+		if _, still := g.commitOf(heads + tree.Branch); still || *g.err != nil {
+			removal.KeptBranch = tree.Branch
+		}
+	}
+	return removal, nil
+}
+
+// status names the files that differ from HEAD.
+func (g git) status(options ...string) (files []string) {
+	for _, entry := range g.list(slices.Concat([]string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"}, options)...) {
+		files = append(files, entry[min(len(entry), len("XY ")):])
+	}
+	return files
+}
