@@ -74,6 +74,23 @@ test("rules are tried, added, edited, deleted and brought back", async ({ page, 
   await expect(trial).toContainText("Is denied");
 });
 
+test("a command that is allowed again and again is proposed as a rule", async ({ page, app, open }) => {
+  await app.start();
+  const agent = await app.agent();
+  for (let times = 0; times < 3; times++) {
+    const { request_id, run_id } = await agent.tool("run_command", { command: "git status", wait_seconds: 0 });
+    await app.call("requests.answer", { id: request_id, answer: "once" });
+    await agent.tool("read_run", { run_id });
+  }
+  await open("rules");
+  const proposal = page.getByText("You allowed git status 3 times.");
+  await expect(proposal).toBeVisible();
+  await page.getByRole("button", { name: "Add the rule…" }).click();
+  await page.getByRole("button", { name: "Save rule" }).click();
+  await expect(page.getByRole("row", { name: /git status.*In force/ })).toBeVisible();
+  await expect(proposal).toBeHidden();
+});
+
 test("the exec server moves, but not to a taken port, and settings are kept", async ({ page, app, open }) => {
   const taken = createServer();
   await new Promise((ready) => taken.listen(0, "127.0.0.1", ready));

@@ -2,7 +2,6 @@ const TYPING_PAUSE_MS = 3000;
 
 let lastKey = Number.NEGATIVE_INFINITY;
 let pointerDown = false;
-let dragging = false;
 
 export function isEditable(target: EventTarget | null): boolean {
   return (
@@ -24,13 +23,8 @@ for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] 
   addEventListener(type, track, { capture: true, passive: true });
 }
 
-/** Marks a drag that holds no pointer button, such as one by keyboard. */
-export function setDragging(value: boolean) {
-  dragging = value;
-}
-
 /** Whether the owner is typing or dragging, so that nothing should take the focus. */
 export function isBusy(): boolean {
   const typing = isEditable(document.activeElement) && performance.now() - lastKey < TYPING_PAUSE_MS;
-  return typing || dragging || pointerDown;
+  return typing || pointerDown;
 }
