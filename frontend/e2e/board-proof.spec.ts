@@ -1,3 +1,5 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import {
   cardPath,
   cardText,
@@ -17,13 +19,14 @@ const chip = (page, card, name) => tile(page, card).getByRole("button", { name, 
 
 test("an agent gets into Done only with a fresh pass, and the board shows each step", async ({ page, app, open }) => {
   writeCards(app, "cart");
-  await startGated(app);
+  await startGated(app, { doing: { limit: 3 } });
   await open("board");
   const { tool } = await app.agent();
   await expect(chip(page, "cart", "test: never run")).toBeVisible();
 
   await tool("update_card", { id: "cart", claim: "ada", column: "Doing" });
   await expect(tile(column(page, "Doing"), "cart")).toContainText("ada");
+  await expect(tile(page, "cart")).not.toContainText("Proven");
 
   const finish = () => tool("update_card", { id: "cart", column: "Done" });
   const check = () => tool("run_action", { name: "test", card: "cart" });
@@ -50,6 +53,12 @@ test("an agent gets into Done only with a fresh pass, and the board shows each s
     .first()
     .click();
   await expect(page.getByRole("region", { name: "Log", exact: true })).toContainText("ok");
+
+  const clone = app.makeRepository("clone");
+  cpSync(join(app.project, ".agent"), join(clone, ".agent"), { recursive: true });
+  await app.call("projects.open", { project: clone });
+  await open(`board?project=${clone}`);
+  await expect(tile(column(page, "Done"), "cart")).toContainText("Reported");
 });
 
 test("a refused drag offers to run the checks and move, or a recorded override", async ({ page, app, open }) => {

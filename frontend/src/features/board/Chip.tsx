@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { Check as CheckIcon, Hand, History, LoaderCircle, Play, X } from "lucide-react";
+import { useState } from "react";
 import type { Card, Check } from "@/api";
 import { usePressAction } from "@/features/actions";
 import { showRequest } from "@/features/approval";
@@ -34,17 +35,22 @@ export function inWords(check: Check): string {
 export function Chip({ card, action, tabIndex }: { card: Card; action: string; tabIndex?: number }) {
   const { checks, requests, entries } = useFacts();
   const press = usePressAction();
+  const [pressed, setPressed] = useState(false);
   const check = checkOf(checks, card, action);
   const request = requests.find((parked) => parked.action === action && parked.card === card.key);
   const state = request ? "waiting" : check.state;
-  const { word, icon: Icon, style } = looks[state];
+  const { word, icon, style } = looks[state];
+  const Icon = pressed ? LoaderCircle : icon;
   const unsupported = entries.find((entry) => entry.action.name === action)?.action.unsupported;
   const status = request ? "Waiting for your approval" : unsupported || inWords(check);
   const next = request ? "Click to answer" : state === "running" ? "Click for the log" : "Click to run";
   const act = () => {
     if (request) showRequest(request.id);
     else if (state === "running" && check.run_id) openLog(check.run_id);
-    else void press(action, { card: card.key });
+    else if (!pressed) {
+      setPressed(true);
+      void press(action, { card: card.key }).finally(() => setPressed(false));
+    }
   };
   return (
     <Tooltip
@@ -68,7 +74,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
       >
         <Icon
           strokeWidth={2.5}
-          className={clsx("size-3", state === "running" && "animate-spin", state === "never" && "fill-current p-0.5")}
+          className={clsx("size-3", Icon === LoaderCircle && "animate-spin", Icon === Play && "fill-current p-0.5")}
         />
         <span className="truncate">{action}</span>
         {state !== "never" && (

@@ -47,6 +47,9 @@ export function Composer({ column, filtering }: { column: string; filtering: boo
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={onKeyDown}
+        onBlur={({ relatedTarget, target }) =>
+          !text && relatedTarget && !target.parentElement?.contains(relatedTarget) && close()
+        }
         className="block w-full resize-none px-2.5 pt-2 font-medium outline-none placeholder:font-normal"
       />
       <div className="flex justify-end gap-1 p-1.5">

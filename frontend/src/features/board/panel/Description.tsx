@@ -116,15 +116,9 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
         </div>
       )}
       {body.conflict && (
-        <>
-          <Callout tone="danger">The description changed on disk while you were editing. Yours is above.</Callout>
-          <figure aria-label="Their change">
-            <figcaption className="mb-1 text-faint text-sm">Their change</figcaption>
-            <Diff before={body.base} after={onDisk} context={2} />
-          </figure>
-        </>
+        <Callout tone="danger">The description changed on disk while you were editing. Both are kept here.</Callout>
       )}
-      <div ref={buttons} className="flex scroll-mb-4 items-center justify-end gap-2">
+      <div ref={buttons} className="flex scroll-mb-28 flex-wrap items-center justify-end gap-2">
         {body.conflict ? (
           <>
             <Button onClick={body.discard}>Use theirs</Button>
@@ -143,6 +137,12 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
           </>
         )}
       </div>
+      {body.conflict && (
+        <figure aria-label="Their change">
+          <figcaption className="mb-1 text-faint text-sm">Their change</figcaption>
+          <Diff before={body.base} after={onDisk} context={2} />
+        </figure>
+      )}
     </Part>
   );
 }

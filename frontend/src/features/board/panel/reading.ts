@@ -1,11 +1,12 @@
 const blank = (line: string) => " ".repeat(line.length);
 
 /**
- * A card's body as it is read: without Backlog.md's marker comments and, where the panel shows them by themselves,
- * the questions. They are blanked, not cut, so that every offset still fits the body.
+ * A card's body as it is read: without Backlog.md's opening heading and marker comments and, where the panel shows
+ * them by themselves, the questions. They are blanked, not cut, so that every offset still fits the body.
  */
 export function forReading(body: string, hideQuestions: boolean): string {
   const lines = body.split("\n");
+  const firstLine = lines.findIndex((line) => line.trim());
   let fence = "";
   let inQuestions = false;
   const shown = lines.map((line, at) => {
@@ -16,6 +17,8 @@ export function forReading(body: string, hideQuestions: boolean): string {
       fence = mark;
     } else if (/^<!-- [A-Z_:]+:(BEGIN|END) -->\s*$/.test(line)) {
       inQuestions = false;
+      return blank(line);
+    } else if (at === firstLine && /^## +Description\s*$/.test(line)) {
       return blank(line);
     } else if (/^##? /.test(line)) {
       const heads = hideQuestions && /^## +Questions\s*$/i.test(line);

@@ -38,6 +38,7 @@ const words = (body, hideQuestions = true) => forReading(body, hideQuestions).re
 test("reading leaves out markers and questions, and nothing else", () => {
   const body = "Intro\n## Questions\n\n### Q1 · open\nWhy?\n## Notes\nKept\n";
   expect(words(body)).toBe("Intro ## Notes Kept");
+  expect(words("\n## Description\nText\n## Description")).toBe("Text ## Description");
   expect(words(body, false)).toContain("Why?");
   expect(words("## Questions\nFree text\n### Q1\nWhy?")).toContain("Free text");
   expect(words("<!-- AC:BEGIN -->\nText\n<!-- a remark -->")).toBe("Text <!-- a remark -->");
