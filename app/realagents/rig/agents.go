@@ -95,7 +95,7 @@ func (a Agent) Prepare(t testing.TB, home, project string, model *Model) *Seat {
 		path := filepath.Join(home, name)
 		must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)))
 	}
-	env = append(env, "HOME="+home, "PATH="+Bin()+string(os.PathListSeparator)+os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8")
+	env = append(env, "HOME="+home, "PATH="+Path(), "SHELL=/bin/bash", "LANG=C.UTF-8")
 	return &Seat{Agent: a, Env: env, t: t, project: project}
 }
 

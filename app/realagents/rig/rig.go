@@ -33,6 +33,9 @@ func folder() string {
 // Bin is the folder of the installed programs, the ACP adapters included.
 func Bin() string { return filepath.Join(folder(), "node_modules", ".bin") }
 
+// Path is this process's PATH, after Bin.
+func Path() string { return Bin() + string(os.PathListSeparator) + os.Getenv("PATH") }
+
 // Install runs `npm ci` unless the installed programs are those of the lock file. Isolated calls it.
 func Install(t testing.TB) {
 	t.Helper()

@@ -1,0 +1,106 @@
+// Package connections serves the operations that set coding agents up and check the set-up.
+// Files are written only as a preview showed them, and one change at a time.
+package connections
+
+import (
+	"context"
+	"os"
+	"sync"
+
+	"runboard/backend/api"
+	"runboard/backend/connect"
+	"runboard/backend/core/gate"
+	"runboard/backend/core/workspace"
+	"runboard/backend/policy"
+	"runboard/backend/rpc"
+)
+
+const ledgerSetting = "agent_connections"
+
+// Parts are what the operations need of the app.
+type Parts struct {
+	Gate *gate.Gate
+	// URL is where agents find the exec server, or will once the app runs.
+	URL           func() string
+	Status        func() api.Status
+	CheckKeychain func() error
+	Environment   func(ctx context.Context, root string) (api.Environment, error)
+}
+
+type service struct {
+	Parts
+	writing sync.Mutex
+}
+
+// Register serves the operations.
+func Register(r *rpc.Router, parts Parts) {
+	s := &service{Parts: parts}
+	rpc.Handle(r, api.ListConnections, s.list)
+	rpc.Handle(r, api.PreviewConnection, s.preview)
+	rpc.HandleVoid(r, api.ApplyConnection, s.apply)
+	rpc.Handle(r, api.RunDoctor, s.doctor)
+}
+
+// load gives the site of any folder's project, and a copy of the ledger.
+func (s *service) load(dir string) (site connect.Site, ledger *connect.Ledger, err error) {
+	if site.Root, err = workspace.RootOf(dir); err != nil {
+		return site, nil, err
+	}
+	if site.Home, err = os.UserHomeDir(); err != nil {
+		return site, nil, api.Errorf(api.CodeUnavailable, "Agents keep their settings in your home folder, but %v.", err)
+	}
+	login := s.Gate.Env.Get(site.Root)
+	site.URL = s.URL()
+	site.LookPath = func(name string) string { return policy.LookPath(name, policy.Scope{Root: site.Root, Env: login.Env}) }
+	site.Getenv = func(name string) string {
+		value, _ := login.Lookup(name)
+		return value
+	}
+	ledger = &connect.Ledger{}
+	return site, ledger, s.Gate.DB.Setting(ledgerSetting, ledger)
+}
+
+func (s *service) list(_ context.Context, in api.ProjectRef) ([]api.Connection, error) {
+	site, ledger, err := s.load(in.Project)
+	if err != nil {
+		return nil, err
+	}
+	return connect.Inspect(site, ledger), nil
+}
+
+func (s *service) plan(in api.ConnectInput) (*connect.Plan, *connect.Ledger, error) {
+	site, ledger, err := s.load(in.Project)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := connect.NewPlan(site, ledger, in)
+	return plan, ledger, err
+}
+
+func (s *service) preview(_ context.Context, in api.ConnectInput) (api.ConnectPreview, error) {
+	plan, _, err := s.plan(in)
+	if err != nil {
+		return api.ConnectPreview{}, err
+	}
+	return plan.Preview, nil
+}
+
+func (s *service) apply(_ context.Context, in api.ConnectInput) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	plan, ledger, err := s.plan(in)
+	if err != nil {
+		return err
+	}
+	if plan.Preview.Digest != in.Digest {
+		return api.Errorf(api.CodeConflict, "A file changed after the diff was shown, so nothing was written. Look at the diff again.")
+	}
+	if !in.Disconnect {
+		if _, err := s.Gate.Workspace.Open(in.Project); err != nil {
+			return err
+		}
+	}
+	// Personal settings bear on every project.
+	defer s.Gate.Bus.Changed("", api.TopicConnections)
+	return plan.Save(func() error { return s.Gate.DB.SaveSetting(ledgerSetting, ledger) })
+}
