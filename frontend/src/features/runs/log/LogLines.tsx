@@ -7,6 +7,7 @@ import type { Line } from "./lines";
 import { type Place, toSpans } from "./spans";
 
 const LINE_HEIGHT = 18;
+const USUAL_COLUMNS = 120;
 const NEAR_EDGE = 400;
 
 interface RowProps {
@@ -61,10 +62,11 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
     count: lines.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => lines[index]?.offset ?? -1, [lines]),
-    estimateSize: () => LINE_HEIGHT,
+    // Long lines wrap, and counting them as one row would draw far more of them than fit.
+    estimateSize: (index) => LINE_HEIGHT * Math.ceil((lines[index]?.text.length || 1) / USUAL_COLUMNS),
     paddingStart: 8,
     paddingEnd: 8,
-    overscan: 12,
+    overscan: 5,
   });
   const height = virtual.getTotalSize();
   const viewport = virtual.scrollRect?.height;

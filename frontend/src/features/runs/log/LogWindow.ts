@@ -2,13 +2,13 @@ import type { AppEvent, LogInput, LogPage } from "@/api";
 import { createStore } from "@/lib/store";
 import { appendText, byteLength, type Line } from "./lines";
 
-const TAIL_BYTES = 96 * 1024;
+const TAIL_BYTES = 48 * 1024;
 const EARLIER_BYTES = 64 * 1024;
 const MAX_LINES = 20_000;
 const MAX_BYTES = 4 * 1024 * 1024;
 const REDRAW_MS = 50;
 const CATCH_UP_MS = 150;
-const SLICE = 16 * 1024;
+const SLICE = 8 * 1024;
 
 /** How a page begins that skips a part which was not kept. */
 const gapNote = /^\n\[… \d+ bytes .*\]\n/;
