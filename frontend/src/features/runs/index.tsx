@@ -5,7 +5,7 @@ import { Loading, Panel, WhenLoaded } from "@/ui";
 import type { LogViewProps } from "./RunLog";
 
 export { useLive } from "./live";
-export { LiveLine, openLog, RunRow, RunState } from "./RunRow";
+export { LiveLine, openLog, RunRow } from "./RunRow";
 
 const RunLog = lazy(() => import("./RunLog"));
 
