@@ -1,5 +1,5 @@
 import { expect, expectAccessible } from "./support";
-import { button, filesHolding, test } from "./support/servers";
+import { button, filesHolding, inspector, serverRow, test } from "./support/servers";
 
 test("a missing secret is stored, replaced and deleted", async ({ page, app, open, keyring }) => {
   app.write(".mcp.json", { mcpServers: { tracker: { command: "tracker", env: { KEY: "{{TRACKER_KEY}}" } } } });
@@ -22,6 +22,32 @@ test("a missing secret is stored, replaced and deleted", async ({ page, app, ope
   await button(dialog, "Delete").click();
   await expect(page.getByRole("region", { name: "Missing" })).toContainText("TRACKER_KEY");
   expect(await keyring.contents()).not.toMatch(/first-|second-/);
+});
+
+test("a token in .mcp.json is never shown, and saving the entry moves it", async ({
+  page,
+  app,
+  open,
+  keyring,
+  remote,
+}) => {
+  remote.needsSignIn = true;
+  app.write(".mcp.json", {
+    mcpServers: { wiki: { url: remote.url, headers: { Authorization: `Bearer ${remote.accessToken}` } } },
+  });
+  await open("servers?item=wiki");
+  await expect(inspector(page)).toContainText(".mcp.json holds a token in plain text");
+  await button(page, "Edit").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByLabel("Value of header 1")).toHaveValue("Bearer [secret]");
+  await button(dialog, "Apply").click();
+  await button(page, "Review and save").click();
+  await expect(dialog.getByRole("region", { name: ".mcp.json" })).toContainText("WIKI_TOKEN");
+  await expect(page.locator("body")).not.toContainText(remote.accessToken);
+  await button(dialog, "Save").click();
+  await expect(serverRow(page, "wiki")).toContainText("Connected");
+  expect(await keyring.contents()).toContain(remote.accessToken);
+  expect(filesHolding(app.dir, remote.accessToken)).toEqual([]);
 });
 
 test("without a keychain, a token is refused and the draft is kept", async ({ page, app, open }) => {
@@ -63,7 +89,7 @@ test("the example guard is tried, saved, and refuses an agent's command", async 
   await expect(page.getByRole("listitem", { name: "no-production" })).toContainText("Active");
 
   const agent = await app.agent();
-  const deploy = () => agent.tool("run_command", { command: "echo production" });
+  const deploy = () => agent.tool("run_command", { command: "echo db.prod.internal" });
   expect((await deploy()).error).toContain("Production is off limits");
   const guards = JSON.parse(app.read(".agent/guards.json"));
   app.write(".agent/guards.json", { "tool.before": [...guards["tool.before"], { name: "pulled", command: "false" }] });

@@ -6,7 +6,7 @@ import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, Input } from "@/ui
 
 function Trial({ guard }: { guard: Guard }) {
   const project = useProject();
-  const [command, setCommand] = useState("git push origin production");
+  const [command, setCommand] = useState("psql -h db.prod.internal");
   const trial = useOpMutation("guards.try", { quiet: true });
   const ready = guard.command.trim() !== "";
   const run = () => ready && !trial.isPending && trial.mutate({ project, guard, command });

@@ -1,6 +1,6 @@
 import { CopyButton, Section } from "@/ui";
 
-const script = `if grep -q production; then
+const script = `if grep -q db.prod.internal; then
   echo "Production is off limits."
   exit 1
 fi

@@ -18,9 +18,7 @@ export function KeychainWarning() {
   return (
     <Callout tone="danger" icon={LockKeyhole} actions={again}>
       {cause}
-      <p className="text-muted text-sm">
-        Runboard never falls back to plain text. A <code>{`\${NAME}`}</code> that your shell exports still works.
-      </p>
+      <p className="text-muted text-sm">Runboard never falls back to plain text. Environment variables still work.</p>
     </Callout>
   );
 }

@@ -57,7 +57,10 @@ export function ReviewDialog({ edits, rows, onSaved, onClose }: Props) {
       size="lg"
       focus="dialog"
       title={`Save ${plural(edits.length, "change")}`}
-      description={edits.some(({ spec }) => spec && !spec.disabled) && "Saving accepts these servers and starts them."}
+      description={
+        edits.some(({ kind }) => kind === "put" || kind === "enable") &&
+        "An entry that is written below counts as accepted, and starts if it is on."
+      }
       onClose={onClose}
       onSubmit={() => ready && !save.isPending && save.mutate({ project, edits, digest: preview.digest })}
       footer={

@@ -8,12 +8,15 @@ import { destinations, ServerStateLabel, targetOf, transportNames } from "./labe
 function OnOff({ row }: { row: Row }) {
   const project = useProject();
   return (
-    <Switch
-      hideLabel
-      label={`Use ${row.name}`}
-      checked={row.enabled}
-      onChange={(on) => changeDraft(project, (edits) => switched(edits, row, on))}
-    />
+    // biome-ignore lint/a11y: it only keeps a click on the switch from selecting the row
+    <div onClick={(event) => event.stopPropagation()}>
+      <Switch
+        hideLabel
+        label={`Use ${row.name}`}
+        checked={row.enabled}
+        onChange={(on) => changeDraft(project, (edits) => switched(edits, row, on))}
+      />
+    </div>
   );
 }
 
@@ -66,7 +69,7 @@ function Source({ row: { server, edit } }: { row: Row }) {
 const columns: TableColumn<Row>[] = [
   { title: "On", hideTitle: true, width: 52, needs: 380, cell: (row) => <OnOff row={row} /> },
   { title: "Name", cell: (row) => <Name row={row} /> },
-  { title: "State", width: 128, cell: (row) => <ServerStateLabel state={row.server?.state} /> },
+  { title: "State", width: 136, cell: (row) => <ServerStateLabel state={row.server?.state} /> },
   {
     title: "Transport",
     width: 80,

@@ -96,7 +96,7 @@ export default function ServersScreen() {
           <Warnings list={data} />
         </div>
         {selected && (
-          <Panel id="servers" label="Server" defaultSize={Math.round(innerWidth * 0.37)} minSize={380}>
+          <Panel id="servers" label="Server" defaultSize={Math.max(380, Math.round(innerWidth * 0.37))} minSize={380}>
             <Inspector key={selected.key} row={selected} onEdit={() => setDialog(selected)} onClose={() => select()} />
           </Panel>
         )}

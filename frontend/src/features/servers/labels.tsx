@@ -13,7 +13,7 @@ import {
   PowerOff,
   Trash2,
 } from "lucide-react";
-import type { Destination, ServerEdit, ServerState, Transport } from "@/api";
+import type { Destination, ServerEdit, ServerSpec, ServerState, Transport } from "@/api";
 import { StateLabel } from "@/ui";
 
 const states = {
@@ -53,6 +53,9 @@ export function describeEdit({ kind, destination }: ServerEdit, exists: boolean)
   if (kind === "disable") return { word: destination ? "Switch off everywhere" : "Switch off", icon: PowerOff };
   return exists ? { word: "Edit", icon: PencilLine } : { word: "Add", icon: Plus };
 }
+
+/** Whether a saved entry has a token written in its file. The backend sends such a token as [secret]. */
+export const holdsToken = (spec: ServerSpec) => JSON.stringify(spec).includes("[secret]");
 
 /** The URL, or the command line with quotes that show where each argument ends. */
 export function targetOf(spec: { transport: Transport; command?: string; args?: string[]; url?: string }): string {

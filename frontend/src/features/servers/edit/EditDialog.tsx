@@ -3,6 +3,7 @@ import { type ServerEdit, type ServerPreview, type Transport, useOpMutation } fr
 import { useProject } from "@/lib/project";
 import { Button, Dialog, ErrorNote, Segmented } from "@/ui";
 import { changeDraft, keyOf, type Row, stage, unstage } from "../draft";
+import { holdsToken } from "../labels";
 import { closeUnlessTyped, ListField, TextField } from "./controls";
 import { DestinationPicker } from "./DestinationPicker";
 import { errorsOf, type Form, formOf, specOf } from "./form";
@@ -139,6 +140,11 @@ export function EditDialog({ row, rows, onStaged, onClose }: Props) {
             example={["Authorization", `Bearer, then a token or \${NAME}`]}
           />
         </>
+      )}
+      {holdsToken(specOf(form)) && (
+        <p className="text-faint text-sm">
+          [secret] stands for the saved token. Leave it to keep that token, or type a new one.
+        </p>
       )}
       <MoreOptions {...bound} />
       <DestinationPicker value={destinationAfter(preview)} onChange={setChosen} />

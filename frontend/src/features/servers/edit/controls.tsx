@@ -101,5 +101,6 @@ export function ListField({ form, errors, change, field, label, noun, example }:
 
 /** Closes a dialog, but asks first if that would drop what was typed. */
 export async function closeUnlessTyped(typed: boolean, close: () => void) {
-  if (!typed || (await confirm({ title: "Discard what you typed?", action: "Discard", danger: true }))) close();
+  const question = { title: "Discard what you typed?", message: "It is not kept anywhere yet.", action: "Discard" };
+  if (!typed || (await confirm({ ...question, danger: true }))) close();
 }

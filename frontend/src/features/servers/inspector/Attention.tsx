@@ -3,6 +3,7 @@ import { CircleAlert, CircleMinus, KeyRound, LogIn, Pencil, RotateCw } from "luc
 import { useState } from "react";
 import { openURL, type Remedy, type SecretUse, type Server, useOpMutation } from "@/api";
 import { SecretDialog } from "@/features/secrets/SecretDialog";
+import { baseName } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { Button, Callout, CopyButton } from "@/ui";
 import { changeDraft, type Row, switched } from "../draft";
@@ -78,7 +79,9 @@ function Off({ row, server }: { row: Row; server: Server }) {
   );
   return (
     <Callout banner icon={CircleMinus} actions={switchOn}>
-      {server.disabled_by ? `Switched off in ${server.disabled_by}.` : "Switched off in its own entry."}
+      <p title={server.disabled_by}>
+        Switched off in {server.disabled_by ? baseName(server.disabled_by) : "its own entry"}.
+      </p>
     </Callout>
   );
 }
@@ -88,7 +91,7 @@ export function Attention({ row, server, onEdit }: { row: Row; server: Server; o
   // Held here, so that a retry which clears the remedy does not close a dialog that is being typed in.
   const [asking, setAsking] = useState<SecretUse>();
   const { state, error, remedy } = server;
-  const [headline, ...printed] = (error || remedy?.text || "").split("\n");
+  const [headline, ...more] = (error || remedy?.text || "").split(/(?<=\.) (?=[A-Z])/);
   const needsOwner = state === "needs_secret" || state === "needs_sign_in";
   const Icon = { needs_secret: KeyRound, needs_sign_in: LogIn }[state as string] ?? CircleAlert;
   return (
@@ -105,7 +108,7 @@ export function Attention({ row, server, onEdit }: { row: Row; server: Server; o
           <Icon className={clsx("mt-[3px]", needsOwner ? "text-needs" : "text-danger")} />
           <div className="wrap-anywhere h-fit min-w-0 flex-1">
             <p className="font-medium">{headline}</p>
-            {printed.length > 0 && <pre className="my-1 whitespace-pre-wrap text-sm">{printed.join("\n")}</pre>}
+            {more.length > 0 && <p>{more.join(" ")}</p>}
             {error && remedy && <p className="text-muted">{remedy.text}</p>}
             {remedy && (
               <div className="mt-2 flex flex-wrap items-center gap-x-3 gap-y-1">

@@ -4,7 +4,7 @@ import type { SecretSource, SecretUse, Server, ServerOrigin } from "@/api";
 import { SecretDialog } from "@/features/secrets/SecretDialog";
 import { formatDuration } from "@/lib/format";
 import { Badge, Button, CopyButton, VisibleText } from "@/ui";
-import { targetOf, transportNames } from "../labels";
+import { holdsToken, targetOf, transportNames } from "../labels";
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -39,7 +39,6 @@ const sources: Record<SecretSource, string> = {
 
 function Secrets({ secrets }: { secrets: SecretUse[] }) {
   const [asking, setAsking] = useState<SecretUse>();
-  if (secrets.length === 0) return <p className="text-muted">None.</p>;
   return (
     <>
       <ul className="divide-y rounded-md border">
@@ -126,7 +125,10 @@ export function Details({ server, implementation }: { server: Server; implementa
         </Part>
       ))}
       <Part title={server.accepted ? "Secrets it receives" : "Secrets it would receive"}>
-        <Secrets secrets={secrets} />
+        {secrets.length > 0 && <Secrets secrets={secrets} />}
+        {secrets.length === 0 && (
+          <p className="text-muted">{holdsToken(spec) ? "Only the token in its entry." : "None."}</p>
+        )}
         {warnings.map((warning) => (
           <p key={warning} className="wrap-anywhere flex gap-2 text-muted text-sm">
             <TriangleAlert className="mt-0.5" />

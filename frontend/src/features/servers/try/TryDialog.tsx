@@ -81,8 +81,8 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
           <VisibleText text={tool.description} />
         </p>
       )}
-      <div className="grid min-h-56 grid-cols-2 gap-5 border-t pt-4">
-        <section aria-label="Arguments" className="flex min-w-0 flex-col gap-3">
+      <div className="grid min-h-56 grid-cols-2 border-t pt-4">
+        <section aria-label="Arguments" className="flex min-w-0 flex-col gap-3 border-r pr-5">
           <div className="flex items-center justify-between">
             <h3 className="font-medium">Arguments</h3>
             <Segmented label="View" options={views} value={view} onChange={setView} />
@@ -111,7 +111,7 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
           )}
           {given instanceof Error && <ErrorNote error={given} />}
         </section>
-        <section aria-label="Result" className="flex min-w-0 flex-col gap-3 border-l pl-5">
+        <section aria-label="Result" className="sticky top-0 flex min-w-0 flex-col gap-3 self-start pl-5">
           <div className="flex h-7 items-center gap-3">
             <h3 className="font-medium">Result</h3>
             <span role="status" className="flex-1 text-sm">
