@@ -1,0 +1,100 @@
+import { Bot, Hand, Power, RefreshCw } from "lucide-react";
+import { type Conversation, useOp, useOpMutation } from "@/api";
+import { showRequest } from "@/features/approval";
+import { subject as subjectOf } from "@/features/approval/words";
+import { Button, Callout, IconButton, StateLabel, VisibleText } from "@/ui";
+import { Forwarded } from "./Forwarded";
+import { Plan } from "./Plan";
+import { Reply } from "./Reply";
+import { looks } from "./state";
+import { Transcript } from "./Transcript";
+
+interface Props {
+  conversation: Conversation;
+  /** Only a card's latest conversation can go on. */
+  current: boolean;
+  onStart: () => void;
+}
+
+export function ConversationView({ conversation, current, onStart }: Props) {
+  const { project, card, agent, state, live, resumable } = conversation;
+  const subject = { project, card };
+  const stop = useOpMutation("conversations.stop");
+  const reconnect = useOpMutation("conversations.reconnect");
+  const requests = (useOp("requests.pending", {}).data ?? []).filter(
+    (request) => live && request.project === project && request.card === card && request.client === agent,
+  );
+  const inTurn = state === "working" || requests.length > 0;
+  const { word, icon, tone } = looks[state];
+  return (
+    <div className="flex flex-col overflow-hidden rounded-lg border">
+      <div className="flex h-9 items-center gap-2 border-b bg-sunken pr-1.5 pl-3">
+        <Bot className="text-muted" />
+        <span className="truncate font-medium" title={conversation.argv.join(" ")}>
+          {agent}
+        </span>
+        <span role="status" className="flex flex-1 text-sm">
+          <StateLabel {...{ icon, tone }}>{word}</StateLabel>
+        </span>
+        <Forwarded conversation={conversation} />
+        {live && (
+          <IconButton
+            size="sm"
+            icon={Power}
+            label="Stop agent"
+            busy={stop.isPending}
+            onClick={() => stop.mutate(subject)}
+          />
+        )}
+      </div>
+      {conversation.servers_changed && (
+        <Callout
+          banner
+          actions={
+            resumable && (
+              <Button
+                size="sm"
+                icon={RefreshCw}
+                disabled={inTurn}
+                busy={reconnect.isPending}
+                onClick={() => reconnect.mutate(subject)}
+              >
+                Reconnect
+              </Button>
+            )
+          }
+        >
+          Your servers have changed since it started.{!resumable && " A new conversation gets the new list."}
+        </Callout>
+      )}
+      <Plan steps={conversation.plan} />
+      <Transcript conversation={conversation} inTurn={inTurn} />
+      {requests.slice(0, 3).map((request) => (
+        <div key={request.id} className="flex h-9 items-center gap-2 border-t bg-needs-soft pr-1.5 pl-3">
+          <Hand role="img" aria-label="Needs you" className="text-needs" />
+          <code className="min-w-0 flex-1 truncate text-sm">
+            <VisibleText text={subjectOf(request).slice(0, 200)} />
+          </code>
+          <Button size="sm" onClick={() => showRequest(request.id)}>
+            Review
+          </Button>
+        </div>
+      ))}
+      {current && (live || resumable) && <Reply conversation={conversation} inTurn={inTurn} />}
+      {current && !live && !resumable && (
+        <div className="flex items-center gap-2 border-t py-1.5 pr-1.5 pl-3">
+          <p className="flex-1 text-muted">
+            {conversation.began ? "This conversation cannot be resumed." : "The agent did not start."}
+          </p>
+          <Button size="sm" onClick={onStart}>
+            Start again
+          </Button>
+        </div>
+      )}
+      <p className="border-t bg-sunken px-3 py-1.5 text-faint text-xs">
+        {conversation.own_shell ? `${agent} keeps a shell of its own.` : `${agent} may keep a shell of its own.`} What
+        it runs there is not logged and proves nothing.
+      </p>
+    </div>
+  );
+}

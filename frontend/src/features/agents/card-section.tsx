@@ -1,0 +1,75 @@
+import { Bot, Ellipsis, GitBranch, Plus } from "lucide-react";
+import { useState } from "react";
+import { type Card, useOp } from "@/api";
+import { Part } from "@/features/board/panel/Part";
+import { formatAgo } from "@/lib/format";
+import { useHotkey } from "@/lib/hotkeys";
+import { Button, ErrorNote, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator } from "@/ui";
+import { Changes } from "./Changes";
+import { ConversationView } from "./ConversationView";
+import { StartDialog } from "./StartDialog";
+import { WorktreeDialog } from "./WorktreeOptions";
+
+export default function AgentSection({ project, card }: { project: string; card: Card }) {
+  const subject = { project, card: card.key };
+  const { data: conversations, error } = useOp("conversations.list", subject);
+  const tree = useOp("worktrees.list", { project }).data?.[card.key];
+  const [dialog, setDialog] = useState<"agent" | "worktree">();
+  const [earlier, setEarlier] = useState<string>();
+  const latest = conversations?.[0];
+  const shown = conversations?.find(({ id }) => id === earlier) ?? latest;
+  const busy = latest?.state === "starting" || latest?.state === "working";
+  const start = () => {
+    setEarlier(undefined);
+    setDialog("agent");
+  };
+  useHotkey("shift+a", start, { label: "Start agent", group: "Card", enabled: !busy && !card.read_only });
+  if (card.read_only && !latest && !tree) return null;
+
+  const menu = conversations && latest && (
+    <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label="More about the agent" />}>
+      <MenuItem icon={Plus} keys="shift+a" disabled={busy} onSelect={start}>
+        New conversation
+      </MenuItem>
+      {!tree && (
+        <MenuItem icon={GitBranch} disabled={busy} onSelect={() => setDialog("worktree")}>
+          Create worktree
+        </MenuItem>
+      )}
+      {conversations.length > 1 && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>Conversations</MenuLabel>
+          {conversations.map(({ id, agent, started_at }) => (
+            <MenuItem key={id} checked={id === shown?.id} onSelect={() => setEarlier(id)}>
+              {agent} <span className="text-muted">{formatAgo(started_at)}</span>
+            </MenuItem>
+          ))}
+        </>
+      )}
+    </Menu>
+  );
+  return (
+    <>
+      <Part title="Agent" aside={menu}>
+        <ErrorNote error={error} />
+        {shown && <ConversationView key={shown.id} conversation={shown} current={shown === latest} onStart={start} />}
+        {conversations?.length === 0 && (
+          <div className="flex flex-wrap items-center gap-2">
+            <Button icon={Bot} keys="shift+a" onClick={start}>
+              Start agent
+            </Button>
+            {!tree && (
+              <Button variant="ghost" icon={GitBranch} onClick={() => setDialog("worktree")}>
+                Create worktree
+              </Button>
+            )}
+          </div>
+        )}
+      </Part>
+      {tree && <Changes {...{ subject, tree, busy }} />}
+      {dialog === "agent" && <StartDialog {...{ subject, tree }} onClose={() => setDialog(undefined)} />}
+      {dialog === "worktree" && <WorktreeDialog subject={subject} onClose={() => setDialog(undefined)} />}
+    </>
+  );
+}
