@@ -5,7 +5,7 @@ run: once
 vars:
   DESKTOP_TAGS: desktop,production,webkit2_41
   # Not ./..., which would walk into node_modules.
-  GO_PACKAGES: ./app/... ./backend/... ./build/icons ./build/tsgen ./frontend
+  GO_PACKAGES: ./app/... ./backend/... ./build/emptywindow ./build/icons ./build/tsgen ./frontend
   EXE: "{{exeExt}}"
 
 tasks:
@@ -84,8 +84,7 @@ tasks:
     desc: Play the main story in the real window, under Xvfb
     platforms: [linux]
     deps: [system:test, build]
-    dir: frontend
-    cmd: xvfb-run -a -s "-screen 0 1440x900x24" npx playwright test --config e2e/window/playwright.config.ts
+    cmd: { task: window, vars: { TESTS: story.window.ts } }
 
   test:agents:
     desc: Drive the real agent programs against a mock model
@@ -102,12 +101,62 @@ tasks:
       test -d build/agents/node_modules || npm --prefix build/agents ci --no-audit --no-fund
       go test -count=1 -timeout 30m -v -tags agents ./app/realagents/...
 
+  bench:
+    desc: Measure the app beside its baselines (PEERS=1 adds two other exec servers)
+    platforms: [linux]
+    deps: [system:test, build]
+    env:
+      RUNBOARD_PEERS: "{{if .PEERS}}{{.ROOT_DIR}}/build/peers/node_modules{{end}}"
+    cmds:
+      # Without scripts, since one of them reports each install to its makers.
+      - test -z "$RUNBOARD_PEERS" || test -d "$RUNBOARD_PEERS" || npm --prefix build/peers ci --ignore-scripts --no-audit --no-fund
+      - go test ./app/bench -run none -bench . -benchtime 1x -timeout 30m | grep -vE '^(goos|goarch|pkg|Benchmark.*ns/op)'
+      - task: bench:window
+    set: [pipefail]
+
+  bench:window:
+    desc: Measure the real window alone
+    platforms: [linux]
+    deps: [system:test, build]
+    cmds:
+      - go build -tags {{.DESKTOP_TAGS}} -ldflags "-s -w" -o build/.cache/empty-window ./build/emptywindow
+      - { task: window, vars: { TESTS: bench.window.ts } }
+
+  soak:
+    desc: Run 50 clients and 20,000 calls against the app, with 100 crashes
+    platforms: [linux]
+    cmd: RUNBOARD_SOAK=full go test ./app/soak -count=1 -timeout 60m -v
+
+  screenshot:
+    desc: Take the README's screenshot in the real window
+    platforms: [linux]
+    deps: [system:test, build]
+    cmd: { task: window, vars: { TESTS: screenshot.window.ts } }
+
+  package:
+    desc: Make a .deb, a tarball and the macOS and Windows programs in build/dist
+    platforms: [linux]
+    deps: [build]
+    cmd: build/package/linux
+
+  package:macos:
+    desc: Make Runboard.app in build/dist, on a Mac
+    platforms: [darwin]
+    deps: [build]
+    cmd: build/package/macos
+
   cross:
     desc: Check that the Windows and macOS code compiles
     deps: [page]
     cmds:
       - GOOS=windows go build -tags desktop,production -o build/.cache/cross/ ./app ./app/cmd/runboard
       - GOOS=darwin GOARCH=arm64 go build -o build/.cache/cross/runboard-darwin ./app/cmd/runboard
+
+  window:
+    internal: true
+    run: when_changed
+    dir: frontend
+    cmd: RUNBOARD_WINDOW_TESTS={{.TESTS}} xvfb-run -a -s "-screen 0 1600x1000x24" npx playwright test --config e2e/window/playwright.config.ts
 
   page:
     internal: true

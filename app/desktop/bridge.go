@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"net/url"
+	"os"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -28,7 +29,8 @@ func (b *Bridge) Call(operation, input string) string {
 
 // PickFolder shows the system's picker, and gives "" if it is cancelled.
 func (b *Bridge) PickFolder() (string, error) {
-	return runtime.OpenDirectoryDialog(b.window.ctx, runtime.OpenDialogOptions{Title: "Open a project"})
+	home, _ := os.UserHomeDir()
+	return runtime.OpenDirectoryDialog(b.window.ctx, runtime.OpenDialogOptions{Title: "Open a project", DefaultDirectory: home})
 }
 
 // OpenURL opens a web link in the system browser, and no other kind.

@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"cmp"
-	"context"
 	"html"
 	"log/slog"
 	"path/filepath"
@@ -29,15 +28,6 @@ const (
 type notifier struct {
 	focused atomic.Bool
 	latest  atomic.Pointer[api.Request]
-}
-
-// reportFocus has the page say when it gains and loses the focus, which Wails does not.
-func reportFocus(ctx context.Context) {
-	runtime.WindowExecJS(ctx, `{
-		const report = () => window.go.desktop.Bridge.SetFocused(document.hasFocus() && !document.hidden);
-		for (const event of ["focus", "blur", "visibilitychange"]) addEventListener(event, report);
-		report();
-	}`)
 }
 
 func (n *notifier) run(w *window) {

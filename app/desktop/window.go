@@ -8,6 +8,7 @@ import (
 	goruntime "runtime"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/menu"
@@ -47,7 +48,7 @@ func (w *window) run() error {
 		AssetServer: &assetserver.Options{Assets: frontend.Assets(), Middleware: withContentPolicy},
 		Menu:        platformMenu(),
 		Bind:        []any{&Bridge{w}},
-		OnStartup:   w.startup, OnDomReady: reportFocus, OnBeforeClose: w.beforeQuit,
+		OnStartup:   w.startup, OnBeforeClose: w.beforeQuit,
 		Linux: &linux.Options{Icon: icons.PNG, ProgramName: "runboard", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Runboard " + api.Version, Icon: icons.PNG}},
 	})
@@ -83,7 +84,10 @@ func (w *window) startup(ctx context.Context) {
 			w.app.Quit()
 		case <-w.app.Quitting():
 		}
-		runtime.Quit(ctx)
+		go runtime.Quit(ctx)
+		// An open native dialog keeps the toolkit's loop from ending.
+		w.app.Close()
+		time.AfterFunc(time.Second, func() { os.Exit(0) })
 	}()
 }
 

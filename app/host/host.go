@@ -66,6 +66,7 @@ type Host struct {
 	features
 
 	closers []func()
+	closing sync.Once
 	quit    chan struct{}
 	// Quit asks the program to end; see Quitting.
 	Quit func()
@@ -125,10 +126,11 @@ func (h *Host) OnClose(step func()) { h.closers = append(h.closers, step) }
 // Close ends everything that the app started and lets go of the data folder.
 func (h *Host) Close() {
 	h.Quit()
-	for _, step := range slices.Backward(h.closers) {
-		step()
-	}
-	h.closers = nil
+	h.closing.Do(func() {
+		for _, step := range slices.Backward(h.closers) {
+			step()
+		}
+	})
 }
 
 // Quitting closes when the owner has asked to quit.

@@ -49,6 +49,7 @@ func Actions(root string) ([]api.FoundAction, []api.Problem) {
 		taken[name] = true
 		action := actions.Normalize(api.Action{Name: name, Command: t.line(), Description: t.summary(), Service: t.service()})
 		if actions.Validate(action) == nil {
+			action.Toolbar = slices.Contains([]string{"test", "lint", "build", "dev"}, action.Name)
 			found = append(found, api.FoundAction{Action: action, Source: t.source, Recommended: i == mainTest || t.recommended()})
 		}
 	}

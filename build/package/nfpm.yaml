@@ -1,0 +1,21 @@
+name: runboard
+arch: ${ARCH}
+version: ${VERSION}
+section: devel
+priority: optional
+maintainer: Runboard maintainers
+description: |-
+  Kanban board and command gate for terminal coding agents
+  Runboard shows a repository's cards, and owns a local MCP server through which
+  agents run commands: allowlisted ones at once, all others after the owner's answer.
+depends:
+  - libc6 (>= 2.34)
+  - libgtk-3-0 | libgtk-3-0t64
+  - libwebkit2gtk-4.1-0
+recommends:
+  - git
+  - gnome-keyring | kwallet6 | keepassxc
+  - xdg-utils
+contents:
+  - { src: build/.cache/linux/bin/*, dst: /usr/bin/ }
+  - { src: build/.cache/linux/share, dst: /usr/share, type: tree }

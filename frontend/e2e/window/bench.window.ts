@@ -1,0 +1,189 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { expect } from "@playwright/test";
+import { cardPath, cardText } from "../board-support";
+import { type Desktop, test } from "./desktop";
+
+// A benchmark: it prints figures, and fails only if it cannot take them.
+test.setTimeout(900_000);
+
+const emptyWindow = join(import.meta.dirname, "../../../build/.cache/empty-window");
+const stations = ["Backlog", "Doing", "Doing", "Backlog", "Done"];
+const share = (values: number[], part: number) => values.toSorted((a, b) => a - b)[Math.floor(values.length * part)];
+const report = (row: string, figure: string) => console.log(`| ${row.padEnd(52)} | ${figure}`);
+
+async function fillBoard({ app }: Desktop, count: number) {
+  for (let order = 0; order < count; order++) {
+    const fields = { title: `Card number ${order}`, station: stations[order % 5], order, body: "- [ ] A step\n" };
+    app.write(cardPath(`card-${order}`), cardText(`card-${order}`, fields));
+  }
+  app.write(
+    "clock.js",
+    "let n = 0; setInterval(() => (n++ < 100 ? console.log('at', Date.now()) : process.exit()), 97);",
+  );
+  app.write(".agent/actions.json", [
+    { name: "test", command: "node clock.js" },
+    { name: "flood", command: "seq 1000000000" },
+  ]);
+  await app.cli("trust", "--yes");
+}
+
+/** A process and all below it: their proportional memory in MiB, and their CPU time in ms. */
+function usage(pid: number) {
+  const proc = (file) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+  const stat = proc("stat").split(") ")[1].split(" ");
+  const total = {
+    memory: Number(/Pss:\s+(\d+)/.exec(proc("smaps_rollup"))[1]) / 1024,
+    cpu: (Number(stat[11]) + Number(stat[12])) * 10,
+  };
+  for (const child of readdirSync(`/proc/${pid}/task`).flatMap(
+    (task) => proc(`task/${task}/children`).match(/\d+/g) ?? [],
+  )) {
+    const below = usage(Number(child));
+    total.memory += below.memory;
+    total.cpu += below.cpu;
+  }
+  return total;
+}
+
+test("start, memory and idle CPU", async ({ desktop }) => {
+  await fillBoard(desktop, 500);
+  const programs = [emptyWindow, desktop.program];
+  const samples = programs.map(() => ({ start: [], memory: [], cpu: [] }));
+  const rounds = 6;
+  for (let round = 0; round < rounds; round++) {
+    for (const [i, program] of programs.entries()) {
+      desktop.program = program;
+      const began = Date.now();
+      const port = await desktop.spawnWindow(desktop.app.project);
+      // Nothing touches the window meanwhile: the page notes its own time.
+      await pause(round === rounds - 1 ? 20_000 : 3000);
+      if (round === rounds - 1) {
+        const before = usage(desktop.process.pid);
+        await pause(10_000);
+        const after = usage(desktop.process.pid);
+        samples[i].memory.push(after.memory);
+        samples[i].cpu.push((after.cpu - before.cpu) / 100);
+      }
+      await desktop.inspect(port);
+      const usable = await desktop.page.evaluate(
+        () => performance.timeOrigin + performance.getEntriesByName("usable")[0].startTime,
+      );
+      if (round > 0) samples[i].start.push(usable - began);
+      desktop.process.kill();
+      await desktop.exited();
+    }
+  }
+  const [empty, ours] = samples.map(({ start, memory, cpu }) => ({
+    start: share(start, 0.5),
+    memory: memory[0],
+    cpu: cpu[0],
+  }));
+  report(
+    "Start to a board of 500 cards; an empty Wails app",
+    `${ours.start.toFixed(0)} ms | ${empty.start.toFixed(0)} ms | ${(ours.start / empty.start).toFixed(2)}×`,
+  );
+  report(
+    "Idle memory (PSS)",
+    `${ours.memory.toFixed(0)} MiB | ${empty.memory.toFixed(0)} MiB | +${(ours.memory - empty.memory).toFixed(0)} MiB`,
+  );
+  report("Idle CPU, of one core", `${ours.cpu.toFixed(1)} % | ${empty.cpu.toFixed(1)} %`);
+});
+
+/** Notes how long ago each "at <time>" was written, at the frame in which it first shows. */
+function watchStamps(selector: string) {
+  const delays = new Map();
+  Object.assign(window, { delays });
+  const observer = new MutationObserver(() =>
+    requestAnimationFrame(() => {
+      const text = [...document.querySelectorAll(selector)].map((element) => element.textContent).join(" ");
+      for (const [, stamp] of text.matchAll(/at (\d{13})/g))
+        if (!delays.has(stamp)) delays.set(stamp, Date.now() - Number(stamp));
+    }),
+  );
+  observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+  Object.assign(window, { takeDelays: () => observer.disconnect() ?? [...delays.values()] });
+}
+
+test("from a line or a card to the screen", async ({ desktop }) => {
+  const { app } = desktop;
+  await fillBoard(desktop, 500);
+  await desktop.launch(app.project);
+  await desktop.sees("Card number 0");
+  const summarise = async (row) => {
+    const delays = await desktop.page.evaluate("() => takeDelays()");
+    expect(delays.length).toBeGreaterThan(50);
+    report(
+      row,
+      `95th percentile ${share(delays, 0.95)} ms | median ${share(delays, 0.5)} ms | ${delays.length} samples`,
+    );
+  };
+
+  await desktop.page.evaluate(watchStamps, "[data-handle]");
+  for (let i = 0; i < 100; i++) {
+    app.write(cardPath("card-0"), cardText("card-0", { title: `at ${Date.now()}`, order: 0 }));
+    await pause(250);
+  }
+  await summarise("A card file saved, to the screen");
+
+  const agent = await app.agent();
+  await desktop.click(/^Runs/);
+  const { run_id } = await agent.tool("run_action", { name: "test", wait_seconds: 0 });
+  await desktop.click(/clock\.js/);
+  await desktop.sees(/at \d+/, "[role=log]");
+  // Lines from before this moment do not count.
+  const opened = Date.now();
+  await desktop.page.evaluate(watchStamps, "[role=log]");
+  await agent.tool("read_run", { run_id });
+  await desktop.page.evaluate(`() => delays.forEach((_, stamp) => stamp < ${opened} && delays.delete(stamp))`);
+  await summarise("A line printed, to the screen");
+});
+
+/** WebKit reports no long tasks, so this notes the gaps between ticks of a timer, which include painting. */
+function watchGaps() {
+  let last = performance.now();
+  const gaps = [];
+  const timer = setInterval(() => {
+    gaps.push(performance.now() - last);
+    last = performance.now();
+  }, 4);
+  Object.assign(window, { takeGaps: () => clearInterval(timer) ?? gaps });
+}
+
+for (const count of [5000, 50_000]) {
+  test(`the main thread among ${count} cards`, async ({ desktop }) => {
+    await fillBoard(desktop, count);
+    await desktop.launch(desktop.app.project);
+    const card = await desktop.find(/^Card number 5$/);
+    await pause(3000);
+    const measure = async (row, work) => {
+      await desktop.page.evaluate(watchGaps);
+      await work();
+      const gaps: number[] = await desktop.page.evaluate("() => takeGaps()");
+      report(
+        row,
+        `longest task ${Math.max(...gaps).toFixed(0)} ms | ${gaps.filter((gap) => gap > 100).length} over 100 ms`,
+      );
+    };
+
+    await measure(`Dragging among ${count} cards`, async () => {
+      desktop.pointAt(card);
+      desktop.xdotool("mousedown", 1);
+      for (let step = 1; step <= 40; step++) desktop.pointAt([card[0] + step * 8, card[1] + step * 8]);
+      desktop.xdotool("mouseup", 1);
+      await pause(3000);
+    });
+    expect(desktop.app.read(cardPath("card-5"))).toContain("station: Doing");
+    await measure(`Scrolling among ${count} cards`, () => desktop.xdotool("click", "--repeat", 200, "--delay", 16, 5));
+    if (count > 5000) return;
+
+    const agent = await desktop.app.agent();
+    await desktop.click(/^Runs/);
+    const { run_id } = await agent.tool("run_action", { name: "flood", wait_seconds: 0 });
+    await desktop.click(/seq 1000000000/);
+    await desktop.sees(/\d+/, "[role=log]");
+    await measure("Following a flood", () => pause(4000));
+    expect(await agent.tool("stop_run", { run_id })).toMatchObject({ status: "stopped" });
+  });
+}
