@@ -31,7 +31,7 @@ type Check struct {
 	ChangedCount int      `json:"changed_count,omitzero"`
 }
 
-// Checks are a board's chips. A card's check for an action is Cards[id][action]
+// Checks are a board's chips. A card's check for an action is Cards[key][action]
 // if present, else Shared[action], else never run.
 type Checks struct {
 	Shared map[string]Check            `json:"shared"`

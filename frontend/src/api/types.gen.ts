@@ -479,6 +479,8 @@ export interface Conversation {
   state: AgentState;
   /** Error says why it failed, and what to do. */
   error?: string;
+  /** InTurn is set while it starts or works, also when it waits for the owner. */
+  in_turn: boolean;
   /** Began is set once the agent has opened a session. */
   began: boolean;
   /** Live is set while the agent's process runs. */
@@ -561,6 +563,12 @@ export interface ReplyInput {
   project: string;
   card: string;
   text: string;
+}
+
+/** Diagnostics are what the app's process holds. */
+export interface Diagnostics {
+  goroutines: number;
+  heap_bytes: number;
 }
 
 /** Code is the stable kind of an error. Each door converts it once. */
@@ -766,7 +774,7 @@ export interface Check {
   changed_count?: number;
 }
 
-/** Checks are a board's chips. A card's check for an action is Cards[id][action] if present, else Shared[action], else never run. */
+/** Checks are a board's chips. A card's check for an action is Cards[key][action] if present, else Shared[action], else never run. */
 export interface Checks {
   shared: Record<string, Check>;
   cards: Record<string, Record<string, Check>>;
@@ -1607,6 +1615,7 @@ export interface Operations {
   "conversations.stop": { input: CardRef; output: None };
   /** ReconnectAgent starts the agent again on the same conversation, with the servers as they are now. */
   "conversations.reconnect": { input: CardRef; output: None };
+  "app.diagnostics": { input: None; output: Diagnostics };
   "guards.list": { input: ProjectRef; output: GuardList };
   "guards.save": { input: SaveGuardInput; output: None };
   "guards.delete": { input: GuardRef; output: None };

@@ -69,6 +69,8 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
     if (key && wanted.get()?.key !== key) pointAt(key, { focus: document.activeElement === document.body });
   }, [open]);
   useKeptFocus(columns, lanes, open ?? named);
+  // The start-up benchmark reads this.
+  useEffect(() => void requestAnimationFrame(() => performance.mark("usable")), []);
 
   const create = () => {
     const here = lanes[view.locate(lanes, cursor.get())?.lane ?? 0];
