@@ -46,14 +46,11 @@ func (e entry) appliesWith(assigns []string) bool {
 	return !slices.ContainsFunc(e.assigns, func(assign string) bool { return !slices.Contains(assigns, assign) })
 }
 
-// nearGuard finds a deny or ask rule that extends the covered start of args with tokens that are,
-// or could come from, the free words at its end.
+// nearGuard finds a deny or ask rule that shares a start with args, and whose other tokens are, or
+// could come from, later words, one of them at least from the free words at the end.
 func (j *judge) nearGuard(f frame, args []word, free int) *api.Rule {
 	covered := max(len(args)-free, 1)
 	n := j.guards.next[baseName(args[0].text)]
-	for i := 1; n != nil && i < covered; i++ {
-		n = n.next[args[i].text]
-	}
 	if n == nil || covered == len(args) {
 		return nil
 	}
@@ -67,11 +64,28 @@ func (j *judge) nearGuard(f frame, args []word, free int) *api.Rule {
 	}
 	slices.Sort(search.literal)
 	search.literal = slices.Compact(search.literal)
+	for i := 1; i < covered; i++ {
+		// Options may stand anywhere. Two other words that differ are two subcommands, or two targets.
+		search.spelled = texts(args[i:covered])
+		for _, token := range search.reachable(n) {
+			if token != args[i].text && (strings.HasPrefix(token, "-") || strings.HasPrefix(args[i].text, "-")) {
+				if rule := search.below(n.next[token], []string{token}); rule != nil {
+					return rule
+				}
+			}
+		}
+		if n = n.next[args[i].text]; n == nil {
+			return nil
+		}
+	}
+	search.spelled = nil
 	return search.below(n, nil)
 }
 
 type nearSearch struct {
 	assigns []string
+	// spelled are words of the allow rule. The owner chose them, so they alone make nothing near.
+	spelled []string
 	literal []string
 	dynamic []word
 }
@@ -79,9 +93,9 @@ type nearSearch struct {
 func (s nearSearch) below(n *node, extra []string) *api.Rule {
 	for i, rule := range n.rules {
 		// An exact rule is near only if the dynamic words could make the command that very one.
-		near := len(extra) > 0
+		near := slices.ContainsFunc(extra, func(token string) bool { return !slices.Contains(s.spelled, token) })
 		if rule.Exact {
-			near = len(s.dynamic) > 0 && !slices.ContainsFunc(s.literal, func(text string) bool { return !slices.Contains(extra, text) })
+			near = len(s.dynamic) > 0 && !slices.ContainsFunc(slices.Concat(s.spelled, s.literal), func(text string) bool { return !slices.Contains(extra, text) })
 		}
 		if near && rule.appliesWith(s.assigns) {
 			return &n.rules[i].Rule
@@ -101,7 +115,7 @@ func (s nearSearch) reachable(n *node) []string {
 		return nil
 	}
 	var tokens []string
-	for _, text := range s.literal {
+	for _, text := range slices.Concat(s.spelled, s.literal) {
 		if n.next[text] != nil {
 			tokens = append(tokens, text)
 		}

@@ -189,3 +189,18 @@ func BenchmarkDecide(b *testing.B) {
 		}
 	}
 }
+
+func TestANarrowAllowRuleDoesNotHideANearMiss(t *testing.T) {
+	scope := project(t)
+	set := policy.Compile(rules("git push origin, git push -u, git push fork --force, git log, !git push --force, !git push -f, !git push origin main, !git diff"))
+	for want, all := range map[api.Outcome]lines{
+		api.OutcomeRun: {"git push origin", "git push origin topic", "git push -u origin topic", "git push fork --force topic", "git log -1 --grep diff"},
+		api.OutcomeAsk: {
+			"git push origin --force", "git push origin topic -uf", "git -C sub push origin --forc", "git push origin $(git log)", "git push -u origin main",
+		},
+	} {
+		for _, line := range all {
+			expect(t, set, scope, line, want)
+		}
+	}
+}
