@@ -35,10 +35,12 @@ type Operations struct {
 func (o Operations) Socket() http.Handler {
 	operations := o.handler(func(caller *peer.Peer) rpc.Actor {
 		return rpc.Actor{Name: CommandLineName(caller.PID()), Descent: func() (string, bool) {
-			if caller.PID() == 0 {
+			label, descended := o.Supervisor.Owns(caller.PID())
+			// Nothing can be learned of a caller that sent its request and exited.
+			if !descended && !peer.Alive(caller.PID()) {
 				return "or cannot be identified", true
 			}
-			return o.Supervisor.Owns(caller.PID())
+			return label, descended
 		}}
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -26,6 +26,8 @@ type entry struct {
 // family is the evidence by which processes are known to be ours.
 type family struct {
 	tagged func(tag string) bool
+	// bears reports whether a process has a trait of ours that outlasts its environment and its session.
+	bears func(pid int) bool
 	// known are the members seen so far. They stay members whatever they do.
 	known map[identity]bool
 	// serials recognise a session, by its id, after all its known members have gone.
@@ -36,7 +38,7 @@ type family struct {
 
 // vouchesFor reports whether e is a member by its own traits.
 func (f *family) vouchesFor(e entry) bool {
-	if f.known[e.identity] {
+	if f.known[e.identity] || f.bears(e.pid) {
 		return true
 	}
 	if serial := f.serials[e.session]; serial != 0 && serial == sessionSerial(e.pid) {

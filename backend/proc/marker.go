@@ -50,4 +50,6 @@ func splitTags(value string) []string {
 }
 
 // IsLeftover reports whether this very process was started by an earlier app with the same directory.
-func (s *Supervisor) IsLeftover() bool { return len(splitTags(os.Getenv(Marker))) > len(s.outer) }
+func (s *Supervisor) IsLeftover() bool {
+	return len(splitTags(os.Getenv(Marker))) > len(s.outer) || brandOf(os.Getpid()).home() == brandFor(s.instance).home()
+}

@@ -31,6 +31,7 @@ type Process struct {
 	done     chan struct{}
 	settled  chan struct{} // closes after done, once leftovers were looked for
 	gone     atomic.Bool
+	released chan struct{}
 	stop     sync.Once
 }
 
@@ -39,6 +40,9 @@ func (p *Process) PID() int { return p.pid }
 
 // Done closes when the leader has exited and its output is delivered. Nothing is written after that.
 func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Gone closes once the whole tree is known to have ended: after Stop, or when Lingering finds so.
+func (p *Process) Gone() <-chan struct{} { return p.released }
 
 // ExitCode is the leader's, 128+n for signal n, or -1 before Done.
 func (p *Process) ExitCode() int {
@@ -103,6 +107,7 @@ func (p *Process) release() {
 	if p.gone.CompareAndSwap(false, true) {
 		p.supervisor.forget(p)
 		p.tree.release()
+		close(p.released)
 	}
 }
 

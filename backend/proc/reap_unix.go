@@ -15,6 +15,10 @@ func (s *Supervisor) ReapLeftovers() error {
 		tagged: func(tag string) bool {
 			return strings.HasPrefix(tag, s.home) && !strings.HasPrefix(tag, s.instance)
 		},
+		bears: func(pid int) bool {
+			found, own := brandOf(pid), brandFor(s.instance)
+			return found.home() == own.home() && found.instance() != own.instance()
+		},
 		known: map[identity]bool{}, serials: map[int]uint64{},
 	}
 	files := s.ledger.earlier()
@@ -56,3 +60,5 @@ func ownKin(table []entry) map[int]bool {
 	}
 	return kin
 }
+
+func (b brand) instance() brand { return b >> treeBits }

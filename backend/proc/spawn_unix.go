@@ -20,7 +20,8 @@ func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, 
 	if err != nil {
 		return nil, nil, err
 	}
-	return cmd, newTree(cmd.Process.Pid, tag, s.ledger), nil
+	brandFor(tag).setOn(cmd.Process.Pid)
+	return cmd, newTree(cmd.Process.Pid, tag, pipeNames(streams), s.ledger), nil
 }
 
 func startSession(spec Spec, streams *streams) (*exec.Cmd, error) {

@@ -48,7 +48,7 @@ func (s *Supervisor) Start(spec Spec) (*Process, error) {
 
 	p := &Process{
 		Stdin: streams.input, label: spec.Label, tag: s.nextTag(), supervisor: s,
-		done: make(chan struct{}), settled: make(chan struct{}),
+		done: make(chan struct{}), settled: make(chan struct{}), released: make(chan struct{}),
 	}
 	spec.Env = s.marked(spec.Env, p.tag)
 	cmd, tree, err := s.spawn(spec, streams, p.tag)

@@ -1,7 +1,7 @@
 // Package proc starts and ends every child of the app. A child has no terminal
 // and is the root of a tree that can be ended whole: by Stop, by Close, or by
 // the next start after the app was killed. A process is signalled only when its
-// marker, its ancestry or its session proves that it belongs to such a tree.
+// marker, its brand, its output, its ancestry or its session proves that it belongs to such a tree.
 package proc
 
 import (

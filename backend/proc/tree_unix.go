@@ -27,15 +27,16 @@ type tree struct {
 	released bool
 }
 
-func newTree(pid int, tag string, ledger *ledger) *tree {
+func newTree(pid int, tag string, pipes []string, ledger *ledger) *tree {
 	leader, _ := inspect(pid) // not yet waited for, so it is there
 	leader.pid = pid
-	serial := sessionSerial(pid)
+	serial, mark := sessionSerial(pid), brandFor(tag)
 	return &tree{
 		leader: leader.identity, born: time.Now(), ledger: ledger,
 		slots: map[identity]int{leader.identity: ledger.add(leader.identity, serial)},
 		family: family{
 			tagged:  func(other string) bool { return other == tag },
+			bears:   func(pid int) bool { return brandOf(pid) == mark || printsTo(pid, pipes) },
 			known:   map[identity]bool{leader.identity: true},
 			serials: map[int]uint64{pid: serial},
 		},
@@ -56,7 +57,7 @@ func (t *tree) inSession(e entry) bool {
 func (t *tree) holds(e entry) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.inSession(e) || t.family.known[e.identity] ||
+	return t.inSession(e) || t.family.known[e.identity] || t.family.bears(e.pid) ||
 		e.session == t.leader.pid && t.family.vouchesFor(e)
 }
 
@@ -106,7 +107,8 @@ func (s *Supervisor) owner(pid int, trees []*Process) (string, bool) {
 				return p.label, true
 			}
 		}
-		if slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, s.instance) }) {
+		if brandOf(e.pid).instance() == brandFor(s.instance).instance() ||
+			slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, s.instance) }) {
 			return "a run that has ended", true
 		}
 	}
