@@ -121,7 +121,9 @@ func (b *bridge) accept(raw []byte) (work func() []byte) {
 	m, err := parse(raw)
 	switch {
 	case err != nil:
-		return func() []byte { return failure(nil, mcp.PARSE_ERROR, "The line is not a JSON-RPC message: "+err.Error()) }
+		return func() []byte {
+			return failure(nil, mcp.PARSE_ERROR, "The line is not a JSON-RPC message: "+err.Error())
+		}
 	case m.Method == "notifications/cancelled":
 		// Closing the response cancels in every revision, and cannot reach another client's call.
 		if cancel, ok := b.cancels.Load(string(m.params().RequestID)); ok {
@@ -172,7 +174,12 @@ func (b *bridge) answer(ctx context.Context, m *message) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.watching.Do(func() { b.requests.Go(b.watch) })
+		// The stream opens first, so that no change after the client's first listing is missed.
+		b.watching.Do(func() {
+			opening, tried := context.WithCancel(ctx)
+			b.requests.Go(func() { b.watch(tried) })
+			<-opening.Done()
+		})
 		return link.greeting, nil
 	}
 	return b.send(ctx, m, true, b.write)

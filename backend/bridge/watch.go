@@ -29,9 +29,12 @@ func again(ctx context.Context, attempt func() (done bool)) {
 
 // watch passes on the notifications of a session. It never starts the app.
 // The tools may have changed during a gap, so the client is told that they did.
-func (b *bridge) watch() {
+// tried is called when the first attempt has opened the stream, or failed to.
+func (b *bridge) watch(tried func()) {
+	defer tried()
 	gap := false
 	again(b.input, func() bool {
+		defer tried()
 		defer func() { gap = true }()
 		current, err := b.links.get(b.input, false)
 		if err != nil || current.session == "" {
@@ -49,6 +52,7 @@ func (b *bridge) watch() {
 			if gap {
 				b.write(notification(mcp.MethodNotificationToolsListChanged, nil))
 			}
+			tried()
 			readEvents(response.Body, b.write)
 			current.retire()
 		}

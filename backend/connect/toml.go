@@ -78,14 +78,13 @@ func tomlPlaces(text string, key []string, spelling string) (edited []string) {
 }
 
 // remove takes a value, or a table with all that is in it. Comments stay.
-func (f tomlFormat) remove(text string, key []string) (string, error) {
+func (tomlFormat) remove(text string, key []string) (string, error) {
 	for {
 		items := tomlItems(text)
 		slices.Reverse(items)
 		at := slices.IndexFunc(items, func(item tomlItem) bool { return hasPrefix(item.key, key) })
 		if at < 0 {
-			_, err := f.decode(text)
-			return text, err
+			return withoutIdleHeader(text, key[:len(key)-1]), nil
 		}
 		before, after := text[:items[at].start], text[items[at].end:]
 		rest := strings.TrimLeft(after, " \t")
@@ -101,6 +100,17 @@ func (f tomlFormat) remove(text string, key []string) (string, error) {
 			text = withoutLines(text, len(strings.TrimRight(before, " \t")), lineEnd(text, items[at].end), items[at].header)
 		}
 	}
+}
+
+// withoutIdleHeader drops a table's header if it has no keys left and the tables inside imply it.
+func withoutIdleHeader(text string, table []string) string {
+	items := tomlItems(text)
+	at := slices.IndexFunc(items, func(item tomlItem) bool { return item.header && slices.Equal(item.key, table) })
+	implied := slices.ContainsFunc(items, func(item tomlItem) bool { return item.section > len(table) && hasPrefix(item.key, table) })
+	if at < 0 || !implied || at+1 < len(items) && !items[at+1].header || lineEnd(text, items[at].end) != items[at].end {
+		return text
+	}
+	return withoutLines(text, items[at].start, items[at].end, true)
 }
 
 var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)

@@ -119,7 +119,8 @@ func (s *Seat) Run(prompt string) string {
 // Version is what the program says of itself.
 func (s *Seat) Version() string {
 	s.t.Helper()
-	return strings.TrimSpace(s.output("--version"))
+	lines := strings.Split(strings.TrimSpace(s.output("--version")), "\n")
+	return lines[len(lines)-1] // Warnings come first.
 }
 
 func (s *Seat) output(args ...string) string {
