@@ -63,9 +63,7 @@ func (r *Reader) push(event api.Event) {
 	if event.Type == api.EventChanged && slices.Contains(r.queue, event) {
 		return
 	}
-	if event.Output != nil {
-		r.queued += len(event.Output.Text)
-	}
+	r.queued += weight(event)
 	if len(r.queue) >= maxQueuedEvents || r.queued > maxQueuedBytes {
 		r.queue, r.queued, event = nil, 0, api.Event{Type: api.EventReload}
 	}
@@ -74,6 +72,19 @@ func (r *Reader) push(event api.Event) {
 	case r.wake <- struct{}{}:
 	default:
 	}
+}
+
+// weight is about the memory in an event that a caller or a run can make large.
+func weight(event api.Event) (bytes int) {
+	switch {
+	case event.Output != nil:
+		return len(event.Output.Text)
+	case event.Run != nil:
+		return len(event.Run.Command)
+	case event.Request != nil:
+		return len(event.Request.Command) + len(event.Request.Arguments)
+	}
+	return 0
 }
 
 // Next waits for events and returns all that have gathered.

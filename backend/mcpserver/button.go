@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -65,7 +66,11 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResu
 // waitForAnswer keeps a call waiting, so that the owner's answer starts the run at once.
 func (b *Buttons) waitForAnswer(connected *client.Client, result api.RunResult) {
 	for err := error(nil); err == nil && result.Status == api.StatusPending; {
+		began := time.Now()
 		result, err = callForRun(b.life, connected, "read_run", map[string]any{"run_id": result.RunID, "wait_seconds": 3600})
+		if time.Since(began) < time.Minute {
+			return // It was answered, or the gate is closing.
+		}
 	}
 }
 

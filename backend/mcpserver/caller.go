@@ -43,8 +43,10 @@ func (s *Server) newCall(ctx context.Context, project, card string) (gate.Call, 
 			target.Root = root
 		}
 	}
-	if bound.Card != "" && !strings.HasPrefix(bound.Dir, target.Root) {
-		return gate.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
+	if bound.Card != "" {
+		if own, _ := s.gate.Workspace.Resolve("", bound.Dir); own != target {
+			return gate.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
+		}
 	}
 	call := gate.Call{Project: target.Project.Root, Root: target.Root, Client: s.clientName(ctx), Card: cmp.Or(bound.Card, card)}
 	s.seen(ctx, call.Client, call.Project)

@@ -122,6 +122,7 @@ func (l *Ledger) apply(by string, ruling api.Ruling, changes []change) error {
 	for _, c := range changes {
 		for _, entry := range c.remove {
 			delete(records, Hash(entry.Content))
+			maps.DeleteFunc(records, func(_ string, other record) bool { return other.position == 0 && l.variants(entry, other.entry) })
 		}
 		for _, entry := range c.add {
 			records[Hash(entry.Content)] = record{entry: entry, acceptedAt: time.Now()}
@@ -134,6 +135,12 @@ func (l *Ledger) apply(by string, ruling api.Ruling, changes []change) error {
 	}
 	l.records = records
 	return nil
+}
+
+// variants are a wider and a narrower form of one grant. Narrowing needs no
+// acceptance, so a form that is out of force must not outlast the other's revocation.
+func (l *Ledger) variants(a, b Entry) bool {
+	return l.narrows != nil && a.Key == b.Key && a.Widens && b.Widens && (l.narrows(a, b) || l.narrows(b, a))
 }
 
 // Spend revokes an entry inside the transaction that records the run it

@@ -95,7 +95,7 @@ func judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled a
 	plan.used, plan.DecidedBy, plan.Always, plan.Remember = nil, name, "", nil
 	switch {
 	case !entry.Accepted:
-		asks.Reason = strings.TrimSpace("The " + name + " came from outside the app and is not accepted yet. " + filled.Ask)
+		asks.Reason = strings.TrimSpace("The " + name + " came from outside the app and is not accepted yet. " + unseenTerms(entry.Action) + filled.Ask)
 		plan.Verdict, plan.Always = asks, "Accepts the "+name+" as it is now."
 		plan.Remember = func(by string, _ api.AnswerInput) (string, error) {
 			return "Accepted the " + name + ".", project.AcceptAction(by, entry.Action)
@@ -112,6 +112,26 @@ func judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled a
 			return "Remembered this very line, only for you.", project.RememberLine(by, plan.Command)
 		}
 	}
+}
+
+// unseenTerms names what the owner would accept with an action, and cannot tell from its filled line.
+func unseenTerms(action api.Action) (terms string) {
+	if len(action.Inputs) > 0 || actions.UsesCard(action) {
+		template := action.Command
+		if arguments, err := api.Marshal(action.Arguments); err == nil && action.Kind == api.ActionMCP {
+			template += " " + string(arguments)
+		}
+		terms += "Each caller fills in the braces of `" + template + "`. "
+	}
+	if action.Service {
+		terms += "It is a service, so it has no time limit. "
+	} else if action.TimeoutSeconds > 0 {
+		terms += fmt.Sprintf("Its time limit is %d s. ", action.TimeoutSeconds)
+	}
+	if len(action.Paths) > 0 {
+		terms += "Its pass goes stale only when `" + strings.Join(action.Paths, "`, `") + "` changes. "
+	}
+	return terms
 }
 
 func (g *Gate) planShellAction(project *workspace.Project, inForce *workspace.Policy, filled actions.Filled, call Call) *Plan {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,6 +34,9 @@ func (g *Gate) admit(ctx context.Context, t *ticket, project *workspace.Project,
 	}
 	if approvedBy != "" {
 		plan.used, plan.lineID = nil, ""
+	}
+	if plan.Timeout > 0 {
+		plan.Timeout = max(plan.Timeout, t.longestTimeout)
 	}
 	transact := g.DB.Write
 	if t.request != nil || slices.ContainsFunc(plan.used, func(rule api.Rule) bool { return rule.Once }) {
@@ -107,7 +111,11 @@ func recordStart(tx *store.Tx, t *ticket, project *workspace.Project, plan *Plan
 	if err := project.Use(tx, plan.policy, plan.used); err != nil {
 		return err
 	}
-	return tx.AddRun(run)
+	err := tx.AddRun(run)
+	for _, card := range t.cards {
+		err = cmp.Or(err, tx.LinkRun(t.id, card))
+	}
+	return err
 }
 
 func (g *Gate) announce(run store.Run) {

@@ -78,6 +78,9 @@ func (g *Gate) recordAnswer(ctx context.Context, by string, answer api.AnswerInp
 			next.Message = "The owner denied this, with a note: " + entry.Note
 		}
 	case api.AnswerAlways:
+		if plan.Remember == nil && plan.Verdict.Verdict == api.OutcomeRun {
+			break // It was accepted since it was parked, which leaves nothing to save.
+		}
 		if plan.Remember == nil {
 			return nil, "", api.Errorf(api.CodeInvalid, "This request can only be allowed once.")
 		}

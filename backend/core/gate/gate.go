@@ -155,7 +155,7 @@ type Gate struct {
 	queue     []*ticket
 	busySlots int
 	lingering map[string]*proc.Process
-	payloads  []keptPayload
+	payloads  payloads
 	closed    bool
 
 	closing chan struct{}

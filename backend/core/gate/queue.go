@@ -38,8 +38,8 @@ func (g *Gate) LimitsChanged() {
 }
 
 // leaveQueue waits for a slot and records the start. Time has passed, so the
-// deny rules are read, and the tree is fingerprinted, again.
-func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run *store.Run) error {
+// call is judged, and the tree is fingerprinted, again.
+func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run *store.Run, approved bool) error {
 	select {
 	case <-t.slot:
 	case <-ctx.Done():
@@ -47,8 +47,8 @@ func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Pro
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if _, fresh, err := g.judge(ctx, call); err == nil && fresh.Verdict.Verdict == api.OutcomeDeny {
-		return api.Errorf(api.CodeRefused, "%s", fresh.Verdict.Reason)
+	if reason := g.withdrawn(ctx, call, plan, approved); reason != "" {
+		return api.Errorf(api.CodeRefused, "%s", reason)
 	}
 	tree := g.fingerprint(ctx, project, call.Root, plan)
 	now := time.Now().UTC()
@@ -61,4 +61,21 @@ func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Pro
 	g.mu.Unlock()
 	g.announce(*run)
 	return nil
+}
+
+// withdrawn says why a queued call may no longer run, or gives "".
+func (g *Gate) withdrawn(ctx context.Context, call Call, plan *Plan, approved bool) string {
+	const notRun = "Nothing ran, because of a change while this was queued. "
+	paidFor := approved || slices.ContainsFunc(plan.used, func(rule api.Rule) bool { return rule.Once })
+	switch _, fresh, err := g.judge(ctx, call); {
+	case err != nil:
+		return notRun + err.Error()
+	case plan.action != nil && fresh.Key != plan.Key:
+		return notRun + "The action is no longer the same. Call again."
+	case fresh.Verdict.Verdict == api.OutcomeAsk && !paidFor:
+		return notRun + fresh.Verdict.Reason + " Call again to ask the owner."
+	case fresh.Verdict.Verdict == api.OutcomeDeny:
+		return fresh.Verdict.Reason
+	}
+	return ""
 }

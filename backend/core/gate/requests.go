@@ -43,16 +43,26 @@ func (g *Gate) park(call Call, plan *Plan) (*ticket, error) {
 // longer matches its key after a restart, so it can be denied but never run.
 func (g *Gate) withoutSecrets(request store.Request) store.Request {
 	text, _ := api.Marshal(request.Shown)
-	if masked := g.Masker.String(string(text)); masked != string(text) {
+	masked := g.Masker.String(string(text))
+	if masked != string(text) {
 		shown := request.Shown
 		request.Shown = api.Request{}
 		if api.Unmarshal([]byte(masked), &request.Shown) != nil {
 			request.Shown = api.Request{ID: shown.ID, RunID: shown.RunID, Project: shown.Project, Kind: shown.Kind, CreatedAt: shown.CreatedAt}
 		}
 	}
-	if masked := g.Masker.String(request.Call); masked != request.Call {
+	if masked != string(text) || g.Masker.String(request.Call) != request.Call {
 		text, _ := api.Marshal(Call{Kind: api.CallCommand, Project: request.Shown.Project, Root: request.Shown.Cwd, Client: request.Shown.Client})
 		request.Call = string(text)
+	}
+	return request
+}
+
+// abridgedIfClosed keeps only what a late read_run needs, since any caller can park and withdraw without end.
+func abridgedIfClosed(request store.Request) store.Request {
+	if shown := &request.Shown; request.State == store.RequestClosed {
+		request.Call, shown.Verdict, shown.Arguments, shown.Inputs = "", api.Verdict{}, "", nil
+		shown.Command, shown.Tool = clip(shown.Command), clip(shown.Tool)
 	}
 	return request
 }
@@ -91,11 +101,14 @@ func (g *Gate) saveRequest(t *ticket, next store.Request, entry *api.HistoryEntr
 		if entry != nil {
 			entry.Project, entry.Client, entry.RunID = t.call.Project, t.call.Client, t.id
 			entry.Subject = g.Masker.String(subjectOf(next.Shown))
+			if entry.Ruling == api.RulingExpired {
+				entry.Subject = clip(entry.Subject)
+			}
 			if err := tx.AddHistory(*entry); err != nil {
 				return err
 			}
 		}
-		return tx.PutRequest(g.withoutSecrets(next))
+		return tx.PutRequest(abridgedIfClosed(g.withoutSecrets(next)))
 	})
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"runboard/backend/api"
@@ -16,20 +15,12 @@ import (
 	"runboard/backend/store"
 )
 
-// Results of tool calls are kept whole for callers that come back for them.
-const keptPayloads = 32
-
-type keptPayload struct {
-	runID   string
-	payload any
-}
-
 var errTimedOut = errors.New("timed out")
 
 // carryOut takes a recorded run to its recorded end.
 func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run store.Run, approved bool) {
 	if run.Status == api.StatusQueued {
-		if err := g.leaveQueue(ctx, t, project, call, plan, &run); err != nil {
+		if err := g.leaveQueue(ctx, t, project, call, plan, &run, approved); err != nil {
 			run.Status, run.Error, run.StartedAt = api.StatusStopped, err.Error(), nil
 			if api.IsCode(err, api.CodeRefused) {
 				run.Status = api.StatusDenied
@@ -67,7 +58,9 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	default:
 		run.Status, run.Error = api.StatusStopped, cause.Error()
 	}
-	if exit.lingering != nil {
+	if exit.lingering != nil && run.Status != api.StatusFinished {
+		exit.lingering.Stop()
+	} else if exit.lingering != nil {
 		g.watchLingering(t.id, exit.lingering, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
 	}
 	g.finish(t, run, log, exit.Payload)
@@ -126,10 +119,12 @@ func (g *Gate) finish(t *ticket, run store.Run, log *runlog.Writer, payload any)
 	result.Payload = payload
 
 	g.mu.Lock()
-	t.run, t.result = run, &result
 	if payload != nil && (t.waiters == 0 || t.detached) {
-		g.payloads = append(slices.Delete(g.payloads, 0, max(0, len(g.payloads)+1-keptPayloads)), keptPayload{t.id, payload})
+		g.mu.Unlock()
+		g.payloads.keep(t.id, payload)
+		g.mu.Lock()
 	}
+	t.run, t.result = run, &result
 	if err == nil {
 		delete(g.tickets, t.id)
 	}

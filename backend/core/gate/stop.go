@@ -16,12 +16,9 @@ func (g *Gate) Stop(ctx context.Context, runID, by string) Result {
 	message := "Stopped by " + by + "."
 	g.admission.Lock()
 	g.mu.Lock()
-	t, left := g.tickets[runID], g.lingering[runID]
+	t := g.tickets[runID]
 	if t != nil && t.cancel != nil {
-		t.cancel(errors.New(message))
-		if g.shared[t.shareKey] == t && !t.run.Service {
-			delete(g.shared, t.shareKey)
-		}
+		g.cancelRun(t, errors.New(message))
 	}
 	g.mu.Unlock()
 	var err error
@@ -32,10 +29,23 @@ func (g *Gate) Stop(ctx context.Context, runID, by string) Result {
 	if err != nil {
 		return refusal("", err)
 	}
+	result := g.Await(ctx, runID, time.Minute)
+	g.mu.Lock()
+	left := g.lingering[runID]
+	g.mu.Unlock()
 	if left != nil {
 		left.Stop()
 	}
-	return g.Await(ctx, runID, time.Minute)
+	return result
+}
+
+// cancelRun also keeps later callers from joining the run on its way out. It needs mu.
+func (g *Gate) cancelRun(t *ticket, cause error) {
+	t.cancel(cause)
+	t.stopping = true
+	if g.shared[t.shareKey] == t && !t.run.Service {
+		delete(g.shared, t.shareKey)
+	}
 }
 
 // watchLingering lets what a finished run left in the background live out the run's time, and no longer.
@@ -44,13 +54,26 @@ func (g *Gate) watchLingering(runID string, left *proc.Process, deadline time.Ti
 	g.lingering[runID] = left
 	g.mu.Unlock()
 	g.working.Go(func() {
-		select {
-		case <-time.After(time.Until(deadline)):
-		case <-g.closing:
-		}
+		g.whileLingering(left, deadline)
 		left.Stop()
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		delete(g.lingering, runID)
 	})
+}
+
+// whileLingering looks ever more rarely, since each look reads the process table.
+func (g *Gate) whileLingering(left *proc.Process, deadline time.Time) {
+	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
+		select {
+		case <-time.After(min(pause, time.Until(deadline))):
+			if !time.Now().Before(deadline) || !left.Lingering() {
+				return
+			}
+		case <-left.Gone():
+			return
+		case <-g.closing:
+			return
+		}
+	}
 }

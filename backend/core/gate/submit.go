@@ -12,7 +12,15 @@ import (
 	"runboard/backend/trust"
 )
 
-const maxReasonLength = 2000
+const clippedLength = 2000
+
+// clip bounds a caller's text. Mask it first, so that the cut leaves no part of a secret.
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > clippedLength {
+		return string(runes[:clippedLength]) + "…"
+	}
+	return text
+}
 
 // errStalePlan means that the rules changed between the verdict and the record.
 var errStalePlan = errors.New("The project's rules keep changing. Try again.")
@@ -21,10 +29,7 @@ var errStalePlan = errors.New("The project's rules keep changing. Try again.")
 // If ctx ends first, a run that nobody else shares is stopped; a request stays parked.
 func (g *Gate) Submit(ctx context.Context, call Call, wait time.Duration) Result {
 	deadline := time.Now().Add(wait)
-	if reason := []rune(call.Reason); len(reason) > maxReasonLength {
-		call.Reason = string(reason[:maxReasonLength]) + "…"
-	}
-	call.Reason = g.Masker.String(call.Reason)
+	call.Reason = clip(g.Masker.String(call.Reason))
 	var t *ticket
 	err := retryStale(func() error {
 		project, plan, err := g.judge(ctx, call)
@@ -32,6 +37,7 @@ func (g *Gate) Submit(ctx context.Context, call Call, wait time.Duration) Result
 			err = g.screen(ctx, project, call, plan)
 		}
 		if err == nil {
+			g.outwaitStopping(ctx, shareKey(call.Root, plan))
 			t, err = g.enter(ctx, project, call, plan)
 		}
 		return err
@@ -93,7 +99,9 @@ func (g *Gate) screen(ctx context.Context, project *workspace.Project, call Call
 		return api.Errorf(api.CodeInvalid, "%s", plan.Verdict.Reason)
 	}
 	if g.Hooks.Guard != nil {
-		if err := g.Hooks.Guard(ctx, project, call, plan); err != nil {
+		if err := g.Hooks.Guard(ctx, project, call, plan); ctx.Err() != nil {
+			return ctx.Err() // The caller left, which is no guard's refusal.
+		} else if err != nil {
 			g.recordRefusal(project, call, plan, "a guard", err.Error())
 			return api.Errorf(api.CodeRefused, "%s", g.Masker.String(err.Error()))
 		}
@@ -115,6 +123,7 @@ func (g *Gate) fingerprint(ctx context.Context, project *workspace.Project, root
 	return tree
 }
 
+// recordRefusal keeps an entry short, since the history is never pruned and any caller can add to it.
 func (g *Gate) recordRefusal(project *workspace.Project, call Call, plan *Plan, by, why string) {
 	err := g.DB.Write(func(tx *store.Tx) error {
 		if plan.Verdict.Verdict == api.OutcomeDeny {
@@ -123,8 +132,8 @@ func (g *Gate) recordRefusal(project *workspace.Project, call Call, plan *Plan, 
 			}
 		}
 		return tx.AddHistory(api.HistoryEntry{
-			Project: project.Root, Ruling: api.RulingDenied, Subject: g.Masker.String(plan.Command),
-			By: by, Client: call.Client, Note: g.Masker.String(why),
+			Project: project.Root, Ruling: api.RulingDenied, Subject: clip(g.Masker.String(plan.Command)),
+			By: by, Client: call.Client, Note: clip(g.Masker.String(why)),
 		})
 	})
 	if err != nil {
@@ -140,6 +149,9 @@ func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call,
 	if g.closed {
 		return nil, errStopping
 	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if t := g.join(call, plan); t != nil {
 		return t, nil
 	}
@@ -149,6 +161,8 @@ func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call,
 	if t != nil {
 		if g.expireOne(t); t.result != nil {
 			t = nil
+		} else {
+			t.alsoFor(call, plan)
 		}
 	}
 
@@ -181,6 +195,24 @@ func shareKey(root string, plan *Plan) string {
 		return plan.Key + plan.tree
 	}
 	return ""
+}
+
+// outwaitStopping lets a service that was told to stop go, so that the caller starts the next instance.
+func (g *Gate) outwaitStopping(ctx context.Context, key string) {
+	for ctx.Err() == nil {
+		g.mu.Lock()
+		t := g.shared[key]
+		if t == nil || !t.stopping {
+			g.mu.Unlock()
+			return
+		}
+		changed := t.changed
+		g.mu.Unlock()
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // join adds the caller to an open run of the same action. It needs the admission lock.

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,7 +29,13 @@ type ticket struct {
 	result  *Result
 	changed chan struct{}
 
+	// cards and longestTimeout are what a request's callers asked for. The admission lock guards them.
+	cards          []string
+	longestTimeout time.Duration
+
 	waiters int
+	// stopping is set once the run was told to end.
+	stopping bool
 	// detached is set once a caller was told "running": it will come back, so the run is shared.
 	detached    bool
 	addressSeen bool
@@ -40,6 +47,16 @@ type ticket struct {
 
 func newTicket(id string, call Call) *ticket {
 	return &ticket{id: id, call: call, changed: make(chan struct{})}
+}
+
+// alsoFor makes the request's one run serve a further caller too.
+func (t *ticket) alsoFor(call Call, plan *Plan) {
+	t.longestTimeout = max(t.longestTimeout, plan.Timeout)
+	for _, card := range []string{t.call.Card, call.Card} {
+		if card != "" && !slices.Contains(t.cards, card) {
+			t.cards = append(t.cards, card)
+		}
+	}
 }
 
 // newRunID sorts by time, which keeps inserts at the end of the database's indexes.

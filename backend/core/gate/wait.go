@@ -62,7 +62,7 @@ func (g *Gate) await(ctx context.Context, t *ticket, deadline time.Time, started
 	case ctx.Err() == nil:
 		t.detached = true
 	case started && t.waiters == 0 && !t.detached && !t.run.Service:
-		t.cancel(errCallerLeft)
+		g.cancelRun(t, errCallerLeft)
 	}
 	g.mu.Unlock()
 	switch {
@@ -127,14 +127,7 @@ func (g *Gate) resultOf(run api.Run, requestID string) Result {
 		excerpt, _ = g.Logs.Excerpt(run.RunID) // A run that printed nothing before a crash has no log.
 	}
 	result := newResult(run, excerpt)
-	result.RequestID = requestID
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, kept := range g.payloads {
-		if kept.runID == run.RunID {
-			result.Payload = kept.payload
-		}
-	}
+	result.RequestID, result.Payload = requestID, g.payloads.of(run.RunID)
 	return result
 }
 

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -87,12 +88,20 @@ func (p *Project) Policy() *Policy {
 	if current := p.policy.Load(); p.unchangedSince(current) {
 		return current
 	}
-	p.reload()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// Of the callers that saw one change, only the first has to read it.
+	if !p.unchangedSince(p.policy.Load()) {
+		p.reloadOrLog()
+	}
 	return p.policy.Load()
 }
 
-// Holds reports whether the policy was not replaced since it was taken.
-func (p *Project) Holds(taken *Policy) bool { return p.policy.Load() == taken }
+// Holds reports whether what was in force when the policy was taken still is.
+func (p *Project) Holds(taken *Policy) bool {
+	current := p.policy.Load()
+	return current == taken || slices.Equal(current.entries, taken.entries) && reflect.DeepEqual(current.Actions, taken.Actions)
+}
 
 func (p *Project) stamps() (stamps [2]os.FileInfo) {
 	for i, file := range p.files() {
@@ -114,6 +123,11 @@ func (p *Project) unchangedSince(taken *Policy) bool {
 func (p *Project) reload() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.reloadOrLog()
+}
+
+// reloadOrLog needs mu.
+func (p *Project) reloadOrLog() {
 	if err := p.reloadLocked(); err != nil {
 		slog.Error("reload project", "root", p.Root, "error", err)
 	}

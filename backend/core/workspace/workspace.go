@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/events"
@@ -35,6 +36,7 @@ type Workspace struct {
 	bus *events.Bus
 	// Live is false when a single command opened the data: nothing is watched or started.
 	Live       bool
+	started    time.Time
 	extensions []func(*Project) (Section, error)
 	// Opened, if set, hears of each project that opens.
 	Opened func(*Project)
@@ -49,7 +51,7 @@ type Workspace struct {
 
 // New makes an empty workspace. Call Extend, then Restore.
 func New(db *store.Store, bus *events.Bus, live bool) *Workspace {
-	return &Workspace{db: db, bus: bus, Live: live}
+	return &Workspace{db: db, bus: bus, Live: live, started: time.Now()}
 }
 
 // Extend gives every project that opens a further Section. open must be quick,
@@ -115,6 +117,7 @@ func (w *Workspace) open(root string) (*Project, error) {
 		return nil, err
 	}
 	if w.Live {
+		go removeUnfinishedSaves(root, w.started)
 		if err := project.watch(); err != nil {
 			w.Notify(api.Notice{Message: "Outside edits in " + root + " will show late: " + err.Error()})
 		}
