@@ -1,6 +1,8 @@
 package story
 
 import (
+	"strconv"
+	"syscall"
 	"testing"
 
 	"runboard/app/apptest"
@@ -23,6 +25,14 @@ func TestAProcessThatBreaksAwayIsStillTheRuns(t *testing.T) {
 	app.Write("breakaway.sh", breakaway)
 	app.Write("now.sh", "#!/bin/sh\n"+leave+"\n")
 	app.Write("silently.sh", "#!/bin/sh\n"+`touch "$1.up"; while [ ! -e "$1.go" ]; do sleep 0.05; done; `+leave+" >/dev/null 2>&1\n")
+	t.Cleanup(func() {
+		for _, name := range []string{"now", "silent", "crash"} {
+			for _, left := range survivors(app, name) {
+				pid, _ := strconv.Atoi(left)
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
+		}
+	})
 	app.Start()
 	app.Allow("./now.sh", "./silently.sh")
 	agent := app.Agent("claude")

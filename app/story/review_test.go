@@ -168,3 +168,24 @@ func TestAnUnfinishedSaveIsClearedAway(t *testing.T) {
 		t.Error("somebody else's file is gone too")
 	}
 }
+
+func TestAKnownSecretInAnActionsLineIsNeitherStoredNorRunUnseen(t *testing.T) {
+	const token = "known-4f9a1c77e2"
+	app := newServerStory(t)
+	app.withKeychain()
+	app.Start()
+	expectText(t, app.setSecret("TOKEN", token), "Code:0")
+	app.AddAction(api.Action{Name: "say", Command: "echo {what}", Inputs: []api.Input{{Name: "what"}}})
+	asked := app.Agent("claude").Call("run_action", apptest.Args{"name": "say", "inputs": apptest.Args{"what": "--token=" + token}, "wait_seconds": 0})
+	expectText(t, app.CLI("approve", "--always", asked.RequestID), "Code:1", "only be allowed once")
+	app.nowhere(token)
+
+	// After a restart the dialog has only the masked line, which is not what would run.
+	app.Write(".agent/actions.json", `[{"name": "ship", "command": "touch `+token+`"}]`)
+	asked = app.Agent("claude").Call("run_action", apptest.Args{"name": "ship", "wait_seconds": 0})
+	app.Restart()
+	_, err := apptest.Try(app.App, api.AnswerRequest, api.AnswerInput{ID: asked.RequestID, Answer: api.AnswerOnce, RunNow: true})
+	if expectText(t, err, "ask again"); len(app.Runs()) > 0 {
+		t.Error("it ran")
+	}
+}

@@ -80,13 +80,13 @@ func (g *Gate) planEntry(ctx context.Context, project *workspace.Project, inForc
 		plan.Timeout = time.Duration(action.TimeoutSeconds) * time.Second
 	}
 	if outcome := plan.Verdict.Verdict; outcome == api.OutcomeRun || outcome == api.OutcomeAsk {
-		judgeAcceptance(project, entry, filled, plan)
+		g.judgeAcceptance(project, entry, filled, plan)
 	}
 	return plan, nil
 }
 
 // judgeAcceptance gives the verdict of an action that no deny rule refuses.
-func judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan) {
+func (g *Gate) judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan) {
 	name := "action “" + entry.Action.Name + "”"
 	asks := api.Verdict{
 		Verdict: api.OutcomeAsk, Reason: filled.Ask, Programs: plan.Verdict.Programs,
@@ -102,6 +102,8 @@ func judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled a
 		}
 	case filled.Ask == "":
 		plan.Verdict = allowed(plan.Command, "This is the accepted "+name+".")
+	case g.Masker.String(plan.Command) != plan.Command:
+		plan.Verdict = asks // No remembered line may hold a known secret.
 	default:
 		if id, ok := plan.policy.RememberedLine(plan.Command); ok {
 			plan.Verdict, plan.lineID = allowed(plan.Command, "The owner always allows this very line."), id
