@@ -178,10 +178,11 @@ func TestStopEndsAStubbornTree(t *testing.T) {
 func TestStartupFaults(t *testing.T) {
 	t.Parallel()
 	for want, spec := range map[string]api.ServerSpec{
-		`"no-such-program" was not found`:        {Command: "no-such-program"},
-		"does not exist":                         {Command: "node", Cwd: "nowhere"},
-		"did not answer within 200ms":            {Command: "node", Args: []string{hubtest.Scripted(), "silent"}, StartupTimeoutMS: 200},
-		"status 7. It last printed: no [secret]": {Command: "sh", Args: []string{"-c", "echo no known-token >&2; exit 7"}},
+		`"no-such-program" was not found`:            {Command: "no-such-program"},
+		"does not exist":                             {Command: "node", Cwd: "nowhere"},
+		"did not answer within 200ms":                {Command: "node", Args: []string{hubtest.Scripted(), "silent"}, StartupTimeoutMS: 200},
+		"It last printed: Error: Cannot find module": {Command: "node", Args: []string{"no-such-script.js"}},
+		"status 7. It last printed: no [secret]":     {Command: "sh", Args: []string{"-c", "echo no known-token >&2; exit 7"}},
 	} {
 		spec.Transport = api.TransportStdio
 		has(t, start(t, spec).Settled(t.Context()).Fault, want)

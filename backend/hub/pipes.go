@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -65,8 +67,19 @@ func (t *tail) String() string {
 	return strings.ToValidUTF8(string(t.text[max(0, len(t.text)-tailBytes):]), "\uFFFD")
 }
 
+const crashLines = 40
+
+var thrownError = regexp.MustCompile(`^\w*Error( \[\w+\])?: `)
+
 func (t *tail) lastLines(count int) string {
 	lines := strings.FieldsFunc(t.String(), func(r rune) bool { return r == '\n' || r == '\r' })
+	// Node follows the cause of a crash with a stack and its own version.
+	for _, line := range slices.Backward(lines[max(0, len(lines)-crashLines):]) {
+		if thrownError.MatchString(line) {
+			lines = []string{line}
+			break
+		}
+	}
 	text := strings.Join(lines[max(0, len(lines)-count):], "\n")
 	return strings.ToValidUTF8(text[max(0, len(text)-lastLineBytes):], "")
 }

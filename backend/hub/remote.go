@@ -181,7 +181,7 @@ func (t *roundTripper) explain(err error) error {
 // KeychainFault is for a secret that cannot be read. It is final, because each
 // further attempt would bring up the unlock dialog again.
 func KeychainFault(err error) *Fault {
-	locked := fault(api.RemedyReconnect, err.Error(), "Unlock the keychain, then reconnect.")
+	locked := fault(api.RemedyReconnect, err.Error(), "Reconnect once the keychain answers.")
 	locked.Final = true
 	return locked
 }

@@ -222,5 +222,8 @@ func (p *Plan) enable(config *Config, entry Entry) error {
 		entry.Name, cmp.Or(entry.DisabledBy, entry.Origin.File))
 	spec := entry.portable(entry.Spec)
 	spec.Disabled = false
+	// The owner did not write the copy, so it needs the same acceptance as the original.
+	written := p.Written
+	defer func() { p.Written = written }()
 	return p.put(config, api.ServerEdit{Kind: api.ServerPut, Name: entry.Name, Spec: &spec, Destination: api.DestinationPrivate})
 }

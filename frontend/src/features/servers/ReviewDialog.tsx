@@ -59,7 +59,7 @@ export function ReviewDialog({ edits, rows, onSaved, onClose }: Props) {
       title={`Save ${plural(edits.length, "change")}`}
       description={
         edits.some(({ kind }) => kind === "put" || kind === "enable") &&
-        "An entry that is written below counts as accepted, and starts if it is on."
+        "An entry that you added or edited counts as accepted, and starts if it is on."
       }
       onClose={onClose}
       onSubmit={() => ready && !save.isPending && save.mutate({ project, edits, digest: preview.digest })}
