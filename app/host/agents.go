@@ -12,7 +12,8 @@ import (
 
 func (h *Host) wireAgents() error {
 	agents, err := handoff.New(handoff.Parts{
-		Gate: h.Gate, Doors: agentDoors{h.Exec}, Bridge: launch.CommandLine(), WorktreeDir: h.Dir.Path("worktrees"), Serving: h.Mode == Service,
+		Gate: h.Gate, Doors: agentDoors{h.Exec}, Bridge: launch.CommandLine(), WorktreeDir: h.Dir.Path("worktrees"),
+		Serving: h.Mode == Service, Quitting: h.Quitting(),
 	})
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ type Limits struct {
 	Silence time.Duration
 	// Interrupt is for ending a turn when asked to.
 	Interrupt time.Duration
-	// Flood is how long in one turn it may write faster than it is read.
+	// Flood is how long on end it may write faster than it is read.
 	Flood time.Duration
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ const (
 type Abilities struct{ HTTP, Resume bool }
 
 // ErrForgotten wraps an agent's refusal to resume a session.
-var ErrForgotten = errors.New("It could not resume this conversation, so start a new one.")
+var ErrForgotten = errors.New("This conversation could not be resumed, so start a new one.")
 
 // Greet agrees on the protocol.
 func (a *Agent) Greet() (Abilities, error) {
@@ -59,7 +60,7 @@ func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
 		Modes     *acp.SessionModeState
 	}](a, method, request)
 	if err != nil && session != "" && a.Err() == nil {
-		return "", errors.Join(err, ErrForgotten)
+		return "", fmt.Errorf("%w %w", ErrForgotten, err)
 	} else if err != nil {
 		return "", err
 	}
@@ -103,7 +104,6 @@ func (a *Agent) Prompt(text string, interrupt <-chan struct{}) (acp.StopReason, 
 		close(turn)
 	}()
 	a.replaying.Store(false)
-	a.wire.held.Store(0)
 	a.wire.hear()
 	go a.watch(turn, interrupt)
 	answer, err := request[acp.PromptResponse](a, acp.AgentMethodSessionPrompt,

@@ -22,6 +22,7 @@ const (
 	paceWindow  = 100 * time.Millisecond
 	paceBudget  = 512 << 10
 	messageCost = 1 << 10
+	floodBreak  = 2 * time.Second
 	keptPrinted = 2000
 )
 
@@ -31,8 +32,8 @@ const (
 type wire struct {
 	agent *Agent
 	open  chan struct{}
-	// heard is when the agent last spoke, and held how long it was slowed in this turn.
-	heard, held atomic.Int64
+	// heard is when the agent last spoke.
+	heard atomic.Int64
 }
 
 type envelope struct {
@@ -44,9 +45,12 @@ type envelope struct {
 
 func newWire(a *Agent) *wire { return &wire{agent: a, open: make(chan struct{}, maxOpenRequests)} }
 
-func (w *wire) hear() { w.heard.Store(time.Now().UnixNano()) }
+// epoch keeps silence on the monotonic clock, so that a machine's sleep or a new time of day is none.
+var epoch = time.Now()
 
-func (w *wire) quietFor() time.Duration { return time.Since(time.Unix(0, w.heard.Load())) }
+func (w *wire) hear() { w.heard.Store(int64(time.Since(epoch))) }
+
+func (w *wire) quietFor() time.Duration { return time.Since(epoch) - time.Duration(w.heard.Load()) }
 
 // read delivers updates itself, in order, and passes the rest on. It gives nil at the end of the output.
 func (w *wire) read(from io.Reader, to io.Writer) error {
@@ -55,7 +59,7 @@ func (w *wire) read(from io.Reader, to io.Writer) error {
 	var pace pacer
 	for lines.Scan() && a.Err() == nil {
 		line := lines.Bytes()
-		if pace.spend(len(line)) && time.Duration(w.held.Add(int64(paceWindow))) > a.spec.Limits.Flood {
+		if pace.spend(len(line)) > a.spec.Limits.Flood {
 			return a.fault("was stopped, because it kept sending more than anyone could read.")
 		}
 		var message envelope
@@ -100,19 +104,24 @@ func (w *wire) Write(line []byte) (int, error) {
 type pacer struct {
 	since time.Time
 	spent int
+	// The stretch in which the writer has been too fast without a break.
+	floodStart, floodEnd time.Time
 }
 
-// spend sleeps out the window once its budget is gone, and reports whether it did.
-func (p *pacer) spend(bytes int) bool {
+// spend sleeps off what is over the budget, and gives how long the writer has been too fast.
+func (p *pacer) spend(bytes int) time.Duration {
 	if time.Since(p.since) > paceWindow {
 		p.since, p.spent = time.Now(), 0
 	}
 	if p.spent += bytes + messageCost; p.spent < paceBudget {
-		return false
+		return 0
 	}
-	time.Sleep(paceWindow - time.Since(p.since))
-	p.since, p.spent = time.Now(), 0
-	return true
+	if time.Since(p.floodEnd) > floodBreak {
+		p.floodStart = p.since
+	}
+	time.Sleep(paceWindow*time.Duration(p.spent/paceBudget) - time.Since(p.since))
+	p.since, p.floodEnd, p.spent = time.Now(), time.Now(), 0
+	return time.Since(p.floodStart)
 }
 
 type pacedWriter struct {

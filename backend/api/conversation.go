@@ -88,6 +88,8 @@ type Conversation struct {
 	State AgentState `json:"state"`
 	// Error says why it failed, and what to do.
 	Error string `json:"error,omitzero"`
+	// InTurn is set while it starts or works, also when it waits for the owner.
+	InTurn bool `json:"in_turn"`
 	// Began is set once the agent has opened a session.
 	Began bool `json:"began"`
 	// Live is set while the agent's process runs.

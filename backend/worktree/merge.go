@@ -53,7 +53,7 @@ func (r Repository) Merge(ctx context.Context, tree api.Worktree, proposal Propo
 			return api.Merge{}, fmt.Errorf("The merge could not be worked out; it takes git 2.38 or newer. %w", *main.err)
 		}
 		if !clean {
-			conflict, err := refuse(merged[1:], "%[1]s and this card changed the same parts of these files. Merge %[1]s into the worktree, resolve them there, and run the checks again.", tree.Base)
+			conflict, err := refuse(merged[1:], "This card and %[1]s changed the same parts of these files. Merge %[1]s into the worktree, resolve them there, and run the checks again.", tree.Base)
 			conflict.Conflict = true
 			return conflict, err
 		}

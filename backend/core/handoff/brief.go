@@ -46,7 +46,7 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 	line("- Run every command with run_command, not with a shell of your own. Each run is credited to this card.")
 	line("- Run the checks with run_action, after your last edit: a pass counts only for the code as it is then. list_actions names them all.")
 	line(`- On the status "pending" the owner is being asked: call read_run with the run_id to keep waiting. On "denied", do not work around it.`)
-	line("- get_card has the whole card. Use update_card to move it, to leave a note, or to ask the owner a question. Do not edit its file.")
+	line("- get_card has the whole card. Use update_card to move it, to leave a note, or to ask the owner a question, whose answer will come as a message. Do not edit its file.")
 	for _, column := range board.Get().Columns {
 		if len(column.Requires) > 0 {
 			line("- The column %q takes the card only with a fresh pass of: %s.", column.Name, strings.Join(column.Requires, ", "))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"runboard/backend/agent"
@@ -29,10 +30,15 @@ func (by stoppedBy) Error() string { return "Stopped by " + string(by) + "." }
 // conversation is one process of an agent on a card. It is the agent's Host.
 type conversation struct {
 	*Handoff
-	project    *workspace.Project
-	caller     Caller
-	path       string
-	setupRun   string
+	project   *workspace.Project
+	caller    Caller
+	path      string
+	setupRun  string
+	startedBy string
+	// idle is its state if it has nothing to do once it has started.
+	idle api.AgentState
+	// asking is set while the card has a question that the owner has not answered.
+	asking     atomic.Bool
 	transcript *transcript
 	terminals  terminals
 
@@ -50,10 +56,14 @@ type conversation struct {
 
 func (h *Handoff) newConversation(project *workspace.Project, record store.Conversation, path string) (*conversation, error) {
 	transcript, err := openTranscript(h, record.Conversation)
+	idle := api.AgentStopped
+	if record.State == api.AgentFinished {
+		idle = record.State
+	}
 	record.State, record.Error, record.Live = api.AgentStarting, "", true
 	c := &conversation{
 		Handoff: h, project: project, caller: Caller{record.Agent, record.Dir, record.Card}, path: path, transcript: transcript,
-		record: record, ended: make(chan struct{}), wake: make(chan struct{}, 1),
+		record: record, idle: idle, ended: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
 	c.life, c.cancel = context.WithCancelCause(context.Background())
 	c.turn, c.endTurn = context.WithCancel(c.life)
@@ -134,6 +144,10 @@ func (c *conversation) converse(prompt api.Message) error {
 		return err
 	}
 	c.change(func(r *store.Conversation) { r.Session, r.Began, r.Resumable = session, true, abilities.Resume })
+	if prompt.Kind == api.MessageBrief {
+		c.claim()
+	}
+	go c.relayAnswers()
 	for ; running.Err() == nil; prompt = (api.Message{}) {
 		if turn, prompt, ok := c.nextTurn(prompt); ok {
 			c.play(turn, running, prompt)
@@ -143,7 +157,7 @@ func (c *conversation) converse(prompt api.Message) error {
 		case <-c.wake:
 		case <-running.Done():
 		case <-time.After(idleLifetime):
-			if abilities.Resume && !c.Waiting() && c.rest() {
+			if abilities.Resume && !c.Waiting() && !c.asking.Load() && c.rest() {
 				return errResting
 			}
 		}
@@ -157,6 +171,8 @@ const maxError = 4000
 func (c *conversation) finish(cause error) {
 	if c.life.Err() != nil {
 		cause = context.Cause(c.life)
+	} else if c.quitting() {
+		cause = errQuit
 	}
 	c.cancel(cause)
 	c.withdraw(true)

@@ -39,6 +39,8 @@ type Parts struct {
 	WorktreeDir string
 	// Serving is false in a process that ends with its one command, and so can keep no agent.
 	Serving bool
+	// Quitting closes before the gate does.
+	Quitting <-chan struct{}
 }
 
 // Handoff is safe for concurrent use.
@@ -74,6 +76,15 @@ func New(parts Parts) (*Handoff, error) {
 		return refuseWhileRunning(project)
 	}
 	return h, h.withdrawLeftovers()
+}
+
+func (h *Handoff) quitting() bool {
+	select {
+	case <-h.Quitting:
+		return true
+	default:
+		return false
+	}
 }
 
 // lock orders the owner's operations on one card or, with no card, the merges into a project.

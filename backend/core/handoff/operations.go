@@ -39,15 +39,17 @@ func byOwner[In, Out any](do func(context.Context, string, *workspace.Project, I
 }
 
 func (c *conversation) standing() api.AgentState {
-	if len(c.requests()) > 0 {
+	state := c.snapshot().State
+	if len(c.requests()) > 0 || state == api.AgentFinished && c.asking.Load() {
 		return api.AgentNeedsYou
 	}
-	return c.snapshot().State
+	return state
 }
 
 func (c *conversation) view() api.Conversation {
 	record := c.snapshot()
 	_, digest := c.Doors.Servers(c.project)
+	record.InTurn = midTurn(record.State)
 	record.State, record.ServersChanged = c.standing(), record.Servers != "" && record.Servers != digest
 	return record.Conversation
 }

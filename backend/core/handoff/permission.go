@@ -69,12 +69,9 @@ func (c *conversation) RequestPermission(ctx context.Context, request acp.Reques
 	defer context.AfterFunc(turn, cancel)()
 
 	call := c.call(api.CallPermission)
-	call.Tool, call.Server, call.Command = asked.title, rand.Text(), asked.command
-	if input := valueOf(request.ToolCall.RawInput); json.Valid(input) {
-		call.Arguments = input
-	}
-	c.asks.Store(call.Server, asked)
-	defer c.asks.Delete(call.Server)
+	call.Tool = rand.Text() // It only names the ask, so that no answer can serve another.
+	c.asks.Store(call.Tool, asked)
+	defer c.asks.Delete(call.Tool)
 	result := c.untilOver(ctx, c.Gate.Submit(ctx, call, 0))
 	switch {
 	case result.Status.Open() || ctx.Err() != nil:
@@ -155,13 +152,13 @@ func commandIn(input string) string {
 // planPermission is the gate's Planner for them. Deny rules apply to an agent's own shell, but allow
 // rules do not: nothing says where, or with which environment, it would run the line.
 func (h *Handoff) planPermission(_ context.Context, project *workspace.Project, call gate.Call) (*gate.Plan, error) {
-	found, _ := h.asks.Load(call.Server)
+	found, _ := h.asks.Load(call.Tool)
 	asked, open := found.(*ask)
 	if !open {
 		return nil, api.Errorf(api.CodeNotFound, "The agent that asked is no longer waiting.")
 	}
 	plan := &gate.Plan{
-		Key: call.Server, Command: h.clip(asked.title, maxDetail), Tool: asked.title, Arguments: asked.details, Light: true,
+		Key: call.Tool, Command: h.clip(asked.title, maxDetail), Tool: asked.title, Arguments: asked.details, Light: true,
 		Verdict: api.Verdict{Verdict: api.OutcomeAsk, Reason: call.Client + " would do this with a tool of its own.", Segments: []api.Segment{{Text: asked.title}}},
 		Execute: func(_ context.Context, run gate.Execution) gate.Exit {
 			_, _ = fmt.Fprintf(run.Stdout, "%s was allowed to do this by itself. The outcome is in the card's conversation.\n\n%s\n", call.Client, asked.details)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -115,18 +114,11 @@ func (h *Handoff) Start(ctx context.Context, by string, project *workspace.Proje
 	if err != nil {
 		return started, err
 	}
-	if !prepared {
+	if c.startedBy = by; !prepared {
 		c.setupRun = tree.SetupRun
 	}
 	if err := c.begin(api.Message{Kind: api.MessageBrief, Text: brief}); err != nil {
 		return started, err
-	}
-	update := kanban.Update{Note: "Handed to " + record.Agent}
-	if card.Assignee == "" {
-		update.Claim = &record.Agent
-	}
-	if _, err := board.Update(ctx, kanban.Actor{Name: by}, card.Key, update); err != nil {
-		slog.Warn("note a hand-off on its card", "error", err)
 	}
 	return c.view(), nil
 }

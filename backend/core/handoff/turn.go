@@ -41,7 +41,7 @@ func (c *conversation) interrupt() {
 	c.withdraw(false)
 }
 
-// nextTurn takes the opening prompt, or else what is queued. With neither, the agent has finished.
+// nextTurn takes the opening prompt, or else what is queued. It may have neither.
 func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prompt api.Message, ok bool) {
 	c.change(func(r *store.Conversation) {
 		if prompt = opening; prompt.Text == "" {
@@ -53,7 +53,7 @@ func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prom
 			c.turn, c.endTurn = context.WithCancel(c.life)
 			turn = c.turn
 		} else if midTurn(r.State) {
-			r.State = api.AgentFinished
+			r.State = c.idle
 		}
 	})
 	return turn, prompt, ok
@@ -80,6 +80,11 @@ func (c *conversation) play(turn context.Context, running *agent.Agent, prompt a
 		c.transcript.add(prompt)
 	}
 	reason, err := running.Prompt(prompt.Text, turn.Done())
+	// The gate turns everything away now, so the end of this turn is not the end of its work.
+	if c.quitting() {
+		c.cancel(errQuit)
+		return
+	}
 	if running.Err() != nil && err != nil {
 		return
 	}
@@ -98,7 +103,10 @@ func (c *conversation) play(turn context.Context, running *agent.Agent, prompt a
 	}
 	c.transcript.settle()
 	c.change(func(r *store.Conversation) {
-		c.endTurn()
+		// What it left working in the background may still ask, unless it was interrupted.
+		if c.endTurn(); state != api.AgentStopped {
+			c.turn, c.endTurn = context.WithCancel(c.life)
+		}
 		if len(r.Queued) == 0 {
 			r.State, r.Error = state, problem
 		}

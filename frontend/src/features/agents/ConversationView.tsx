@@ -24,7 +24,7 @@ export function ConversationView({ conversation, current, onStart }: Props) {
   const requests = (useOp("requests.pending", {}).data ?? []).filter(
     (request) => live && request.project === project && request.card === card && request.client === agent,
   );
-  const inTurn = state === "working" || requests.length > 0;
+  const inTurn = conversation.in_turn && state !== "starting";
   const { word, icon, tone } = looks[state];
   return (
     <div className="flex flex-col overflow-hidden rounded-lg border">
@@ -91,10 +91,11 @@ export function ConversationView({ conversation, current, onStart }: Props) {
           </Button>
         </div>
       )}
-      <p className="border-t bg-sunken px-3 py-1.5 text-faint text-xs">
-        {conversation.own_shell ? `${agent} keeps a shell of its own.` : `${agent} may keep a shell of its own.`} What
-        it runs there is not logged and proves nothing.
-      </p>
+      {conversation.began && (
+        <p className="border-t bg-sunken px-3 py-1.5 text-faint text-xs">
+          {agent} {conversation.own_shell ? "keeps" : "may keep"} a shell of its own, which the gate does not log.
+        </p>
+      )}
     </div>
   );
 }

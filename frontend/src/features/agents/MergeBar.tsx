@@ -50,7 +50,7 @@ export function MergeBar({
             ? "The agent is still working."
             : missing.length > 0
               ? `Needs a fresh pass of ${missing.join(", ")}.`
-              : `${plural(diff.total, "file")}, ready for ${tree.base}.`}
+              : `${plural(diff.total, "file")} for ${tree.base}.`}
         </p>
         {missing.length > 0 && !busy && (
           <Button

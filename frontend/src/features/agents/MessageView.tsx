@@ -102,7 +102,9 @@ export const MessageView = memo(function MessageView({ message, active }: { mess
     case "brief":
     case "thought": {
       const brief = kind === "brief";
-      const title = brief ? "The card, with its checks" : text.trim().replaceAll("**", "").slice(0, 200);
+      const title = brief
+        ? "The card, with its checks"
+        : (text.trim().slice(0, 200).split("\n")[0]?.replaceAll("**", "") ?? "");
       return (
         <Fold summary={<Line icon={brief ? SquareKanban : Brain} text={title} />} className={row}>
           <p className={`wrap-anywhere whitespace-pre-wrap text-muted text-sm ${detail}`}>{text.trim()}</p>

@@ -3,17 +3,21 @@ import { type Card, useOp } from "@/api";
 import { Badge } from "@/ui";
 import { looks } from "./state";
 
-/** Every card shares the same two queries. */
+/** Every card shares the same queries. */
 export default function AgentBadge({ project, card }: { project: string; card: Card }) {
   const agent = useOp("conversations.states", { project }).data?.[card.key];
   const tree = useOp("worktrees.list", { project }).data?.[card.key];
+  const requests = useOp("requests.pending", {}).data;
+  // The card's first line says "Needs you" itself for a question or a request.
+  const said = agent?.state === "needs_you" && (card.needs_human || requests?.some(({ card: id }) => id === card.id));
+  const look = said ? ({ word: "Waiting", tone: "neutral" } as const) : agent?.state && looks[agent.state];
   const Branch = tree?.merged ? GitMerge : GitBranch;
   return (
     <>
-      {agent?.state && (
-        <Badge tone={looks[agent.state].tone} icon={Bot}>
+      {agent && look && (
+        <Badge tone={look.tone} icon={Bot}>
           <span className="sr-only">{agent.agent}: </span>
-          {looks[agent.state].word}
+          {look.word}
         </Badge>
       )}
       {tree?.branch && (

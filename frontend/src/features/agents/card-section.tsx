@@ -18,7 +18,7 @@ export default function AgentSection({ project, card }: { project: string; card:
   const [earlier, setEarlier] = useState<string>();
   const latest = conversations?.[0];
   const shown = conversations?.find(({ id }) => id === earlier) ?? latest;
-  const busy = latest?.state === "starting" || latest?.state === "working";
+  const busy = !!latest?.in_turn;
   const start = () => {
     setEarlier(undefined);
     setDialog("agent");
