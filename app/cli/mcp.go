@@ -81,6 +81,7 @@ type bridgedApp struct {
 	data datadir.Dir
 	// plainFolder is a --project that is in no repository.
 	plainFolder string
+	windowTried time.Time
 }
 
 func (s *session) bridgedApp() (app bridgedApp, err error) {
@@ -98,7 +99,7 @@ func (s *session) bridgedApp() (app bridgedApp, err error) {
 	return app, os.Chdir(s.projectFlag)
 }
 
-func (a bridgedApp) locate(ctx context.Context, start bool) (bridge.Endpoint, error) {
+func (a *bridgedApp) locate(ctx context.Context, start bool) (bridge.Endpoint, error) {
 	status, err := a.status(ctx)
 	if err != nil && start && ctx.Err() == nil {
 		status, err = a.start(ctx)
@@ -114,7 +115,7 @@ func (a bridgedApp) locate(ctx context.Context, start bool) (bridge.Endpoint, er
 	return bridge.Endpoint{URL: status.URL, Instance: status.PID}, err
 }
 
-func (a bridgedApp) status(ctx context.Context) (status api.Status, err error) {
+func (a *bridgedApp) status(ctx context.Context) (status api.Status, err error) {
 	app, err := client.Dial(a.data)
 	if err != nil {
 		return status, err
@@ -125,10 +126,12 @@ func (a bridgedApp) status(ctx context.Context) (status api.Status, err error) {
 	return status, err
 }
 
-func (a bridgedApp) start(ctx context.Context) (status api.Status, err error) {
+func (a *bridgedApp) start(ctx context.Context) (status api.Status, err error) {
 	dropAgentVariables()
 	started := false
-	if desktop := launch.Desktop(); desktop != "" && launch.HasDisplay() {
+	// A window can fail just after the app has begun to answer. The next start then does without.
+	if desktop := launch.Desktop(); desktop != "" && launch.HasDisplay() && time.Since(a.windowTried) > 15*time.Second {
+		a.windowTried = time.Now()
 		_, err = launch.App(ctx, a.data, desktop, "--hidden")
 		started = err == nil
 	}
