@@ -5,6 +5,8 @@ import (
 	"syscall"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"runboard/app/apptest"
 	"runboard/backend/api"
 )
@@ -20,6 +22,10 @@ exec sleep 600
 
 func TestAProcessThatBreaksAwayIsStillTheRuns(t *testing.T) {
 	t.Parallel()
+	var locks unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_LOCKS, &locks) != nil || locks.Max != unix.RLIM_INFINITY {
+		t.Skip("the limit on file locks is taken, as it is inside a run of another Runboard")
+	}
 	const leave = `env -i PATH="$PATH" HOME="$HOME" RUNBOARD_HOME="$RUNBOARD_HOME" setsid -f ./breakaway.sh "$@"`
 	app := apptest.New(t)
 	app.Write("breakaway.sh", breakaway)
