@@ -260,11 +260,15 @@ func TestHandoffCarriesOnAfterAQuitAndAnAnswer(t *testing.T) {
 	}
 }
 
-func TestHandoffKeepsTheEndOfAFlood(t *testing.T) {
+func TestHandoffKeepsTheEndOfALongTranscript(t *testing.T) {
 	a := handoffApp(t)
-	handOver(a, "T-1", oneTurn(agenttest.Step{"flood": apptest.Args{"count": 50, "size": 100_000}}, agenttest.Step{"think": "The end."}))
+	var steps []agenttest.Step
+	for range 1100 {
+		steps = append(steps, agenttest.Step{"think": strings.Repeat("a", 40)}, agenttest.Step{"say": "b"})
+	}
+	handOver(a, "T-1", oneTurn(append(steps, agenttest.Step{"think": strings.Repeat("é", 70_000)})...))
 	lines := transcriptOf(a, conversationIn(a, "T-1", api.AgentFinished))
-	if size := len(strings.Join(lines, "")); size > 4<<20+256<<10 || !strings.HasPrefix(lines[0], "brief: ") || lines[len(lines)-1] != "thought: The end." {
-		t.Errorf("%d bytes in %d messages", size, len(lines))
+	if len(lines) > 2010 || !strings.HasPrefix(lines[0], "brief: ") || strings.Count(strings.Join(lines[len(lines)-3:], ""), "é") != 70_000 {
+		t.Errorf("%d messages, the last of %d bytes", len(lines), len(lines[len(lines)-1]))
 	}
 }
