@@ -29,7 +29,8 @@ const Patience = 60 * time.Second
 // Main is the TestMain of a package that uses App.
 func Main(m *testing.M) {
 	shellworker.MainIfAsked()
-	if filepath.Base(os.Args[0]) == "runboard" {
+	// The app starts itself by its real path, and that must not run the tests again.
+	if filepath.Base(os.Args[0]) == "runboard" || len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
 		os.Exit(cli.Main(os.Args[1:]))
 	}
 	os.Exit(m.Run())

@@ -60,32 +60,37 @@ func peers(b *testing.B, app *apptest.App) (names []string, work []func()) {
 
 func BenchmarkCoveredCommand(b *testing.B) {
 	for _, rules := range []int{200, 2000} {
-		app := newApp(b)
-		app.Start()
-		patterns := []string{"uname"}
-		for i := range rules - 1 {
-			patterns = append(patterns, fmt.Sprintf("tool%d build", i))
-		}
-		app.Allow(patterns...)
-		uname, err := exec.LookPath("uname")
+		b.Run(fmt.Sprint(rules), func(b *testing.B) { coveredCommand(b, rules) })
+	}
+}
+
+func coveredCommand(b *testing.B, rules int) {
+	app := newApp(b)
+	allowlist := []apptest.Args{{"pattern": "uname"}}
+	for i := range rules - 1 {
+		allowlist = append(allowlist, apptest.Args{"pattern": fmt.Sprintf("tool%d build", i)})
+	}
+	app.Write(".agent/exec-allowlist.json", allowlist)
+	app.Start()
+	app.Trust()
+	uname, err := exec.LookPath("uname")
+	apptest.Must(b, err)
+	spawn := func() {
+		command := exec.Command(uname)
+		command.Env = app.Env
+		_, err := command.Output()
 		apptest.Must(b, err)
-		spawn := func() {
-			command := exec.Command(uname)
-			command.Env = app.Env
-			_, err := command.Output()
-			apptest.Must(b, err)
-		}
-		args := apptest.Args{"command": "uname", "project": app.Project}
-		took := medians(2000, spawn, calling(b, app.AgentSpeaking("bench", revision).Client, "run_command", args, "Linux"))
-		report(fmt.Sprintf("Covered uname, %d rules; a bare spawn", rules), took[1], took[0], peakMemory(b, app.PID()))
-		if rules == 200 {
-			names, work := peers(b, app)
-			for i, name := range names {
-				took := medians(200, spawn, work[i])
-				report("  the same through "+name, took[1], took[0], "")
-			}
-		}
-		app.Stop()
+	}
+	args := apptest.Args{"command": "uname", "project": app.Project}
+	took := medians(3000, spawn, calling(b, app.AgentSpeaking("bench", revision).Client, "run_command", args, "Linux"))
+	report(fmt.Sprintf("Covered uname, %d rules; a bare spawn", rules), took[1], took[0], peakMemory(b, app.PID()))
+	if rules > 200 {
+		return
+	}
+	names, work := peers(b, app)
+	for i, name := range names {
+		took := medians(200, spawn, work[i])
+		report("  the same through "+name, took[1], took[0], "")
 	}
 }
 

@@ -23,6 +23,7 @@ func newApp(b *testing.B) *apptest.App {
 		program, _ = filepath.Abs("../../build/bin/runboard")
 	}
 	app := apptest.New(b)
+	app.Env = append(app.Env, "RUNBOARD_CPU_PROFILE="+os.Getenv("RUNBOARD_CPU_PROFILE"))
 	link := filepath.Join(app.Bin, "runboard")
 	apptest.Must(b, os.Remove(link))
 	apptest.Must(b, os.Symlink(program, link))

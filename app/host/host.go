@@ -63,7 +63,6 @@ type Host struct {
 	Workspace  *workspace.Workspace
 	Gate       *gate.Gate
 	Exec       *mcpserver.Server
-	features
 
 	closers []func()
 	closing sync.Once
@@ -110,7 +109,7 @@ func Open(options Options) (*Host, error) {
 	h := &Host{Options: options, Router: rpc.NewRouter(), Bus: &events.Bus{}, Masker: secrets.NewMasker(), quit: make(chan struct{})}
 	h.Quit = sync.OnceFunc(func() { close(h.quit) })
 	h.OnClose(unlock)
-	for _, step := range []func() error{h.openLog, h.openData, h.wireCore, h.wireFeatures, h.start, h.openDoors} {
+	for _, step := range []func() error{h.startProfile, h.openLog, h.openData, h.wireCore, h.wireFeatures, h.start, h.openDoors} {
 		if err := step(); err != nil {
 			slog.Error("start", "error", err)
 			h.Close()

@@ -63,7 +63,7 @@ func (h *Host) saveSettings(_ context.Context, settings api.Settings) (api.Setti
 	}
 	var argv []string
 	if settings.StartAtLogin {
-		argv = []string{launch.CommandLine(), "serve"}
+		argv = []string{launch.CommandLine(), "serve-background"}
 		if desktop := launch.Desktop(); desktop != "" {
 			argv = []string{desktop, "--hidden"}
 		}

@@ -22,6 +22,11 @@ func TestTheCommandLineWorksWithTheAppNotRunning(t *testing.T) {
 	if app.MustCLI("init"); app.Read(actionsFile)+app.Read(allowlistFile) != written || strings.Contains(written, "deploy") {
 		t.Errorf("init overwrote something, or accepted deploy: %s", written)
 	}
+	app.Start()
+	if history := apptest.Do(app, api.ListHistory, api.HistoryInput{}); len(history) != 2 || !strings.Contains(history[0].Note, "git status") {
+		t.Errorf("the starter set is not one decision: %+v", history)
+	}
+	app.Stop()
 	for command, want := range map[string]string{"git status | head -3": "run", "rm -rf x": "ask", "echo 'open": "invalid"} {
 		if got := app.MustCLI("check", "--json", command); !strings.HasPrefix(got, `{"verdict":"`+want+`","reason":"`) {
 			t.Errorf("check %s: %s", command, got)

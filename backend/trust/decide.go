@@ -1,13 +1,17 @@
 package trust
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/store"
 )
+
+const maxListedApart = 3
 
 // change is what accepting an api.Change does.
 type change struct {
@@ -128,6 +132,15 @@ func (l *Ledger) apply(by string, ruling api.Ruling, changes []change) error {
 			records[Hash(entry.Content)] = record{entry: entry, acceptedAt: time.Now()}
 		}
 		history = append(history, api.HistoryEntry{Project: l.project, Ruling: ruling, Subject: c.shown.Summary, By: by})
+	}
+	// A starter set or a clone is one decision, and its entries would bury the others.
+	if len(history) > maxListedApart {
+		var summaries []string
+		for _, entry := range history {
+			summaries = append(summaries, entry.Subject)
+		}
+		history = history[:1]
+		history[0].Subject, history[0].Note = fmt.Sprintf("%d %s changes", len(summaries), l.kind), strings.Join(summaries, "; ")
 	}
 	records = l.reconciled(records)
 	if err := l.save(l.db.Decide, records, history); err != nil {

@@ -1,0 +1,130 @@
+package story
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"runboard/app/apptest"
+	"runboard/backend/api"
+)
+
+// A release's data holds its project's absolute path, so that is the same on every machine.
+const releasedRoot = "/tmp/runboard-released"
+
+// appAtFixedRoot works in releasedRoot, once no other test run does.
+func appAtFixedRoot(t *testing.T) *apptest.App {
+	lock, err := os.Open("/tmp")
+	apptest.Must(t, err)
+	apptest.Must(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
+	apptest.Must(t, os.RemoveAll(releasedRoot))
+	t.Cleanup(func() { _, _ = os.RemoveAll(releasedRoot), lock.Close() })
+	app := apptest.New(t)
+	apptest.Must(t, os.MkdirAll(releasedRoot, 0o755))
+	app.Project = releasedRoot
+	app.Git("init", "-q", "-b", "main")
+	return app
+}
+
+// TestWriteReleaseFixture leaves this version's data in testdata/released. Run it once for each release:
+//
+//	RUNBOARD_RELEASE=1 go test ./app/story -run TestWriteReleaseFixture
+func TestWriteReleaseFixture(t *testing.T) {
+	if os.Getenv("RUNBOARD_RELEASE") == "" {
+		t.Skip("only for a release")
+	}
+	app := appAtFixedRoot(t)
+	app.Write("source.txt", "proven\n")
+	app.Write(".mcp.json", `{"mcpServers": {"local": {"command": "true"}}}`)
+	app.Start()
+	app.Trust()
+	app.MustCLI("servers", "share", "local")
+	app.Allow("seq", "echo")
+	apptest.Do(app, api.SaveRule, api.SaveRuleInput{Project: app.Project, Private: true, Rule: api.Rule{Pattern: "rm", Decision: api.DecisionDeny}})
+	app.AddAction(api.Action{Name: "test", Command: "cat source.txt"})
+	apptest.Do(app, api.SaveColumns, api.SaveColumnsInput{Project: app.Project, Columns: []api.Column{{Name: "Backlog"}, {Name: "Done", Requires: []string{"test"}}}})
+	settings := apptest.Do(app, api.GetSettings, api.None{})
+	settings.MaxRuns = 5
+	apptest.Do(app, api.SaveSettings, settings)
+
+	agent := app.Agent("claude")
+	card := apptest.Do(app, api.CreateCard, api.CreateCardInput{Project: app.Project, Title: "Ship it", Body: "- [x] Written\n"})
+	agent.Call("run_action", apptest.Args{"name": "test", "card": card.ID})
+	apptest.Do(app, api.MoveCard, api.MoveCardInput{Project: app.Project, Card: card.ID, Column: "Done"})
+	agent.Run("seq 50000")
+	remembered := agent.Ask("for n in 1; do echo $n; done")
+	app.Answer(remembered.RequestID, api.AnswerAlways)
+	agent.Read(remembered.RunID)
+	apptest.Do(app, api.AnswerRequest, api.AnswerInput{ID: agent.Ask("touch denied").RequestID, Answer: api.AnswerDeny, Note: "not now"})
+	agent.Ask("touch parked")
+	app.Eventually("the log is compressed", func() bool {
+		spooled, _ := filepath.Glob(app.Data + "/output/*")
+		return len(spooled) == 0
+	})
+	app.Stop()
+
+	fixture := filepath.Join("testdata/released", api.Version)
+	apptest.Must(t, os.RemoveAll(app.Path(".git")))
+	apptest.Must(t, os.CopyFS(fixture+"/project", os.DirFS(app.Project)))
+	apptest.Must(t, os.WriteFile(fixture+"/runboard.db", []byte(app.Read(app.Data+"/runboard.db")), 0o644))
+}
+
+func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
+	t.Parallel()
+	fixtures, _ := filepath.Glob("testdata/released/*")
+	if len(fixtures) == 0 {
+		t.Fatal("there is no fixture")
+	}
+	for _, fixture := range fixtures {
+		t.Run(filepath.Base(fixture), func(t *testing.T) { expectReleaseOpens(t, fixture) })
+	}
+}
+
+func expectReleaseOpens(t *testing.T, fixture string) {
+	app := appAtFixedRoot(t)
+	apptest.Must(t, os.CopyFS(app.Project, os.DirFS(fixture+"/project")))
+	database, err := os.ReadFile(fixture + "/runboard.db")
+	apptest.Must(t, err)
+	app.Write(app.Data+"/runboard.db", string(database))
+	// Requests expire, so the parked one is made as young as it was.
+	db := openDatabase(app)
+	execSQL(t, db, "UPDATE requests SET shown = json_set(shown, '$.created_at', strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))")
+	apptest.Must(t, db.Close())
+	app.Start()
+
+	if status := apptest.Do(app, api.GetStatus, api.None{}); len(status.Notices) > 0 || len(changesOf(app)) > 0 {
+		t.Fatalf("notices %v, and changes %v", status.Notices, changesOf(app))
+	}
+	for command, want := range map[string]api.Outcome{"seq 3": "run", "rm x": "deny", "cat source.txt": "run", "for n in 1; do echo $n; done": "run"} {
+		if got := verdictOn(app, command); got != want {
+			t.Errorf("%s should %s, got %s", command, want, got)
+		}
+	}
+	runs := app.Runs()
+	if len(runs) != 3 || app.MustCLI("log", runs[2].RunID) != "proven\n" || strings.Count(app.MustCLI("log", runs[1].RunID), "\n") != 50000 {
+		t.Errorf("the runs: %+v", runs)
+	}
+	if latest := apptest.Do(app, api.ListHistory, api.HistoryInput{})[0]; latest.Subject != "touch denied" || latest.Note != "not now" {
+		t.Errorf("the history: %+v", latest)
+	}
+	card := apptest.Do(app, api.GetBoard, app.Ref()).Cards[0]
+	if card.Title != "Ship it" || card.Column != "Done" || card.Entry == nil || card.Entry.State != api.EntryProven {
+		t.Errorf("the card: %+v", card)
+	}
+	if check := apptest.Do(app, api.GetChecks, app.Ref()).Shared["test"]; check.State != api.CheckPassed {
+		t.Errorf("the proof: %+v", check)
+	}
+	if server := apptest.Do(app, api.InspectServer, api.ServerRef{Project: app.Project, Name: "local"}).Server; !server.Shared {
+		t.Errorf("the server: %+v", server)
+	}
+	if settings := apptest.Do(app, api.GetSettings, api.None{}); settings.MaxRuns != 5 {
+		t.Errorf("the settings: %+v", settings)
+	}
+	parked := app.Pending()[0]
+	app.Answer(parked.ID, api.AnswerOnce)
+	if got := app.Agent("claude").Read(parked.RunID); got.Code() != 0 || !app.Exists("parked") {
+		t.Errorf("the parked request: %+v", got)
+	}
+}
