@@ -22,5 +22,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # Servers of the older protocol revisions still announce changes on that stream.
+      - { path: backend/hub/, text: "SA1019: transport.WithContinuousListening" }
 formatters:
   enable: [gofmt]

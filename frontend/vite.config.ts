@@ -8,7 +8,12 @@ const backend = process.env.RUNBOARD_UI && new URL(process.env.RUNBOARD_UI).orig
 export default defineConfig({
   plugins: [react(), tailwind()],
   resolve: { alias: { "@": "/src" } },
-  build: { target: ["safari16.4", "chrome111", "firefox128"], assetsInlineLimit: 0, reportCompressedSize: false },
+  build: {
+    target: ["safari16.4", "chrome111", "firefox128"],
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
+  },
   server: {
     host: "127.0.0.1",
     proxy: backend ? { "/api": { target: backend, changeOrigin: true, headers: { origin: backend } } } : undefined,

@@ -81,7 +81,7 @@ func coveredCommand(b *testing.B, rules int) {
 		_, err := command.Output()
 		apptest.Must(b, err)
 	}
-	args := apptest.Args{"command": "uname", "project": app.Project}
+	args := apptest.Args{"command": "uname"}
 	took := medians(3000, spawn, calling(b, app.AgentSpeaking("bench", revision).Client, "run_command", args, "Linux"))
 	report(fmt.Sprintf("Covered uname, %d rules; a bare spawn", rules), took[1], took[0], peakMemory(b, app.PID()))
 	if rules > 200 {
@@ -142,6 +142,6 @@ func BenchmarkGateway(b *testing.B) {
 	app.Answer(asked.RequestID, api.AnswerAlways)
 	took := medians(3000,
 		calling(b, stdioServer(b, app.Env, "node", app.Path("trivial.cjs")), "ping", apptest.Args{}, "pong"),
-		calling(b, agent.Client, "trivial__ping", apptest.Args{"project": app.Project}, "pong"))
+		calling(b, agent.Client, "trivial__ping", apptest.Args{}, "pong"))
 	report("An allowed call through the gateway; a direct one", took[1], took[0], "")
 }

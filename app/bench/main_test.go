@@ -4,6 +4,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,17 +17,16 @@ import (
 	"runboard/app/apptest"
 )
 
-// newApp is a scratch app that runs build/bin/runboard, or the program in RUNBOARD_BIN.
+var program, _ = filepath.Abs(cmp.Or(os.Getenv("RUNBOARD_BIN"), "../../build/bin/runboard"))
+
+// newApp is a scratch app that runs the built program.
 func newApp(b *testing.B) *apptest.App {
-	program := os.Getenv("RUNBOARD_BIN")
-	if program == "" {
-		program, _ = filepath.Abs("../../build/bin/runboard")
-	}
 	app := apptest.New(b)
 	app.Env = append(app.Env, "RUNBOARD_CPU_PROFILE="+os.Getenv("RUNBOARD_CPU_PROFILE"))
 	link := filepath.Join(app.Bin, "runboard")
 	apptest.Must(b, os.Remove(link))
 	apptest.Must(b, os.Symlink(program, link))
+	b.Chdir(app.Project) // As an agent would be.
 	return app
 }
 

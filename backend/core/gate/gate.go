@@ -102,7 +102,8 @@ type Exit struct {
 	// Payload reaches waiting callers in Result, and is kept a while for those who come back.
 	Payload any
 
-	lingering *proc.Process
+	// process may have left children behind.
+	process *proc.Process
 }
 
 // Result is the answer to a call.

@@ -58,10 +58,10 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	default:
 		run.Status, run.Error = api.StatusStopped, cause.Error()
 	}
-	if exit.lingering != nil && run.Status != api.StatusFinished {
-		exit.lingering.Stop()
-	} else if exit.lingering != nil {
-		g.watchLingering(t.id, exit.lingering, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
+	if exit.process != nil && run.Status != api.StatusFinished {
+		exit.process.Stop()
+	} else if exit.process != nil {
+		g.watchLingering(t.id, exit.process, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
 	}
 	g.finish(t, run, log, exit.Payload)
 }

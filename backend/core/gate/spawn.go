@@ -91,9 +91,5 @@ func (g *Gate) spawn(ctx context.Context, run Execution, spec proc.Spec, input [
 		process.Stop()
 		<-process.Done()
 	}
-	exit := Exit{Code: process.ExitCode()}
-	if process.Lingering() {
-		exit.lingering = process
-	}
-	return exit
+	return Exit{Code: process.ExitCode(), process: process}
 }

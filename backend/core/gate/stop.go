@@ -54,8 +54,10 @@ func (g *Gate) watchLingering(runID string, left *proc.Process, deadline time.Ti
 	g.lingering[runID] = left
 	g.mu.Unlock()
 	g.working.Go(func() {
-		g.whileLingering(left, deadline)
-		left.Stop()
+		if left.Lingering() { // Looked at here, so that the caller's answer does not wait for it.
+			g.whileLingering(left, deadline)
+			left.Stop()
+		}
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		delete(g.lingering, runID)
