@@ -98,7 +98,7 @@ tasks:
         msg: The agents need Node.js 22 or later.
     cmd: |
       export PATH="{{dir .NODE}}:$PATH"
-      test -d build/agents/node_modules || npm --prefix build/agents ci --no-audit --no-fund
+      test -d build/agents/node_modules || npm --prefix build/agents install --no-save --no-audit --no-fund
       go test -count=1 -timeout 30m -v -tags agents ./app/realagents/...
 
   bench:
@@ -109,7 +109,7 @@ tasks:
       RUNBOARD_PEERS: "{{if .PEERS}}{{.ROOT_DIR}}/build/peers/node_modules{{end}}"
     cmds:
       # Without scripts, since one of them reports each install to its makers.
-      - test -z "$RUNBOARD_PEERS" || test -d "$RUNBOARD_PEERS" || npm --prefix build/peers ci --ignore-scripts --no-audit --no-fund
+      - test -z "$RUNBOARD_PEERS" || test -d "$RUNBOARD_PEERS" || npm --prefix build/peers install --no-save --ignore-scripts --no-audit --no-fund
       - go test ./app/bench -run none -bench . -benchtime 1x -timeout 30m | grep -vE '^(goos|goarch|pkg|Benchmark.*ns/op)'
       - task: bench:window
     set: [pipefail]
@@ -184,7 +184,8 @@ tasks:
     status:
       - cmp -s {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
     cmds:
-      - npm --prefix {{.FOLDER}} ci --no-audit --no-fund --loglevel error
+      # Not npm ci, which refuses a lock file that lacks another platform's optional binaries.
+      - npm --prefix {{.FOLDER}} install --no-save --no-audit --no-fund --loglevel error
       - cp {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
 
   system:build:
