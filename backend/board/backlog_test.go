@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,5 +82,7 @@ func TestBacklogProgramWithItsOwnFolderAndIDs(t *testing.T) {
 	p.write("pm/work/completed/abc-007 - Old.md", "---\nid: ABC-007\ntitle: Old\nstatus: Done\n---\n")
 	equal(t, p.create(Draft{Title: "Ours"}).Path, "pm/work/tasks/abc-008 - ours.md")
 	equal(t, viewTask(p, backlog, "ABC-008").Title, "Ours")
-	equal(t, Owned(p.root), []string{".agent", "pm/work", "backlog.config.yml"})
+	for name, owned := range map[string]bool{"pm/work/tasks": true, "backlog.config.yml": true, "pm/work": false} {
+		equal(t, slices.Contains(Owned(p.root), name), owned)
+	}
 }

@@ -109,12 +109,22 @@ func (l layout) mainFormat(counts map[api.BoardFormat]int) api.BoardFormat {
 
 var formats = []api.BoardFormat{api.FormatIKanban, api.FormatSpeccify, api.FormatBacklog}
 
+var backlogFolders = []string{"tasks", "drafts", "completed", "archive", "milestones", "decisions", "docs", ".locks"}
+
 // Owned gives the paths that belong to a project's board and settings, not to its code.
 func Owned(root string) []string {
 	l, _ := findLayout(root)
 	owned := []string{agentDir}
 	for _, b := range l.backlogs {
-		owned = append(owned, b.dir, cmp.Or(b.config, b.dir))
+		if b.dir == "backlog" || b.dir == ".backlog" {
+			owned = append(owned, b.dir, cmp.Or(b.config, b.dir))
+			continue
+		}
+		// A setting can name any folder, such as src, and must not take the code in it out of the proof.
+		for _, folder := range backlogFolders {
+			owned = append(owned, b.dir+"/"+folder)
+		}
+		owned = append(owned, b.config)
 	}
 	return owned
 }
