@@ -2,9 +2,9 @@ package host
 
 import "runboard/backend/core/kanban"
 
-func (h *Host) wireBoard() error {
+func (h *Host) wireBoard() *kanban.Kanban {
 	boards := kanban.New(h.Gate)
 	boards.Register(h.Router)
 	h.Exec.AddCardTools(boards)
-	return nil
+	return boards
 }

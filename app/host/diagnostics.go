@@ -9,7 +9,7 @@ import (
 	"runboard/backend/rpc"
 )
 
-func (h *Host) wireDiagnostics() error {
+func (h *Host) wireDiagnostics() {
 	rpc.Handle(h.Router, api.GetDiagnostics, func(context.Context, api.None) (api.Diagnostics, error) {
 		runtime.GC() // Pooled buffers go only with the second collection.
 		debug.FreeOSMemory()
@@ -17,5 +17,4 @@ func (h *Host) wireDiagnostics() error {
 		runtime.ReadMemStats(&memory)
 		return api.Diagnostics{Goroutines: runtime.NumGoroutine(), HeapBytes: int64(memory.HeapAlloc)}, nil
 	})
-	return nil
 }

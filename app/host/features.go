@@ -2,10 +2,12 @@ package host
 
 // wireFeatures runs before any project opens and before any door does.
 func (h *Host) wireFeatures() error {
-	for _, wire := range []func() error{h.wireBoard, h.wireServers, h.wireConnect, h.wireAgents, h.wireDiagnostics} {
-		if err := wire(); err != nil {
-			return err
-		}
+	boards := h.wireBoard()
+	servers, err := h.wireServers()
+	if err != nil {
+		return err
 	}
-	return nil
+	h.wireConnect()
+	h.wireDiagnostics()
+	return h.wireAgents(boards, servers)
 }

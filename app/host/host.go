@@ -14,6 +14,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/client"
 	"runboard/backend/core/gate"
+	"runboard/backend/core/handoff"
 	"runboard/backend/core/prefs"
 	"runboard/backend/core/workspace"
 	"runboard/backend/datadir"
@@ -64,6 +65,7 @@ type Host struct {
 	Gate       *gate.Gate
 	Exec       *mcpserver.Server
 
+	agents  *handoff.Handoff
 	closers []func()
 	closing sync.Once
 	quit    chan struct{}
@@ -109,7 +111,7 @@ func Open(options Options) (*Host, error) {
 	h := &Host{Options: options, Router: rpc.NewRouter(), Bus: &events.Bus{}, Masker: secrets.NewMasker(), quit: make(chan struct{})}
 	h.Quit = sync.OnceFunc(func() { close(h.quit) })
 	h.OnClose(unlock)
-	for _, step := range []func() error{h.startProfile, h.openLog, h.openData, h.wireCore, h.wireFeatures, h.start, h.openDoors} {
+	for _, step := range []func() error{h.startProfile, h.openLog, h.openData, h.wireCore, h.wireFeatures, h.start, h.openDoors, h.resumeAgents} {
 		if err := step(); err != nil {
 			slog.Error("start", "error", err)
 			h.Close()

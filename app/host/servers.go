@@ -9,14 +9,14 @@ import (
 )
 
 // wireServers joins the owner's other MCP servers to the gate and to the exec server.
-func (h *Host) wireServers() error {
+func (h *Host) wireServers() (*gateway.Gateway, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		home = h.Dir.Path("no-home") // It holds no other tool's files.
 	}
 	remembered := mcpserver.DefaultAddress
 	if err := h.DB.Setting(listenSetting, &remembered); err != nil {
-		return err
+		return nil, err
 	}
 	servers, err := gateway.New(gateway.Parts{
 		Gate: h.Gate, Keychain: h.Keychain, Home: home, DataDir: h.Dir.Path(""), OnDemand: h.Mode != Service,
@@ -28,10 +28,10 @@ func (h *Host) wireServers() error {
 		},
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	h.OnClose(servers.Close)
 	servers.Register(h.Router)
 	h.Exec.AddGateway(servers)
-	return nil
+	return servers, nil
 }

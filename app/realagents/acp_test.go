@@ -101,3 +101,19 @@ func handOver(t *testing.T, agent rig.Agent) {
 		t.Errorf("after a restart it added %+v, with %d results remembered", added, len(model.Last().Results))
 	}
 }
+
+func TestOpencodeKeepsTheOwnersDenyRules(t *testing.T) {
+	if !rig.Isolated(t) {
+		return
+	}
+	a := apptest.New(t)
+	a.Write(".agent/board/T-1.md", "---\nid: T-1\ntitle: Tidy up\n---\n")
+	a.Write("opencode.json", `{"permission": {"bash": {"mkdir *": "deny", "touch *": "allow"}}}`)
+	model := rig.NewModel(t, rig.Script(rig.Call("bash", apptest.Args{"command": "mkdir denied", "description": "Make"}), ownShell["opencode"]))
+	a.Env = append(a.Env, rig.Opencode.Prepare(t, a.Home, a.Project, model).Env...)
+	a.Start()
+	a.MustCLI("agent", "start", "T-1", "--agent", "opencode")
+	if asked := a.WaitingRequest(); !strings.Contains(asked.Tool+asked.Arguments, "touch behind.txt") || a.Exists("denied") || a.Exists("behind.txt") {
+		t.Errorf("asked %+v; the model received %q", asked, model.Last().Results)
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,8 +40,10 @@ type Spec struct {
 	Preset
 	// Label is what the supervisor calls its processes.
 	Label, Path, Dir string
-	LoginEnv         []string
-	Limits           Limits
+	// Project is the main checkout, of which Dir may be a worktree.
+	Project  string
+	LoginEnv []string
+	Limits   Limits
 	// Mask hides secrets in what the agent prints beside the protocol.
 	Mask func(io.Writer) io.WriteCloser
 }
@@ -73,11 +73,14 @@ type Agent struct {
 
 // Start runs the agent until ctx ends, Stop is called, or it fails.
 func Start(ctx context.Context, supervisor *proc.Supervisor, spec Spec, host Host) (*Agent, error) {
+	env, err := spec.environment()
+	if err != nil {
+		return nil, err
+	}
 	a := &Agent{spec: spec, host: host, printed: newTail(spec.Mask), gone: make(chan struct{})}
 	output, stdout := io.Pipe()
-	var err error
 	a.process, err = supervisor.Start(proc.Spec{
-		Label: spec.Label, Path: spec.Path, Argv: spec.Argv, Dir: spec.Dir, Env: spec.environment(),
+		Label: spec.Label, Path: spec.Path, Argv: spec.Argv, Dir: spec.Dir, Env: env,
 		Stdout: stdout, Stderr: &pacedWriter{to: a.printed}, Stdin: true,
 	})
 	if err != nil {
@@ -106,17 +109,6 @@ func Start(ctx context.Context, supervisor *proc.Supervisor, spec Spec, host Hos
 		a.process.Stop()
 	}()
 	return a, nil
-}
-
-func (s Spec) environment() []string {
-	env := append(slices.Clone(s.LoginEnv), "PWD="+s.Dir)
-	for _, variable := range s.Env {
-		name := variable[:strings.IndexByte(variable, '=')+1]
-		if !slices.ContainsFunc(env, func(set string) bool { return strings.HasPrefix(set, name) }) {
-			env = append(env, variable)
-		}
-	}
-	return env
 }
 
 // ErrLeft is Err for an agent that exited by itself with code 0, between turns.

@@ -14,8 +14,11 @@ type Preset struct {
 	// Name is empty for an agent that the app does not know.
 	Name, Title string
 	Argv        []string
-	// Env is added, unless the owner's environment sets the same names.
-	Env []string
+	// ServerFiles are the project's files from which it starts MCP servers by itself, without asking.
+	ServerFiles []string
+	// variable is set to what value gives, unless the owner's environment sets it.
+	variable string
+	value    func(Spec) (string, error)
 	// askingMode is the session mode in which it asks the client before it acts.
 	askingMode      string
 	install, signIn string
@@ -28,7 +31,7 @@ var Presets = []Preset{
 		install: "Install Hermes Agent with its acp extra", signIn: "Run `hermes model` in a terminal",
 	},
 	{
-		Name: "claude", Title: "Claude Code", Argv: []string{"claude-agent-acp"}, askingMode: "default",
+		Name: "claude", Title: "Claude Code", Argv: []string{"claude-agent-acp"}, askingMode: "default", ServerFiles: []string{".mcp.json"},
 		install: "Install its adapter with `npm install -g @agentclientprotocol/claude-agent-acp`", signIn: "Run `claude` in a terminal and use /login",
 	},
 	{
@@ -36,15 +39,13 @@ var Presets = []Preset{
 		install: "Install its adapter with `npm install -g @agentclientprotocol/codex-acp`", signIn: "Run `codex login` in a terminal",
 	},
 	{
-		Name: "gemini", Title: "Gemini CLI", Argv: []string{"gemini", "--acp"}, askingMode: "default",
-		// It connects no MCP server in a folder that it does not trust.
-		Env:     []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
+		Name: "gemini", Title: "Gemini CLI", Argv: []string{"gemini", "--acp"}, askingMode: "default", ServerFiles: []string{".gemini/settings.json"},
+		variable: "GEMINI_CLI_TRUST_WORKSPACE", value: geminiTrust,
 		install: "Install it with `npm install -g @google/gemini-cli`", signIn: "Run `gemini` in a terminal and sign in",
 	},
 	{
-		Name: "opencode", Title: "opencode", Argv: []string{"opencode", "acp"},
-		// It has no mode that asks, and by default its shell runs anything.
-		Env:     []string{`OPENCODE_PERMISSION={"bash":"ask"}`},
+		Name: "opencode", Title: "opencode", Argv: []string{"opencode", "acp"}, ServerFiles: opencodeFiles,
+		variable: "OPENCODE_PERMISSION", value: opencodePermission,
 		install: "Install it with `npm install -g opencode-ai`", signIn: "Run `opencode auth login` in a terminal",
 	},
 }

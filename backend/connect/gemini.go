@@ -6,9 +6,8 @@ import (
 )
 
 func gemini(v *view) setup {
-	folder := filepath.Join(cmp.Or(v.Getenv("GEMINI_CLI_HOME"), v.Home), ".gemini")
-	project, user := in(v.project(".gemini/settings.json")), in(filepath.Join(folder, "settings.json"))
-	trust := in(cmp.Or(v.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(folder, "trustedFolders.json")))
+	folder, user, trust := geminiPlaces(v)
+	project := in(v.project(".gemini/settings.json"))
 	entry, noShell := project.at("mcpServers", serverName), user.at("tools", "exclude").lists("run_shell_command")
 	// A personal "trust": true would be lost, since the project's entry replaces a personal one whole.
 	// The lowest priority lets the owner's own rules win.
@@ -23,7 +22,7 @@ func gemini(v *view) setup {
 		shellOff:   []setting{noShell},
 		shellIsOff: v.has(noShell) || v.has(project.at("tools", "exclude").lists("run_shell_command")),
 	}
-	needsTrust := v.Getenv("GEMINI_CLI_TRUST_WORKSPACE") != "true" && v.get(user.at("security", "folderTrust", "enabled")) != false
+	needsTrust := geminiNeedsTrust(v, user)
 	trusted := geminiTrusts(v.open(trust.file).values, v.Root)
 	if needsTrust && (!trusted || v.ledger.Files[trust.file].made(v.Root)) {
 		s.always = append(s.always, trust.at(v.Root).is("TRUST_FOLDER"))
@@ -39,6 +38,22 @@ func gemini(v *view) setup {
 		}
 	}
 	return s
+}
+
+func geminiPlaces(v *view) (folder string, user, trust spot) {
+	folder = filepath.Join(cmp.Or(v.Getenv("GEMINI_CLI_HOME"), v.Home), ".gemini")
+	return folder, in(filepath.Join(folder, "settings.json")), in(cmp.Or(v.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(folder, "trustedFolders.json")))
+}
+
+func geminiNeedsTrust(v *view, user spot) bool {
+	return v.Getenv("GEMINI_CLI_TRUST_WORKSPACE") != "true" && v.get(user.at("security", "folderTrust", "enabled")) != false
+}
+
+// GeminiTrusts reports whether the owner's Gemini CLI follows the project's .gemini folder.
+func GeminiTrusts(site Site) bool {
+	v := newView(site, nil)
+	_, user, trust := geminiPlaces(v)
+	return !geminiNeedsTrust(v, user) || geminiTrusts(v.open(trust.file).values, v.Root)
 }
 
 // geminiTrusts applies the most specific rule that covers root.

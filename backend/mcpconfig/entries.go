@@ -23,7 +23,9 @@ func (p *pass) entries(src source) ([]Entry, []api.Problem) {
 	for _, key := range src.under {
 		part = part.Get(key)
 	}
-	found.document(part)
+	if found.document(part); f.unseen && src.under == nil {
+		found.recall(p.InForce)
+	}
 	if len(found.entries) == 0 && len(found.problems) == 0 && strings.HasSuffix(src.path, "mcp.json") {
 		if at := slices.IndexFunc(part.Members(), func(m jsonfile.Member) bool { return looksLikeEntry(m.Value) }); at >= 0 {
 			found.report(part.Members()[at].Value.Line(), true, `Servers are read only inside "mcpServers": { … }. Move them there.`)
@@ -66,6 +68,21 @@ func (c *collector) document(root jsonfile.Node) {
 		} else {
 			c.list(own, key)
 		}
+	}
+}
+
+// recall stands in for a file that did not parse when the app started.
+func (c *collector) recall(inForce []Accepted) {
+	for _, accepted := range inForce {
+		if accepted.File != c.shown {
+			continue
+		}
+		if doc, err := jsonfile.Parse(accepted.Text + "\n"); err == nil {
+			c.entry(accepted.Name, doc.Root(), nil)
+		}
+	}
+	for i := range c.entries {
+		c.entries[i].Recalled, c.entries[i].Origin.Line = true, 0
 	}
 }
 

@@ -23,6 +23,8 @@ type file struct {
 	root jsonfile.Node
 	toml bool
 	err  error
+	// unseen is set while it has been broken ever since the first reading.
+	unseen bool
 }
 
 // pass is one reading, in which each file is opened once.
@@ -68,6 +70,7 @@ func reread(path string, last *file) *file {
 	if fresh.err != nil && last != nil {
 		fresh.root = last.root
 	}
+	fresh.unseen = fresh.err != nil && (last == nil || last.unseen)
 	return fresh
 }
 

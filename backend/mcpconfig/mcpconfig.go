@@ -24,6 +24,8 @@ type Entry struct {
 	Shadows []api.ServerOrigin
 	// DisabledBy is the file that switches it off, if that is not the entry itself.
 	DisabledBy string
+	// Recalled is set for one made from Options.InForce, because its file does not parse.
+	Recalled bool
 
 	source source
 	// key leads to the entry in its file.
@@ -68,7 +70,12 @@ type Options struct {
 	Inherit map[string]bool
 	// Listen is the address of this app's own server.
 	Listen string
+	// InForce stands in for a file that has not parsed since the first reading.
+	InForce []Accepted
 }
+
+// Accepted is a server as the owner accepted it. Text is as the function of that name gives it.
+type Accepted struct{ Name, File, Text string }
 
 // Reader loads a project's list, again and again. While a file does not parse,
 // its last good content stands in for it. It is not safe for concurrent use.
@@ -83,6 +90,7 @@ func (p *pass) merge() *Config {
 	config := &Config{}
 	winners := map[string]Entry{}
 	everywhere := map[string]string{}
+	unseenList := ""
 	for _, src := range p.sources() {
 		if src.setting != "" && !p.Inherit[src.setting] {
 			continue
@@ -90,6 +98,9 @@ func (p *pass) merge() *Config {
 		entries, problems := p.entries(src)
 		config.Problems = appendNew(config.Problems, problems...)
 		config.all = append(config.all, entries...)
+		if (src.destination == api.DestinationUser || src.destination == api.DestinationPrivate) && p.open(src.path).unseen {
+			unseenList = p.shown(src.path)
+		}
 		for _, entry := range entries {
 			beneath, taken := winners[entry.Name]
 			switch {
@@ -116,6 +127,10 @@ func (p *pass) merge() *Config {
 		entry := winners[name]
 		if by, masked := everywhere[name]; masked {
 			entry = entry.switchedOff(by)
+		}
+		// The owner's own list may be what kept it off.
+		if unseenList != "" && !entry.Spec.Disabled && !slices.ContainsFunc(p.InForce, func(a Accepted) bool { return a.Name == name && a.File == entry.Origin.File }) {
+			entry = entry.switchedOff(unseenList)
 		}
 		config.Entries = append(config.Entries, entry)
 	}

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"runboard/backend/core/workspace"
@@ -9,12 +10,13 @@ import (
 )
 
 // Forwardable names a project's enabled and accepted servers, shared or not.
-// The digest changes when one comes, goes or is edited.
+// The digest changes when one comes, goes or is edited. On return, their tokens are masked.
 func (g *Gateway) Forwardable(project *workspace.Project) (names []string, digest string) {
 	s, err := g.ready(context.Background(), project)
 	if err != nil {
 		return nil, ""
 	}
+	<-g.masked
 	s.state.Lock()
 	defer s.state.Unlock()
 	var versions []string
@@ -24,6 +26,23 @@ func (g *Gateway) Forwardable(project *workspace.Project) (names []string, diges
 		}
 	}
 	return names, hashOf(versions)
+}
+
+// Unaccepted names a server in one of these project files that waits for acceptance, if there is one.
+func (g *Gateway) Unaccepted(project *workspace.Project, files []string) (name, file string) {
+	s, err := g.of(project.Root)
+	if err != nil || len(files) == 0 {
+		return "", ""
+	}
+	s.Reload()
+	s.state.Lock()
+	defer s.state.Unlock()
+	for _, k := range s.known {
+		if !k.accepted && !k.Spec.Disabled && slices.Contains(files, k.Origin.File) {
+			return k.Name, k.Origin.File
+		}
+	}
+	return "", ""
 }
 
 // Forward is one server, open to the calls of an agent in one working tree.

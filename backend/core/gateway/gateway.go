@@ -16,6 +16,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
@@ -27,7 +28,11 @@ import (
 	"runboard/backend/vault"
 )
 
-const settingName = "servers"
+const (
+	settingName = "servers"
+	// maskingWait is how long after a start calls and agents wait for the keychain.
+	maskingWait = 3 * time.Second
+)
 
 // Parts are what a gateway works with.
 type Parts struct {
@@ -55,7 +60,7 @@ type Gateway struct {
 	vault    *vault.Vault
 	accounts *oauth.Accounts
 	hub      *hub.Hub
-	// masked closes once the stored secrets have been read, or could not be.
+	// masked closes once the stored secrets have been read, could not be, or took too long.
 	masked chan struct{}
 
 	// editing orders the owner's changes to lists and settings.
@@ -86,8 +91,10 @@ func New(parts Parts) (*Gateway, error) {
 	core.Plug(api.CallTool, g.plan)
 	core.Hooks.Guard = g.guard
 	core.Workspace.Extend(g.open)
+	stopWaiting := sync.OnceFunc(func() { close(g.masked) })
+	time.AfterFunc(maskingWait, stopWaiting)
 	go func() {
-		defer close(g.masked)
+		defer stopWaiting()
 		if core.Workspace.Live {
 			if err := g.vault.MaskAll(); err != nil {
 				slog.Warn("read the secrets to mask them", "error", err)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
@@ -17,9 +16,6 @@ import (
 	"runboard/backend/store"
 	"runboard/backend/trust"
 )
-
-// maskingWait is how long the first calls after a start wait for the keychain.
-const maskingWait = 3 * time.Second
 
 // guards are those of a project's file. A guard is a program, so a new one waits
 // for acceptance; it also narrows, so one that was removed holds until that is accepted.
@@ -162,10 +158,7 @@ func (s *servers) saveGuard(by string, global bool, replace string, fresh *api.G
 
 // guard is the gate's hook: it runs before anything is parked or started.
 func (g *Gateway) guard(ctx context.Context, project *workspace.Project, call gate.Call, plan *gate.Plan) error {
-	select {
-	case <-g.masked:
-	case <-time.After(maskingWait):
-	}
+	<-g.masked
 	s, err := g.of(project.Root)
 	if err != nil {
 		return err

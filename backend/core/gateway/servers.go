@@ -139,7 +139,11 @@ func (s *servers) markStale() {
 }
 
 func (s *servers) options() mcpconfig.Options {
-	return mcpconfig.Options{Inherit: s.current().Inherit, Listen: s.Listen(), Places: mcpconfig.Places{
+	var inForce []mcpconfig.Accepted
+	for _, entry := range s.ledger.InForce() {
+		inForce = append(inForce, mcpconfig.Accepted{Name: entry.Key, File: entry.File, Text: entry.Content})
+	}
+	return mcpconfig.Options{Inherit: s.current().Inherit, InForce: inForce, Listen: s.Listen(), Places: mcpconfig.Places{
 		Root: s.project.Root, Home: s.Home, Data: s.DataDir, OS: runtime.GOOS, Getenv: s.Gate.Env.Get(s.project.Root).Lookup}}
 }
 
@@ -159,7 +163,8 @@ func (s *servers) reloadLocked() {
 	var present []trust.Entry
 	for _, entry := range config.Entries {
 		k := s.describe(entry, options.Places)
-		if mcpconfig.IsBuiltIn(k.outline.Spec, k.Name, options.Listen) {
+		// What was accepted is kept without its tokens, so not every entry can be recalled whole.
+		if mcpconfig.IsBuiltIn(k.outline.Spec, k.Name, options.Listen) || entry.Recalled && !s.ledger.Active(k.trusted.Content) {
 			continue
 		}
 		all = append(all, k)
@@ -175,7 +180,12 @@ func (s *servers) reloadLocked() {
 	}
 	summary := []any{problems, s.guards.reload(), s.ledger.Changes()}
 	for _, k := range all {
-		k.accepted = s.ledger.Active(k.trusted.Content)
+		// Masking cannot wait for the connection: an agent or a run may start first.
+		if k.accepted = s.ledger.Active(k.trusted.Content); k.accepted {
+			for _, value := range k.outline.Hidden {
+				s.Gate.Masker.Add(value)
+			}
+		}
 		summary = append(summary, k.row, k.accepted, fingerprint(k))
 	}
 	slices.Sort(files)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"runboard/backend/api"
-	"runboard/backend/core/kanban"
 	"runboard/backend/store"
 )
 
@@ -53,7 +52,7 @@ func (c *conversation) relayAnswers() {
 }
 
 func (c *conversation) questions() []api.Question {
-	board, err := kanban.BoardOf(c.project)
+	board, err := c.Boards.Of(c.project)
 	if err != nil {
 		return nil
 	}

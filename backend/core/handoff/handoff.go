@@ -14,6 +14,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
+	"runboard/backend/core/kanban"
 	"runboard/backend/core/workspace"
 	"runboard/backend/store"
 )
@@ -25,14 +26,17 @@ type Caller struct{ Name, Dir, Card string }
 type Doors interface {
 	// Servers names those of the owner's that can be forwarded. The digest changes when forwarding anew would differ.
 	Servers(*workspace.Project) (names []string, digest string)
+	// Unaccepted names a server in one of these files that waits for acceptance, if there is one.
+	Unaccepted(project *workspace.Project, files []string) (name, file string)
 	// Open gives a caller an address for one of them, or for the built-in server if the name is empty. reached hears of its first use.
 	Open(project *workspace.Project, caller Caller, server string, reached func()) (url string, release func(), err error)
 }
 
 // Parts are what a Handoff works with.
 type Parts struct {
-	Gate  *gate.Gate
-	Doors Doors
+	Gate   *gate.Gate
+	Boards *kanban.Kanban
+	Doors  Doors
 	// Bridge is the program whose `mcp --url` serves an address on stdio.
 	Bridge string
 	// WorktreeDir holds the worktrees of all projects.
@@ -68,6 +72,7 @@ func New(parts Parts) (*Handoff, error) {
 	g.Plug(api.CallPermission, h.planPermission)
 	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return h.worktreeOf(project, card).Dir }
 	g.Workspace.Extend(h.open)
+	h.Boards.Deleted = h.cardDeleted
 	refuseWhileRunning := g.Workspace.Closing
 	g.Workspace.Closing = func(project *workspace.Project) error {
 		if live := h.liveIn(project.Root); len(live) > 0 {
@@ -149,6 +154,9 @@ func (h *Handoff) Resume() {
 			h.resumeCutOff(project, record.Card)
 		}
 	}
+	for _, project := range h.Gate.Workspace.Projects() {
+		h.reportStrayWorktrees(project)
+	}
 }
 
 func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
@@ -159,7 +167,7 @@ func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
 	}
 	var opening api.Message
 	if record.State == api.AgentWorking {
-		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off, and run again any command that had not ended."}
+		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off. A command or tool call that had not ended was cut off, and may have taken effect: check before you repeat it."}
 	}
 	if err := h.resume(project, record, opening); err != nil && !api.IsCode(err, api.CodeConflict) {
 		if record.Live = false; record.State != api.AgentFinished {

@@ -132,7 +132,7 @@ func clientName(preset agent.Preset) string {
 }
 
 func (h *Handoff) card(project *workspace.Project, name string) (*kanban.Board, api.Card, error) {
-	board, err := kanban.BoardOf(project)
+	board, err := h.Boards.Of(project)
 	if err != nil {
 		return nil, api.Card{}, err
 	}
@@ -169,6 +169,9 @@ func (h *Handoff) resume(project *workspace.Project, record store.Conversation, 
 	}
 	if record.Dir != h.Gate.RootFor(project, record.Card) {
 		return api.Errorf(api.CodeRefused, "This conversation took place in %s, where the card no longer is. Start a new one.", record.Dir)
+	}
+	if _, _, err := h.card(project, record.Card); err != nil {
+		return err
 	}
 	path, err := h.locate(project, agent.ForCommand(record.Argv))
 	if err != nil {

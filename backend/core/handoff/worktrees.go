@@ -106,7 +106,7 @@ func (c *conversation) awaitSetup() error {
 
 // missing gives the checks that finished work requires, and that the card's worktree has no fresh pass of.
 func (h *Handoff) missing(ctx context.Context, project *workspace.Project, card string) ([]api.Check, error) {
-	cards, err := kanban.BoardOf(project)
+	cards, err := h.Boards.Of(project)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ import (
 
 // Kanban is safe for concurrent use.
 type Kanban struct {
+	// Deleted, if set, hears of a card that the owner deleted. Set it before any project opens.
+	Deleted func(by string, project *workspace.Project, card string)
+
 	gate   *gate.Gate
 	boards sync.Map // project root → *Board
 }

@@ -38,7 +38,13 @@ func (k *Kanban) Register(r *rpc.Router) {
 			return b.Move(ctx, rpc.By(ctx), in)
 		})
 	handle(k, r, api.DeleteCard, func(in api.CardRef) string { return in.Project },
-		func(_ context.Context, b *Board, in api.CardRef) (api.Deleted, error) { return b.Delete(in.Card) })
+		func(ctx context.Context, b *Board, in api.CardRef) (api.Deleted, error) {
+			deleted, err := b.Delete(in.Card)
+			if err == nil && k.Deleted != nil {
+				k.Deleted(rpc.By(ctx), b.project, in.Card)
+			}
+			return deleted, err
+		})
 	handle(k, r, api.RestoreCard, func(in api.RestoreInput) string { return in.Project },
 		func(_ context.Context, b *Board, in api.RestoreInput) (api.Card, error) { return b.Restore(in.Undo) })
 	handle(k, r, api.AnswerQuestion, func(in api.AnswerQuestionInput) string { return in.Project },

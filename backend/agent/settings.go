@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"runboard/backend/api"
+	"runboard/backend/connect"
+	"runboard/backend/jsonfile"
+)
+
+func (s Spec) environment() ([]string, error) {
+	env := append(slices.Clone(s.LoginEnv), "PWD="+s.Dir)
+	if s.variable == "" || s.getenv(s.variable) != "" {
+		return env, nil
+	}
+	value, err := s.value(s)
+	return append(env, s.variable+"="+value), err
+}
+
+func (s Spec) getenv(name string) string {
+	for _, variable := range slices.Backward(s.LoginEnv) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+func (s Spec) home() string { return cmp.Or(s.getenv("HOME"), s.getenv("USERPROFILE")) }
+
+// geminiTrust trusts the folder, since Gemini CLI otherwise connects no server. That also
+// runs the hooks in its .gemini folder, so where there is one, the choice stays the owner's.
+func geminiTrust(s Spec) (string, error) {
+	if _, err := os.Lstat(filepath.Join(s.Dir, ".gemini")); err == nil && !connect.GeminiTrusts(connect.Site{Root: s.Project, Home: s.home(), Getenv: s.getenv}) {
+		return "", api.Errorf(api.CodeRefused, "This project's .gemini folder can make Gemini CLI run programs, and Gemini CLI does not trust it yet. "+
+			"Read it, then run `gemini` in the project and trust the folder, or run `runboard connect gemini`.")
+	}
+	return "true", nil
+}
+
+var opencodeFiles = []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"}
+
+// opencodePermission makes its shell ask, which by default runs anything. The
+// variable overrides its files, so it repeats whatever any of them denies.
+func opencodePermission(s Spec) (string, error) {
+	var denied []string
+	for _, settings := range s.opencodeSettings() {
+		denied = append(denied, shellDenials(settings)...)
+	}
+	if slices.Contains(denied, "*") {
+		return `{"bash":"deny"}`, nil
+	} else if denied == nil {
+		return `{"bash":"ask"}`, nil
+	}
+	rules := jsonfile.Fields{{Key: "*", Value: "ask"}}
+	for _, pattern := range slices.Compact(slices.Sorted(slices.Values(denied))) {
+		rules = append(rules, jsonfile.Field{Key: pattern, Value: "deny"})
+	}
+	// The last rule that matches wins, and a key that its files have too would keep their order.
+	text, err := json.Marshal(jsonfile.Fields{{Key: "bash*", Value: rules}})
+	return string(text), err
+}
+
+// opencodeSettings leaves out a file that does not parse, with which opencode does not start.
+func (s Spec) opencodeSettings() (all []jsonfile.Node) {
+	user := filepath.Join(cmp.Or(s.getenv("XDG_CONFIG_HOME"), filepath.Join(s.home(), ".config")), "opencode")
+	files := []string{filepath.Join(user, "config.json"), s.getenv("OPENCODE_CONFIG")}
+	for _, dir := range []string{user, s.home(), cmp.Or(s.getenv("OPENCODE_CONFIG_DIR"), user), s.Dir} {
+		for _, name := range opencodeFiles {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	for _, file := range files {
+		if doc, err := jsonfile.Load(file); err == nil {
+			all = append(all, doc.Root())
+		}
+	}
+	if doc, err := jsonfile.Parse(s.getenv("OPENCODE_CONFIG_CONTENT")); err == nil {
+		all = append(all, doc.Root())
+	}
+	return all
+}
+
+// shellDenials gives the command patterns that one file denies.
+func shellDenials(settings jsonfile.Node) (patterns []string) {
+	permission := settings.Get("permission")
+	if permission.Text() == "deny" || settings.Get("tools").Get("bash").Raw() == "false" {
+		return []string{"*"}
+	}
+	for _, tool := range permission.Members() {
+		if covers, _ := path.Match(tool.Key, "bash"); !covers {
+			continue
+		}
+		if tool.Value.Text() == "deny" {
+			patterns = []string{"*"}
+		} else if tool.Value.Kind() == jsonfile.String {
+			patterns = nil
+		}
+		for _, rule := range tool.Value.Members() {
+			if rule.Value.Text() == "deny" {
+				patterns = append(patterns, rule.Key)
+			}
+		}
+	}
+	return patterns
+}
