@@ -151,12 +151,15 @@ func TestStarter(t *testing.T) {
 		must(t, policy.Validate(rule))
 	}
 	set, scope := policy.Compile(policy.Starter()), project(t)
-	for _, line := range (lines{`git log --oneline -5 | head`, `rg --pretty -n x *.go | sort -u | uniq -c`, `find . -name '*.go' | wc -l`, `[ -f a.txt ] && cat a.txt`}) {
+	for _, line := range (lines{`git log --oneline -5 | head`, `rg --pretty -n x *.go | sort -u | uniq -c`, `find . -name '*.go' | wc -l`, `[ -f a.txt ] && cat a.txt`,
+		`nl -ba a.txt | sed -n '20,60p'`, `git ls-files | xargs grep -n x`, `git grep -n x -- '*.go'`, `git merge-base HEAD main`,
+	}) {
 		expect(t, set, scope, line, api.OutcomeRun)
 	}
 	for _, line := range (lines{
 		`echo >x`, `sort -uox`, `sort a --out=x`, `sort --compress=sh`, `uniq a b`, `find . -delete`, `find . -exec id \;`, `rg x --pre=sh`,
 		`git diff --output=x`, `git branch -D main`, `git -c a=b status`, `git push`, `date -s now`,
+		`git grep -nOvim x`, `git grep --open=vim x`, `git rev-list --output=x HEAD`, `git tag v1`, `ls | xargs rm`, `sed -i 1d a.txt`,
 	}) {
 		expect(t, set, scope, line, api.OutcomeAsk)
 	}

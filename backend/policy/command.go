@@ -88,6 +88,7 @@ func (j *judge) command(f frame, args []word, in dirs) flow {
 	case ruleFree[name]:
 		if f.writes {
 			j.ask(f, "writes a file, which needs a command with a rule that allows writing")
+			j.markOutput(f)
 		}
 		if slices.ContainsFunc(f.assigns, func(a string) bool { return !isInert(a) }) {
 			j.ask(f, "sets a variable for a builtin, which always asks")

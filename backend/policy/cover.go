@@ -64,9 +64,17 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 			}
 		}
 	}
+	offered := plain
+	if found.rule == nil && printsLines(args) {
+		for _, tree := range j.allowed {
+			j.match(f, tree.next[keys[0]], linesWords, 0, &found)
+		}
+		offered, found.free = linesWords, len(args)-len(linesWords)
+	}
 	if found.rule == nil {
 		j.ask(f, found.lack)
-		j.propose(f, keys[0], plain, launched.spelled > 0)
+		j.markOutput(f)
+		j.propose(f, keys[0], offered, launched.spelled > 0)
 		return false
 	}
 	near := j.nearGuard(f, plain, found.free)

@@ -50,6 +50,8 @@ type frame struct {
 	assigns   []string
 	// alone: the line is this one command. piped: it is a stage of a pipeline. writes: its output goes to a file.
 	alone, piped, writes bool
+	// output is the part of the line that sends the output to a file.
+	output span
 	// guardsOnly is set in a script that another program would run, where only deny and ask rules count.
 	guardsOnly bool
 }
@@ -91,6 +93,13 @@ func (j *judge) ask(f frame, why string) {
 	j.marks = append(j.marks, f.inLine())
 	if j.outcome == api.OutcomeRun {
 		j.raise(api.OutcomeAsk, f.part()+" "+why+".")
+	}
+}
+
+// markOutput marks the redirection through which an uncovered command would write.
+func (j *judge) markOutput(f frame) {
+	if f.writes {
+		j.marks = append(j.marks, f.output)
 	}
 }
 

@@ -13,7 +13,7 @@ const maxOfferBytes = 1024
 
 // readOnlyTools start no program and write no file, whatever their arguments.
 const readOnlyTools = "ls cat head tail wc grep echo printf pwd cut tr nl tac cmp comm diff jq stat du df " +
-	"basename dirname realpath readlink which uname whoami id seq sleep test ["
+	"basename dirname realpath readlink which uname whoami id seq sleep test [ type sha256sum"
 
 var (
 	readOnly = setOf(readOnlyTools)

@@ -1,6 +1,10 @@
 package policy
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"cmp"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // NullDevice is how a line spells the null device on every system.
 const NullDevice = "/dev/null"
@@ -10,10 +14,13 @@ const NullDevice = "/dev/null"
 func (j *judge) redirections(f frame, stmt *syntax.Stmt, in dirs) (command, substitutions frame) {
 	command, substitutions = f, f
 	stdoutIsFile := false
+	var output span
 	for _, r := range stmt.Redirs {
 		stderr := r.N != nil && r.N.Value == "2"
 		if j.redirection(f.onRedirection(r), r, in) {
-			command.writes = true
+			at := f.onRedirection(r).inLine()
+			output = span{cmp.Or(output, at).from, at.to}
+			command.writes, command.output, substitutions.output = true, output, output
 			stdoutIsFile = stdoutIsFile || !stderr
 			substitutions.writes = substitutions.writes || stderr || r.Op == syntax.RdrAll || r.Op == syntax.AppAll
 		} else if r.Op == syntax.DplOut && stderr && stdoutIsFile {

@@ -22,14 +22,18 @@ func Starter() []api.Rule {
 		}
 	}
 	add(api.DecisionAllow, false, strings.Fields(readOnlyTools)...)
-	add(api.DecisionAllow, true, "uniq", "uniq -c", "date")
+	add(api.DecisionAllow, true, "uniq", "uniq -c", "uniq -d", "date", linesPattern)
+	add(api.DecisionAllow, false, "xargs grep", "xargs wc")
 	allowExcept("sort", "-o", "--output", "--compress-program")
 	allowExcept("find", "-delete", "-fls", "-fprint", "-fprint0", "-fprintf")
 	allowExcept("rg", "--pre", "--hostname-bin")
 
-	add(api.DecisionAllow, false, "git status", "git rev-parse", "git ls-files")
-	add(api.DecisionAllow, true, "git branch", "git branch -a", "git branch --show-current", "git remote -v", "git stash list")
-	for _, pattern := range []string{"git diff", "git log", "git show", "git blame"} {
+	add(api.DecisionAllow, false, "git status", "git rev-parse", "git ls-files", "git ls-tree", "git merge-base",
+		"git describe", "git check-ignore", "git worktree list", "git remote get-url")
+	add(api.DecisionAllow, true, "git branch", "git branch -a", "git branch -vv", "git branch --list", "git branch --show-current",
+		"git remote -v", "git stash list", "git tag")
+	allowExcept("git grep", "-O", "--open-files-in-pager")
+	for _, pattern := range []string{"git diff", "git log", "git show", "git blame", "git shortlog", "git rev-list"} {
 		allowExcept(pattern, "--output")
 	}
 

@@ -24,6 +24,7 @@ func TestOffer(t *testing.T) {
 		`echo a; echo b >x`:                     ">echo",
 		`ls >x`:                                 ">ls",
 		`sh -c 'touch x'`:                       "=touch x",
+		`sed -n 1,9p a.txt | sed -n '2p'`:       "=sed -n N,Mp",
 		`rm -rf x`:                              "=rm -rf x",
 		`curl x`:                                "=curl x",
 		`git`:                                   "=git",
@@ -63,6 +64,45 @@ func TestExplanation(t *testing.T) {
 	if got.Reason != "`rm x` is refused by the deny rule `rm`." || !slices.Equal(got.Used, rules("!rm")) {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestTheRedirectionThatAsksIsMarked(t *testing.T) {
+	scope, set := project(t), policy.Compile(rules("ls, sort, >echo"))
+	for line, want := range map[string]lines{
+		`ls | sort > o.txt`:         {"sort", "> o.txt"},
+		`{ ls; echo; } >a 2>b`:      {"ls", ">a 2>b"},
+		`true >a`:                   {"true", ">a"},
+		`sh -c 'ls >a'; echo`:       {`sh -c 'ls >a'`},
+		`echo >a; nope 2>/dev/null`: {"nope"},
+	} {
+		var marked lines
+		for _, segment := range expect(t, set, scope, line, api.OutcomeAsk).Segments {
+			if segment.Marked {
+				marked = append(marked, segment.Text)
+			}
+		}
+		if !slices.Equal(marked, want) {
+			t.Errorf("%s: marked %q", line, marked)
+		}
+	}
+}
+
+func TestReadingLinesWithSed(t *testing.T) {
+	scope, set := project(t), policy.Compile(rules("=sed -n N,Mp, ls, !sed -n 1p .env"))
+	for want, all := range map[api.Outcome]lines{
+		api.OutcomeRun: {`sed -n '1,80p' a.txt b.txt`, `ls | sed -n 5p`, `sed -n '1,+3p; 9,$p' a.txt`},
+		api.OutcomeAsk: {
+			`sed -n '1e touch x' a.txt`, `sed -n '1p;w x' a.txt`, "sed -n '1p\nw x'", `sed -n 1p -i a.txt`, `sed -n 1p a.txt -e 'e id'`, `sed -n 1p *`,
+			`sed -n 1p $(ls)`, `sed -n N,Mp -e 'e id'`, `sed -i 1p a.txt`, `sed -n /x/p`, `sed -n 1p a.txt >b.txt`, `./sed -n 1p`, `A=1 sed -n 1p`,
+			`sed -n 1p a.txt .env`,
+		},
+		api.OutcomeDeny: {`sed -n 1p .env`},
+	} {
+		for _, line := range all {
+			expect(t, set, scope, line, want)
+		}
+	}
+	expect(t, policy.Compile(rules("ls")), scope, "sed -n 1p a.txt", api.OutcomeAsk)
 }
 
 func TestUsedSparesOnceRules(t *testing.T) {
