@@ -196,3 +196,20 @@ func TestRules(t *testing.T) {
 		}
 	}
 }
+
+func TestTasksRunThroughTheProjectsWrapper(t *testing.T) {
+	for script, want := range map[string]string{
+		"#!/bin/sh\nexec go tool task \"$@\"\n": "build/task test",
+		"#!/bin/sh\necho another job\n":         "task test",
+		"\x7fELF":                               "task test",
+	} {
+		root := project(t, files{"Taskfile.yml": "tasks:\n  test: go test\n", "build/task": script}, asIs)
+		if err := os.Chmod(filepath.Join(root, "build/task"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		found, problems := Actions(root)
+		if found[0].Action.Command != want || Rules(root)[0].Pattern != want || len(problems) > 0 {
+			t.Errorf("with %q: %v, %v, %v", script, listing(found), Rules(root), problems)
+		}
+	}
+}

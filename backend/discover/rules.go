@@ -7,7 +7,7 @@ import (
 )
 
 var toolchainRules = map[string][]string{
-	"go":    {"go test", "go vet", "go build", "go list", "go doc"},
+	"go":    {"go test", "go vet", "go build", "go list", "go doc", "go version", "gofmt -l"},
 	"cargo": {"cargo test", "cargo check", "cargo clippy", "cargo build"},
 }
 

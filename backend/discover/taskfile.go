@@ -2,7 +2,9 @@ package discover
 
 import (
 	"cmp"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"runboard/backend/api"
+	"runboard/backend/textfile"
 )
 
 var (
@@ -17,12 +20,33 @@ var (
 		"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
 		"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml",
 	}
-	yamlPlace = regexp.MustCompile(`line (\d+): (.*)`)
+	yamlPlace    = regexp.MustCompile(`line (\d+): (.*)`)
+	passesToTask = regexp.MustCompile(`(?i)task.* "\$@"`)
 )
 
-func (s *search) taskfile() { s.includeTaskfile(s.first(".", taskfileNames...), "") }
+const maxWrapperBytes = 64 << 10
 
-func (s *search) includeTaskfile(file, namespace string) {
+// taskWrappers are where a project keeps a script that runs its own version of Task, which then need not be installed.
+var taskWrappers = []string{"./taskw", "./task", "bin/task", "build/task", "scripts/task", "tools/task"}
+
+func (s *search) taskfile() { s.includeTaskfile(s.taskProgram(), s.first(".", taskfileNames...), "") }
+
+func (s *search) taskProgram() string {
+	for _, wrapper := range taskWrappers {
+		if info, err := os.Lstat(filepath.Join(s.root, wrapper)); err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 && s.isTaskWrapper(wrapper) {
+			return wrapper
+		}
+	}
+	return "task"
+}
+
+// isTaskWrapper tells a script that passes its arguments on from a built program that happens to be called task.
+func (s *search) isTaskWrapper(file string) bool {
+	script, err := textfile.Read(filepath.Join(s.root, file), maxWrapperBytes)
+	return err == nil && textfile.Inside(s.root, file) && strings.HasPrefix(script.Text, "#!") && passesToTask.MatchString(script.Text)
+}
+
+func (s *search) includeTaskfile(program, file, namespace string) {
 	var taskfile struct{ Tasks, Includes yaml.Node }
 	if len(s.seen) > maxFolders || !s.readYAML(file, &taskfile) {
 		return
@@ -39,7 +63,7 @@ func (s *search) includeTaskfile(file, namespace string) {
 			return
 		}
 		name = namespace + name
-		s.tasks = append(s.tasks, task{name: name, tool: "task", argv: []string{"task", name}, dir: ".", source: file, description: details.Desc, exact: true})
+		s.tasks = append(s.tasks, task{name: name, tool: "task", argv: []string{program, name}, dir: ".", source: file, description: details.Desc, exact: true})
 	})
 	eachMember(&taskfile.Includes, func(name string, node *yaml.Node) {
 		var include struct {
@@ -57,7 +81,7 @@ func (s *search) includeTaskfile(file, namespace string) {
 		if ext := path.Ext(target); ext != ".yml" && ext != ".yaml" {
 			target = s.first(target, taskfileNames...)
 		}
-		s.includeTaskfile(target, namespace+name)
+		s.includeTaskfile(program, target, namespace+name)
 	})
 }
 
