@@ -63,6 +63,7 @@ func Main(args []string) int {
 	for _, build := range commands {
 		root.AddCommand(build(s))
 	}
+	groupCommands(root)
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
 	s.release()

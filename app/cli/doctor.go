@@ -42,19 +42,25 @@ func printDiagnosis(diagnosis api.Diagnosis) error {
 	for _, check := range diagnosis.Checks {
 		checks = append(checks, []string{check.Name, string(check.Health), check.Detail})
 	}
-	err := printTable([]string{"CHECK", "RESULT", "DETAIL"}, checks)
+	// The long list comes first, so that the findings are what stays on the screen.
+	var err error
 	if diagnosis.Environment != nil {
 		for _, program := range diagnosis.Environment.Programs {
 			programs = append(programs, []string{program.Name, cmp.Or(program.Path, "not found")})
 		}
+		err = printTable([]string{"PROGRAM", "RESOLVES TO"}, programs)
 		show("")
-		err = errors.Join(err, printTable([]string{"PROGRAM", "RESOLVES TO"}, programs))
 	}
 	for _, agent := range diagnosis.Agents {
-		agents = append(agents, []string{agent.Agent, word[agent.Installed], word[agent.Connected], word[agent.Bypass]})
+		bypass := word[agent.Bypass]
+		if !agent.Installed && !agent.Connected {
+			bypass = "-"
+		}
+		agents = append(agents, []string{agent.Agent, word[agent.Installed], word[agent.Connected], bypass})
 	}
-	show("")
 	err = errors.Join(err, printTable([]string{"AGENT", "INSTALLED", "CONNECTED", "CAN GO ROUND THE GATE"}, agents))
+	show("")
+	err = errors.Join(err, printTable([]string{"CHECK", "RESULT", "DETAIL"}, checks))
 	for _, agent := range diagnosis.Agents {
 		if agent.Obstacle != "" {
 			show("\n%s: %s", agent.Agent, agent.Obstacle)
