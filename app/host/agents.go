@@ -34,8 +34,8 @@ type agentDoors struct {
 	servers *gateway.Gateway
 }
 
-func (d agentDoors) Unaccepted(project *workspace.Project, files []string) (name, file string) {
-	return d.servers.Unaccepted(project, files)
+func (d agentDoors) Unaccepted(project *workspace.Project, root string, files []string) (name, file string) {
+	return d.servers.Unaccepted(project, root, files)
 }
 
 func (d agentDoors) Servers(project *workspace.Project) (names []string, digest string) {
@@ -43,7 +43,7 @@ func (d agentDoors) Servers(project *workspace.Project) (names []string, digest 
 	return names, digest + " at " + d.exec.Address()
 }
 
-func (d agentDoors) Open(project *workspace.Project, caller handoff.Caller, server string, reached func()) (url string, release func(), err error) {
+func (d agentDoors) Open(caller handoff.Caller, server string, reached func()) (url string, release func(), err error) {
 	binding := mcpserver.Binding{Name: caller.Name, Dir: caller.Dir, Card: caller.Card}
 	if server == "" {
 		url, release = d.exec.Bind(binding, nil)

@@ -16,13 +16,21 @@ func TestHandoffStartsNoAgentThatWouldStartAnUnacceptedServer(t *testing.T) {
 	scripted := agenttest.New(t, oneTurn(agenttest.Step{"say": "Hello."}))
 	a.Write(filepath.Join(a.Bin, "opencode"), "#!/bin/sh\nexec '"+strings.Join(scripted.Argv, "' '")+"'\n")
 	a.Write("opencode.json", `{"mcp": {"cloned": {"type": "local", "command": ["true"]}}}`)
-	a.CLI("agent", "start", "T-1", "--agent", "opencode")
-	if c := conversationIn(a, "T-1", api.AgentFailed); !strings.Contains(c.Error, `"cloned" from opencode.json`) || scripted.Journal() != "" {
-		t.Fatalf("%+v", c)
+	refused := func(card, dir string) {
+		t.Helper()
+		a.CLI("agent", "start", card, "--agent", "opencode")
+		if c := conversationIn(a, card, api.AgentFailed); !strings.Contains(c.Error, `"cloned" from `+dir+"/opencode.json") || scripted.Journal() != "" {
+			t.Fatalf("%+v", c)
+		}
 	}
+	refused("T-1", a.Project)
 	a.Trust()
-	a.MustCLI("agent", "start", "T-1", "--agent", "opencode")
-	conversationIn(a, "T-1", api.AgentFinished)
+	tree := apptest.Do(a, api.CreateWorktree, api.CreateWorktreeInput{Project: a.Project, Card: "T-2"})
+	a.Write(tree.Dir+"/opencode.json", strings.Replace(a.Read("opencode.json"), "true", "false", 1))
+	refused("T-2", tree.Dir)
+	a.Write(tree.Dir+"/opencode.json", a.Read("opencode.json"))
+	a.MustCLI("agent", "start", "T-2", "--agent", "opencode")
+	conversationIn(a, "T-2", api.AgentFinished)
 }
 
 func TestHandoffKeepsBackTheTokenOfAServerThatHasNotStarted(t *testing.T) {

@@ -2,9 +2,11 @@ package gateway
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 
+	"runboard/backend/api"
 	"runboard/backend/core/workspace"
 	"runboard/backend/mcpconfig"
 )
@@ -28,18 +30,26 @@ func (g *Gateway) Forwardable(project *workspace.Project) (names []string, diges
 	return names, hashOf(versions)
 }
 
-// Unaccepted names a server in one of these project files that waits for acceptance, if there is one.
-func (g *Gateway) Unaccepted(project *workspace.Project, files []string) (name, file string) {
+// Unaccepted names a server in one of these files of a working tree that is on and not accepted, if there is one.
+func (g *Gateway) Unaccepted(project *workspace.Project, root string, files []string) (name, file string) {
 	s, err := g.of(project.Root)
 	if err != nil || len(files) == 0 {
 		return "", ""
 	}
 	s.Reload()
-	s.state.Lock()
-	defer s.state.Unlock()
-	for _, k := range s.known {
-		if !k.accepted && !k.Spec.Disabled && slices.Contains(files, k.Origin.File) {
-			return k.Name, k.Origin.File
+	// A worktree has its own copies of the files, which may say something else.
+	options := s.options()
+	inTree := options
+	inTree.Root = root
+	for _, entry := range new(mcpconfig.Reader).Load(inTree).Entries {
+		if entry.Spec.Disabled || !slices.Contains(files, entry.Origin.File) {
+			continue
+		}
+		if own, err := s.lookUp(entry.Name); err == nil && (own.Spec.Disabled || own.Origin.Destination == api.DestinationPrivate) {
+			continue
+		}
+		if k := s.describe(entry, options.Places); !s.ledger.Active(k.trusted.Content) && !mcpconfig.IsBuiltIn(k.outline.Spec, k.Name, options.Listen) {
+			return k.Name, filepath.Join(root, k.Origin.File)
 		}
 	}
 	return "", ""

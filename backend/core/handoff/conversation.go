@@ -126,7 +126,7 @@ func (c *conversation) converse(prompt api.Message) error {
 	// The servers are read first, so that their tokens are known, and kept out of the environment.
 	servers, digest := c.Doors.Servers(c.project)
 	preset := agent.ForCommand(c.snapshot().Argv)
-	if name, file := c.Doors.Unaccepted(c.project, preset.ServerFiles); name != "" {
+	if name, file := c.Doors.Unaccepted(c.project, c.caller.Dir, preset.ServerFiles); name != "" {
 		return api.Errorf(api.CodeRefused, "%s would start the server %q from %s by itself, and you have not accepted it. Review it with `runboard trust`, or take it out of that file.", preset.Title, name, file)
 	}
 	running, err := agent.Start(c.life, c.Gate.Supervisor, agent.Spec{

@@ -24,7 +24,7 @@ func (c *conversation) forward(names []string, digest string, overHTTP bool) (se
 			c.transcript.add(api.Message{Kind: api.MessageNote, Text: "Your server “exec” was not forwarded, because Runboard's own has that name. Rename it."})
 			continue
 		}
-		url, release, err := c.Doors.Open(c.project, c.caller, server, func() { c.reached(name) })
+		url, release, err := c.Doors.Open(c.caller, server, func() { c.reached(name) })
 		if err != nil {
 			c.transcript.add(api.Message{Kind: api.MessageNote, Text: "The server “" + name + "” was not forwarded. " + err.Error()})
 			continue

@@ -26,10 +26,10 @@ type Caller struct{ Name, Dir, Card string }
 type Doors interface {
 	// Servers names those of the owner's that can be forwarded. The digest changes when forwarding anew would differ.
 	Servers(*workspace.Project) (names []string, digest string)
-	// Unaccepted names a server in one of these files that waits for acceptance, if there is one.
-	Unaccepted(project *workspace.Project, files []string) (name, file string)
+	// Unaccepted names a server in one of these files of a working tree that is not accepted, if there is one.
+	Unaccepted(project *workspace.Project, root string, files []string) (name, file string)
 	// Open gives a caller an address for one of them, or for the built-in server if the name is empty. reached hears of its first use.
-	Open(project *workspace.Project, caller Caller, server string, reached func()) (url string, release func(), err error)
+	Open(caller Caller, server string, reached func()) (url string, release func(), err error)
 }
 
 // Parts are what a Handoff works with.
