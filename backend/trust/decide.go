@@ -40,8 +40,9 @@ func (l *Ledger) changes() []change {
 	}
 	held := slices.DeleteFunc(inForce(l.records), func(entry Entry) bool { return inFile[entry.Content] })
 	earlier := map[string]record{}
-	for _, r := range l.records {
-		if !inFile[r.entry.Content] && r.acceptedAt.After(earlier[r.entry.Key].acceptedAt) {
+	// A narrowed form shares its acceptance time, and a change's id must not depend on map order.
+	for _, hash := range slices.Sorted(maps.Keys(l.records)) {
+		if r := l.records[hash]; !inFile[r.entry.Content] && r.acceptedAt.After(earlier[r.entry.Key].acceptedAt) {
 			earlier[r.entry.Key] = r
 		}
 	}
