@@ -68,9 +68,8 @@ tasks:
   test:go:
     desc: Run the Go tests with the race detector
     deps: [system:test, npm:frontend, npm:backlog, npm:conformance]
-    # SQLite is translated C with its own locking. Watching it too makes the tests several times slower.
     cmd: >-
-      RUNBOARD_NODE22="$(build/node22)" go test -race -gcflags='modernc.org/...=-race=false -d=checkptr=0'
+      RUNBOARD_NODE22="$(build/node22)" go test -race
       -vet=off -parallel 4 -timeout 30m -tags {{.DESKTOP_TAGS}} {{.GO_PACKAGES}} {{.CLI_ARGS}}
 
   test:frontend:

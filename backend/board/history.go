@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"runboard/backend/api"
 	"runboard/backend/fingerprint/stamp"
@@ -51,7 +52,7 @@ type historyLine struct {
 	Arrival
 }
 
-var safeName = regexp.MustCompile(`^[\pL\pN_](?:[\pL\pN_. -]{0,58}[\pL\pN_-])?$`)
+var safeName = regexp.MustCompile(`^[\pL\pN_](?:[\pL\pN_. -]*[\pL\pN_-])?$`)
 
 // historyPath of a Backlog.md card is iKanban's, since that format keeps none.
 func (c *Card) historyPath() string {
@@ -59,7 +60,7 @@ func (c *Card) historyPath() string {
 		return path.Dir(c.Path) + "/history.jsonl"
 	}
 	name := c.ID
-	if c.Key != c.ID || !safeName.MatchString(name) {
+	if c.Key != c.ID || !safeName.MatchString(name) || utf8.RuneCountInString(name) > 60 {
 		sum := sha256.Sum256([]byte(c.Path))
 		name = fmt.Sprintf("%s-%x", slug(c.ID), sum[:4])
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"runboard/backend/api"
 	"runboard/backend/secrets"
@@ -21,7 +22,8 @@ import (
 // InternalPrefix starts the names of the app's own entries, which no reference can read.
 const InternalPrefix = "internal/"
 
-var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]{0,199}$`)
+// The length is checked apart: a counted repeat of Unicode classes takes long to compile, at every start.
+var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]*$`)
 
 // Vault is safe for concurrent use.
 type Vault struct {
@@ -42,7 +44,7 @@ func Open(db *store.Store, keychain *secrets.Keychain, masker *secrets.Masker) (
 
 // CheckName refuses a name that an entry could not refer to.
 func CheckName(name string) error {
-	if !validName.MatchString(name) {
+	if !validName.MatchString(name) || utf8.RuneCountInString(name) > 200 {
 		return api.Errorf(api.CodeInvalid, "A secret's name is made of letters, digits, _, - and dots, as in GITHUB_TOKEN.")
 	}
 	return nil
