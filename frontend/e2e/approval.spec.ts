@@ -120,3 +120,33 @@ test("an agent's question is answered from the inbox", async ({ page, app, open 
   await expect(page.getByText("Nothing needs you")).toBeVisible();
   expect(app.read(`.agent/board/${id}.md`)).toContain("Half to even");
 });
+
+test("a dialog that was dismissed stays closed when the button's answer comes late", async ({ page, app, open }) => {
+  app.write(".agent/actions.json", [{ name: "test", command: "echo ok" }]);
+  await open("actions");
+  let release: (value?: unknown) => void;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/api/actions.run", async (route) => {
+    const response = await route.fetch();
+    await held;
+    await route.fulfill({ response });
+  });
+  const run = page.getByRole("button", { name: "Run test" });
+  await run.click();
+  await expect(approval(page)).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(approval(page)).toBeHidden();
+
+  // The late answer reads the requests, and then refreshes them.
+  let reads = 0;
+  page.on("requestfinished", (request) => {
+    if (request.url().endsWith("/requests.pending")) reads++;
+  });
+  release();
+  await expect.poll(() => reads).toBeGreaterThan(1);
+  await expect(approval(page)).toBeHidden();
+  await run.click();
+  await expect(approval(page)).toBeVisible();
+});

@@ -3,16 +3,12 @@ import { Plus } from "lucide-react";
 import type { Project } from "@/api";
 import { useWaiting } from "@/features/inbox/waiting";
 import { chooseProject } from "@/features/projects/open";
+import { initials } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
 import { navigate } from "@/lib/route";
 import { IconButton, Tooltip } from "@/ui";
 import { AppMenu } from "./AppMenu";
-
-function initials(name: string): string {
-  const [first = [], second] = (name.match(/[\p{L}\p{N}]+/gu) ?? [name]).map((word) => [...word]);
-  return (first[0] ?? "").toUpperCase() + (second?.[0]?.toUpperCase() ?? first[1] ?? "");
-}
 
 function ProjectButton({ project, place, waiting }: { project: Project; place: number; waiting: number }) {
   const current = useProject() === project.root;

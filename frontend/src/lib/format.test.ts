@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatBytes, formatDuration } from "./format";
+import { cardName, formatBytes, formatDuration, initials } from "./format";
 
 test("durations round without reaching the next unit", () => {
   const shown = [12, 1250, 9960, 59_600, 3_599_900].map(formatDuration);
@@ -8,4 +8,14 @@ test("durations round without reaching the next unit", () => {
 
 test("sizes use binary units", () => {
   expect([0, 1023, 1536, 64 * 2 ** 20].map(formatBytes)).toEqual(["0 B", "1023 B", "1.5 KiB", "64 MiB"]);
+});
+
+test("initials tell apart names that begin alike", () => {
+  expect(["claude-code", "claude", "@codex", "cursor"].map(initials)).toEqual(["CC", "Cl", "Co", "Cu"]);
+});
+
+test("a card's name leaves out an id that repeats the title", () => {
+  expect(cardName("fix-login", "Fix: login loops")).toBe("Fix: login loops");
+  expect(cardName("T-1", "Add the greeting")).toBe("T-1 Add the greeting");
+  expect(cardName("fix-login")).toBe("fix-login");
 });

@@ -29,3 +29,15 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
+
+export function initials(name: string): string {
+  const [first = [], second] = (name.match(/[\p{L}\p{N}]+/gu) ?? [name]).map((word) => [...word]);
+  return (first[0] ?? "").toUpperCase() + (second?.[0]?.toUpperCase() ?? first[1] ?? "");
+}
+
+/** Names a card in running text. An id that was made from the title would only repeat it. */
+export function cardName(id: string, title = ""): string {
+  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const repeats = /^\D{4}/.test(letters(id)) && letters(title).startsWith(letters(id));
+  return repeats ? title : `${id} ${title}`.trim();
+}

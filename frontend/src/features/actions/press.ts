@@ -32,12 +32,13 @@ async function press(home: string, name: string, { card, project = home, showLog
   const action = actions.find((entry) => entry.action.name === name)?.action;
   const inputs = action?.inputs.length && !action.unsupported ? await askForInputs(home, action) : {};
   if (!inputs) return undefined;
+  const pressedAt = performance.now();
   const result = await call("actions.run", { project, name, card, inputs });
   if (result.status === "denied" || result.status === "invalid") {
     toast(result.error ?? `${name} was refused.`, { error: true });
     return result;
   }
-  if (result.request_id && result.status === "pending") showRequest(result.request_id);
+  if (result.request_id && result.status === "pending") showRequest(result.request_id, pressedAt);
   if (showLog && result.run_id) openLog(result.run_id);
   return result;
 }

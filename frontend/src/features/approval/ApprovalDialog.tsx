@@ -1,11 +1,11 @@
 import { ChevronLeft, ChevronRight, Folder, Play, SquareKanban, Unplug } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { type Answer, isCode, type ParkedRequest, queryClient, refresh, useOp, useOpMutation } from "@/api";
-import { baseName } from "@/lib/format";
+import { baseName, cardName } from "@/lib/format";
 import { matchesChord } from "@/lib/keys";
 import { navigate } from "@/lib/route";
 import { Ago, Button, Callout, Dialog, ErrorNote, IconButton, Input, Tooltip, toast, VisibleText } from "@/ui";
-import { pendingKey, shown } from ".";
+import { dismiss, pendingKey, shown } from ".";
 import { AlwaysOffer, offeredChoice } from "./AlwaysOffer";
 import { RequestDetails } from "./RequestDetails";
 import { headline } from "./words";
@@ -25,7 +25,7 @@ function Origin({ request: { project, card, created_at } }: { request: ParkedReq
         <span className="flex min-w-0 items-center gap-1.5">
           <SquareKanban />
           <span className="truncate">
-            <VisibleText text={title ? `${card} ${title}` : card} />
+            <VisibleText text={cardName(card, title)} />
           </span>
         </span>
       )}
@@ -118,7 +118,7 @@ export function ApprovalDialog({ request, queue }: Props) {
       title={<VisibleText text={headline(request)} />}
       description={<Origin request={request} />}
       aside={<Pager request={request} queue={queue} />}
-      onClose={() => shown.set(undefined)}
+      onClose={dismiss}
       onKeyDown={onKeyDown}
       footer={
         <>

@@ -1,7 +1,7 @@
 import { MessageCircleQuestionMark } from "lucide-react";
 import { useState } from "react";
 import { type OpenQuestion, useOpMutation } from "@/api";
-import { baseName } from "@/lib/format";
+import { baseName, cardName } from "@/lib/format";
 import { matchesChord } from "@/lib/keys";
 import { formatRoute } from "@/lib/route";
 import { Ago, Button, Markdown, Textarea, toast } from "@/ui";
@@ -22,7 +22,7 @@ export function QuestionItem({ project, card, question, markClass }: OpenQuestio
               href={formatRoute({ screen: "board", project, card: card.key })}
               className="flex-1 truncate hover:underline"
             >
-              {[`${card.id} ${card.title}`, card.assignee, baseName(project)].filter(Boolean).join(" · ")}
+              {[cardName(card.id, card.title), card.assignee, baseName(project)].filter(Boolean).join(" · ")}
             </a>
             <span className="text-faint">{question.asked && <Ago time={question.asked} />}</span>
           </div>
