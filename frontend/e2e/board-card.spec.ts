@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import { cardPath, cardText, expectTitles, handle, panel, tile, writeCards } from "./board-support";
 import { expect, expectAccessible, test } from "./support";
 
@@ -155,4 +156,29 @@ test("a card's text stays text", async ({ page, app, open }) => {
   await expect(page.locator("main").locator("img, iframe, script, b, i")).toHaveCount(0);
   expect(await page.evaluate("window.ran")).toBeUndefined();
   expect(fetched).toEqual([]);
+});
+
+test("a card stays compact with many labels and actions, and reads at once", async ({ page, app, open }) => {
+  const labels = "accessibility, documentation, infrastructure, performance";
+  writeCards(app, { id: "busy", labels, body: "Some **bold** words\n\n- [ ] one\n" }, "plain");
+  const names = ["test", "a1", "a2", "a3", "a4", "a5", "a6", "a7"];
+  app.write(
+    ".agent/actions.json",
+    names.map((name) => ({ name, command: "true" })),
+  );
+  await open("board");
+  await expect(tile(page, "busy").getByRole("button", { name: "test: never run" })).toBeVisible();
+  await expect(tile(page, "busy")).toContainText("accessibility+3");
+  const height = async (name) => (await tile(page, name).boundingBox()).height;
+  expect(await height("busy")).toBe(await height("plain"));
+
+  const renderer = new Promise<Route>((resolve) => void page.route("**/MarkdownBody-*.js", resolve));
+  await handle(page, "busy").click();
+  await expect(panel(page)).toContainText("Some **bold** words");
+  await (await renderer).continue();
+  await expect(panel(page)).toContainText("Some bold words");
+
+  await expect(button(page, "a7: never run")).toBeHidden();
+  await button(page, "3 more").click();
+  await expect(button(page, "a7: never run")).toBeVisible();
 });

@@ -180,7 +180,12 @@ test("the keys act on the card in the panel, even one that the filter hides", as
 test("columns are added, renamed, reordered, limited and removed", async ({ page, app, open }) => {
   writeCards(app, "a");
   await startGated(app);
+  app.write(".agent/actions.json", [
+    ...JSON.parse(app.read(".agent/actions.json")),
+    { name: "dev", command: "sleep 9", service: true },
+  ]);
   await open("board");
+  await expect(page.getByText("1 change made outside")).toBeVisible();
   await page.getByRole("button", { name: "Edit columns" }).click();
   const dialog = page.getByRole("dialog", { name: "Columns" });
   const row = (name) => dialog.getByRole("group", { name });
@@ -197,6 +202,7 @@ test("columns are added, renamed, reordered, limited and removed", async ({ page
   await row("New column").getByLabel("Limit").fill("2");
   await row("New column").getByRole("button", { name: "Move earlier" }).click();
   await row("New column").getByRole("button", { name: "Requires" }).click();
+  await expect(page.getByRole("menuitemcheckbox")).toHaveText(["test"]);
   await page.getByRole("menuitemcheckbox", { name: "test" }).click();
   await dialog.getByRole("button", { name: "Actions on every card" }).click();
   await page.getByRole("menuitemcheckbox", { name: "test" }).click();

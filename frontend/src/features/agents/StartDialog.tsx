@@ -27,7 +27,7 @@ export function StartDialog({ subject, tree, onClose }: { subject: Subject; tree
   return (
     <Dialog
       title="Start agent"
-      description={`It gets ${subject.card} with its checks, and your MCP servers without their tokens.`}
+      description="It gets this card with its checks, and your MCP servers without their tokens."
       onClose={onClose}
       onSubmit={() => start.mutate({ ...subject, ...named, message, worktree, setup })}
       footer={

@@ -9,6 +9,7 @@ import { useFacts } from "./context";
 import { cursor, openCard, usePart } from "./cursor";
 import { useDraft } from "./drafts";
 import { dragged } from "./drag";
+import { Labels } from "./Labels";
 import { Avatar, ChecklistMark, EntryMark } from "./marks";
 
 export type CardPart = ComponentType<{ project: string; card: Card }>;
@@ -31,6 +32,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
   const { draft } = useDraft(project, card.key, "body");
   const needsYou = card.needs_human || requests.some((request) => request.card === card.key);
   const { labels = [], warnings = [] } = card;
+  const chips = chipsOf(board, card, known);
   const tabIndex = tabStop ? 0 : -1;
   return (
     <div
@@ -89,7 +91,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         </p>
       )}
       <div className="pointer-events-none relative mt-1.5 flex flex-wrap items-center gap-1 empty:hidden [&_:is(a,button)]:pointer-events-auto">
-        {chipsOf(board, card, known).map((action) => (
+        {chips.map((action) => (
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
         {badges.map(([path, Badge]) => (
@@ -98,12 +100,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
           </Suspense>
         ))}
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
-        {[...new Set(labels)].slice(0, SHOWN_LABELS).map((label) => (
-          <span key={label} className="max-w-28 truncate rounded-full bg-hover px-2 text-muted text-xs leading-5">
-            {label}
-          </span>
-        ))}
-        {labels.length > SHOWN_LABELS && <span className="text-faint text-xs">+{labels.length - SHOWN_LABELS}</span>}
+        <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />
       </div>
       <CardActivity {...{ card, tabIndex }} />
     </div>

@@ -22,11 +22,16 @@ const rowOf = ({ name, limit, requires = [] }: Column): Row => {
   return { id: `old ${name}`, was: name, name, limit: limit ? String(limit) : "", requires };
 };
 
-function ActionPicker(props: { label: string; chosen: string[]; onChange: (chosen: string[]) => void }) {
-  const { label, chosen, onChange } = props;
+function ActionPicker(props: {
+  label: string;
+  options: string[];
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}) {
+  const { label, options, chosen, onChange } = props;
   return (
     <Picker
-      options={useFacts().known}
+      options={options}
       chosen={chosen}
       empty="This project has no actions yet"
       onToggle={(name) => onChange(toggled(chosen, name))}
@@ -45,7 +50,9 @@ function ActionPicker(props: { label: string; chosen: string[]; onChange: (chose
 const grid = "grid grid-cols-[1fr_72px_1fr_84px] items-center gap-2";
 
 export function ColumnsDialog({ lanes, adding, onClose }: { lanes: Lane[]; adding: boolean; onClose: () => void }) {
-  const { project, board } = useFacts();
+  const { project, board, known, entries } = useFacts();
+  // A service never ends, so it could never pass.
+  const passable = entries.flatMap(({ action }) => (action.service || action.unsupported ? [] : action.name));
   const [began] = useState(board);
   const [actions, setActions] = useState(board.actions);
   const [rows, setRows] = useState(() => [
@@ -112,7 +119,12 @@ export function ColumnsDialog({ lanes, adding, onClose }: { lanes: Lane[]; addin
                 value={row.limit}
                 onChange={(event) => change({ limit: event.target.value })}
               />
-              <ActionPicker label="Requires" chosen={row.requires} onChange={(requires) => change({ requires })} />
+              <ActionPicker
+                label="Requires"
+                options={passable}
+                chosen={row.requires}
+                onChange={(requires) => change({ requires })}
+              />
               <div className="flex *:aria-disabled:opacity-40">
                 <IconButton icon={ArrowUp} label="Move earlier" aria-disabled={at === 0} onClick={() => shift(-1)} />
                 <IconButton
@@ -145,9 +157,9 @@ export function ColumnsDialog({ lanes, adding, onClose }: { lanes: Lane[]; addin
       <div className="grid grid-cols-[1fr_240px] items-center gap-2 border-t pt-4">
         <div>
           <p className="font-medium">Actions on every card</p>
-          <p className="text-faint text-sm">Each shows as a chip, which is also its run button.</p>
+          <p className="text-faint text-sm">Each is a chip that runs it. A card with none shows “test”.</p>
         </div>
-        <ActionPicker label="Actions on every card" chosen={actions} onChange={setActions} />
+        <ActionPicker label="Actions on every card" options={known} chosen={actions} onChange={setActions} />
       </div>
       {outdated && <Callout>The columns changed outside while this was open. Saving replaces that change.</Callout>}
       <ErrorNote error={save.error} />

@@ -12,6 +12,7 @@ import {
   ShieldOff,
 } from "lucide-react";
 import type { Column, EntryState } from "@/api";
+import { initials } from "@/lib/format";
 
 export function ColumnIcon({ column, first }: { column: Column; first: boolean }) {
   if (column.unlisted) return <CircleHelp className="text-faint" />;
@@ -55,9 +56,9 @@ export function Avatar({ name }: { name: string }) {
   return (
     <span
       aria-hidden
-      className="flex size-4 shrink-0 items-center justify-center rounded-full bg-active font-semibold text-[9px] text-muted uppercase"
+      className="flex size-[18px] shrink-0 items-center justify-center rounded-full bg-active font-semibold text-[9px] text-muted tracking-tight"
     >
-      {/[\p{L}\p{N}]/u.exec(name)?.[0]}
+      {initials(name)}
     </span>
   );
 }

@@ -12,6 +12,7 @@ import {
   IconButton,
   Loading,
   Panel,
+  preloadMarkdown,
   Toolbar,
   toastError,
   WhenLoaded,
@@ -46,6 +47,9 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
     if (!body.current?.contains(document.activeElement)) body.current?.focus();
     if (enter === "panel") entering.set(undefined);
   }, [enter]);
+
+  // Fetched beside the card, so that the editor too is there for the first key after E.
+  useEffect(() => void preloadMarkdown(), []);
 
   const close = () => {
     navigate({ card: undefined });

@@ -1,6 +1,7 @@
 import Anser from "anser";
 import { Link2, ScrollText } from "lucide-react";
-import { type CardDetail, useOp } from "@/api";
+import { useState } from "react";
+import { type Card, type CardDetail, useOp } from "@/api";
 import { openLog } from "@/features/runs";
 import { formatRoute } from "@/lib/route";
 import { Ago, Button, IconButton, toastError } from "@/ui";
@@ -14,6 +15,7 @@ import { Part } from "./Part";
 
 const TAIL_BYTES = 800;
 const TAIL_LINES = 6;
+const FIRST_OTHERS = 4;
 
 function LastFailure({ runId, name }: { runId: string; name: string }) {
   const log = useOp("runs.log", { run_id: runId, offset: -TAIL_BYTES }, { fresh: true }).data?.text;
@@ -34,6 +36,26 @@ function LastFailure({ runId, name }: { runId: string; name: string }) {
         </pre>
       )}
     </figure>
+  );
+}
+
+/** The actions that are not the card's own: the first few, and any that have a result. */
+function Others({ title, card, names }: { title: string; card: Card; names: string[] }) {
+  const { checks } = useFacts();
+  const [all, setAll] = useState(names.length <= FIRST_OTHERS + 1);
+  const shown = names.filter((name, at) => all || at < FIRST_OTHERS || checkOf(checks, card, name).state !== "never");
+  return (
+    <div className="flex flex-wrap items-center gap-1">
+      <span className="mr-1 text-faint text-sm">{title}</span>
+      {shown.map((action) => (
+        <Chip key={action} card={card} action={action} />
+      ))}
+      {shown.length < names.length && (
+        <Button size="sm" variant="ghost" onClick={() => setAll(true)}>
+          {names.length - shown.length} more
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -112,14 +134,7 @@ export function Checks({ detail: { card, timeline } }: { detail: CardDetail }) {
         <CardActivity card={card} />
       </div>
       {failed?.run_id && <LastFailure runId={failed.run_id} name={failed.action ?? failure?.command ?? ""} />}
-      {others.length > 0 && (
-        <div className="flex flex-wrap items-center gap-1">
-          <span className="mr-1 text-faint text-sm">{own.length > 0 ? "Other actions" : "Actions"}</span>
-          {others.map((action) => (
-            <Chip key={action} card={card} action={action} />
-          ))}
-        </div>
-      )}
+      {others.length > 0 && <Others title={own.length > 0 ? "Other actions" : "Actions"} card={card} names={others} />}
     </Part>
   );
 }

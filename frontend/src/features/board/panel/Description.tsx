@@ -1,9 +1,8 @@
 import { GitMerge, Pencil } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
 import type { CardDetail } from "@/api";
-import { createStore, useStore } from "@/lib/store";
+import { useStore } from "@/lib/store";
 import { Button, Callout, CodeEditor, Diff, Markdown, Segmented, toast, toastError } from "@/ui";
-import type { CodeEditorProps } from "@/ui/CodeMirror";
 import { entering } from "../cursor";
 import { useField } from "./field";
 import { Part } from "./Part";
@@ -12,9 +11,6 @@ import { leaveField } from "./Title";
 
 /** Past this many characters, rendering Markdown would stall the page. */
 const MAX_RENDERED = 100_000;
-
-// The editor is fetched when a card opens, so that it is there for the first key after E.
-const editor = createStore<(props: CodeEditorProps) => ReactNode>(CodeEditor);
 
 const modes = [
   { id: "write" as const, title: "Write" },
@@ -33,7 +29,6 @@ function Rendered(props: { text: string; hideQuestions?: boolean; onChange?: (te
 
 export function Description({ detail: { card, body: onDisk, questions } }: { detail: CardDetail }) {
   const body = useField(card.key, "body", onDisk);
-  const Editor = useStore(editor);
   const [mode, setMode] = useState<"write" | "preview">("write");
   // A draft that comes back with its card leaves the focus on the board; each wish to edit takes it.
   const [wishes, setWishes] = useState(0);
@@ -45,9 +40,6 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
     setWishes(wishes + 1);
   };
 
-  useEffect(() => {
-    import("@/ui/CodeMirror").then((loaded) => editor.set(loaded.default), toastError);
-  }, []);
   const buttons = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (wishes > 0 || body.conflict) buttons.current?.scrollIntoView({ block: "nearest" });
@@ -98,7 +90,7 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
       {mode === "write" ? (
         // biome-ignore lint/a11y/noStaticElementInteractions: it hears Escape from the editor inside it
         <div onKeyDown={onKeyDown}>
-          <Editor
+          <CodeEditor
             key={wishes}
             label="Description text"
             language="markdown"

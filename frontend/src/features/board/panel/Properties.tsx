@@ -14,7 +14,7 @@ function Row({ name, children }: { name: string; children: ReactNode }) {
   return (
     <>
       <dt className="text-faint text-sm leading-7">{name}</dt>
-      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-1">{children}</dd>
+      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-1">{children}</dd>
     </>
   );
 }
@@ -126,7 +126,10 @@ export function Properties({ card, cards }: { card: Card; cards: Card[] }) {
       </Row>
       <Row name="Labels">
         {[...new Set(labels)].map((label) => (
-          <span key={label} className="flex h-5 max-w-full items-center gap-0.5 rounded-full bg-hover px-2 text-sm">
+          <span
+            key={label}
+            className="my-1 flex h-5 max-w-full items-center gap-0.5 rounded-full bg-hover px-2 text-sm"
+          >
             <span className="truncate">{label}</span>
             {!read_only && (
               <button
