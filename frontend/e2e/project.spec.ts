@@ -30,10 +30,11 @@ test("a first start: sign in, open a repository and set it up", async ({ page, a
 test("outside changes wait for review, and a broken file is named and kept", async ({ page, app, open }) => {
   const allowlist = ".agent/exec-allowlist.json";
   await open("rules");
-  app.write(allowlist, [{ pattern: "git log" }, { pattern: "rm" }]);
+  app.write(allowlist, [{ pattern: "git log" }, { pattern: "rm", writes: true }]);
   await expect(page.getByRole("row", { name: /git log.*Not accepted/ })).toBeVisible();
   await page.getByRole("button", { name: "Review", exact: true }).click();
   await expect(page.getByRole("listitem").filter({ hasText: "git log" })).toContainText("+");
+  await expect(page.getByRole("listitem").filter({ hasText: "Writes files" })).toContainText(/Allow\s*rm/);
   await expectAccessible(page);
   await page.getByRole("button", { name: /^Accept: .*git log/ }).click();
   await expect(page.getByRole("button", { name: /^Accept: / })).toHaveCount(1);

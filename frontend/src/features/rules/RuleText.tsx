@@ -13,10 +13,10 @@ export function DecisionBadge({ decision }: { decision: Decision }) {
   return <Badge {...look}>{word}</Badge>;
 }
 
-export function RuleText({ rule }: { rule: Rule }) {
+export function RuleText({ rule, whole }: { rule: Rule; whole?: boolean }) {
   return (
     <span className="flex min-w-0 items-center gap-2">
-      <code className="truncate text-sm" title={rule.pattern}>
+      <code className={whole ? "wrap-anywhere whitespace-pre-wrap text-sm" : "truncate text-sm"} title={rule.pattern}>
         <VisibleText text={rule.pattern} />
       </code>
       {rule.exact && <Badge>Exact</Badge>}

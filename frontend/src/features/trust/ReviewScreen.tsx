@@ -4,10 +4,10 @@ import { type Change, queryClient, refresh, useOp, useOpMutation } from "@/api";
 import { plural } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { navigate } from "@/lib/route";
-import { Badge, Button, Diff, EmptyState, ErrorNote, Loading, Page, toast, VisibleText } from "@/ui";
+import { Button, EmptyState, ErrorNote, Loading, Page, toast } from "@/ui";
+import { ChangeRow } from "./ChangeRow";
 
 const WAKE_MS = 500;
-const kinds = { rule: "Rule", action: "Action", column: "Column", server: "Server", guard: "Guard" };
 
 /** False for a moment after the list changes, so that a click never accepts what has just moved under it. */
 function useSettled(changes: Change[] = []): boolean {
@@ -72,18 +72,15 @@ export default function ReviewScreen() {
             {changes
               .filter((change) => change.file === file)
               .map((change) => (
-                <li key={change.id} className="flex flex-col gap-2 p-3">
-                  <div className="flex items-center gap-2">
-                    <Badge>{kinds[change.kind]}</Badge>
-                    <p className="wrap-anywhere flex-1 font-medium">
-                      <VisibleText text={change.summary} />
-                    </p>
+                <ChangeRow
+                  key={change.id}
+                  change={change}
+                  accept={
                     <Button size="sm" aria-label={`Accept: ${change.summary}`} {...accepts([change])}>
                       Accept
                     </Button>
-                  </div>
-                  <Diff before={change.before} after={change.after} />
-                </li>
+                  }
+                />
               ))}
           </ul>
         </section>
