@@ -75,8 +75,12 @@ func printSetup(chosen api.InitInput, found int) {
 	if len(chosen.Actions) > 0 {
 		show("Wrote %s:", actions.File)
 	}
+	width := 0
 	for _, action := range chosen.Actions {
-		show("  %-14s %s", action.Name, action.Command)
+		width = max(width, len(action.Name))
+	}
+	for _, action := range chosen.Actions {
+		show("  %-*s  %s", width, action.Name, action.Command)
 	}
 	if others := found - len(chosen.Actions); others > 0 {
 		show("Found %d more action(s); add them on the Actions screen.", others)

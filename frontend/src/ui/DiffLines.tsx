@@ -15,9 +15,11 @@ export interface DiffProps {
 const ended = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
 function compare({ before = "", after = "", patch, context = 1e6 }: DiffProps): string[] {
+  // A hunk's header shows as lines left out, and one at the top of the file leaves none out.
   if (patch !== undefined)
     return patch
       .slice(Math.max(0, patch.search(/^@@/m)))
+      .replace(/^@@ -[01][, ].*\n/, "")
       .trimEnd()
       .split("\n");
   const { hunks } = structuredPatch("", "", ended(before), ended(after), "", "", { context });

@@ -104,7 +104,8 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
             )
           }
         >
-          <div className="divide-y rounded-md border">
+          {/* A long list scrolls, so that the rules are in sight when they are agreed to. */}
+          <div className="relative max-h-[35vh] divide-y overflow-y-auto rounded-md border">
             {setup.actions.map((found) => (
               <Checkbox
                 key={found.action.name}
@@ -112,7 +113,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
                 checked={actions.includes(found)}
                 onChange={(ticked) => tick([`action ${found.action.name}`], ticked)}
                 label={
-                  <span className="flex items-baseline gap-3">
+                  <span title={found.action.description} className="flex items-baseline gap-3">
                     <span className="wrap-anywhere w-32 shrink-0 font-medium">{found.action.name}</span>
                     <code className="wrap-anywhere flex-1 text-muted text-sm">
                       <VisibleText text={found.action.command} />

@@ -25,9 +25,9 @@ const columns: TableColumn<Run>[] = [
   { title: "State", width: 120, cell: (run) => <RunState run={run} /> },
   { title: "Command", cell: (run) => <RunCommand run={run} /> },
   { title: "Who", width: 144, needs: 560, quiet: true, cell: (run) => run.client },
-  { title: "Card", width: 88, needs: 720, quiet: true, cell: (run) => run.card },
+  { title: "Card", width: 160, needs: 790, quiet: true, cell: (run) => run.card },
   { title: "Duration", width: 84, needs: 380, align: "right", quiet: true, cell: (run) => <RunDuration run={run} /> },
-  { title: "When", width: 100, needs: 800, align: "right", quiet: true, cell: (run) => <Ago time={run.created_at} /> },
+  { title: "When", width: 100, needs: 690, align: "right", quiet: true, cell: (run) => <Ago time={run.created_at} /> },
 ];
 
 const outcomes = [
