@@ -112,7 +112,7 @@ tasks:
     cmds:
       # Without scripts, since one of them reports each install to its makers.
       - test -z "$RUNBOARD_PEERS" || test -d "$RUNBOARD_PEERS" || npm --prefix build/peers install --no-save --ignore-scripts --no-audit --no-fund
-      - go test ./app/bench -run none -bench . -benchtime 1x -timeout 30m | grep -vE '^(goos|goarch|pkg|Benchmark.*ns/op)'
+      - go test ./app/bench -run none -bench . -benchtime 1x -timeout 30m | grep --line-buffered -vE '^(goos|goarch|pkg|cpu|Benchmark.*ns/op)'
       - task: bench:window
     set: [pipefail]
 

@@ -82,11 +82,14 @@ func coveredCommand(b *testing.B, rules int) {
 		apptest.Must(b, err)
 	}
 	args := apptest.Args{"command": "uname"}
-	took := medians(3000, spawn, calling(b, app.AgentSpeaking("bench", revision).Client, "run_command", args, "Linux"))
+	agent := app.AgentSpeaking("bench", revision).Client
+	took := medians(3000, spawn, calling(b, agent, "run_command", args, "Linux"))
 	report(fmt.Sprintf("Covered uname, %d rules; a bare spawn", rules), took[1], took[0], peakMemory(b, app.PID()))
 	if rules > 200 {
 		return
 	}
+	took = medians(1000, spawn, calling(b, agent, "list_actions", apptest.Args{}, "[]"))
+	report("  a call that runs and stores nothing", took[1], took[0], "")
 	names, work := peers(b, app)
 	for i, name := range names {
 		took := medians(200, spawn, work[i])

@@ -103,7 +103,7 @@ export class Desktop {
   }
 
   /** Waits for an enabled, uncovered control whose name matches, and gives its middle. */
-  async find(name: RegExp, selector = "button, a, [role=button], [role=row], [role=tab]") {
+  async find(name: RegExp, selector = "button, a, [role=button], tr, [role=tab]") {
     const locate = (source, query) => {
       for (const element of document.querySelectorAll(query)) {
         const label = element.getAttribute("aria-label") ?? element.innerText;

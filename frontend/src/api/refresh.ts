@@ -43,10 +43,12 @@ export function declareTopics(topics: Partial<Record<Op, Trigger | Trigger[]>>) 
 const BATCH_MS = 20;
 const outdated = new Set<Query>();
 let timer: ReturnType<typeof setTimeout> | undefined;
+let flushedAt = 0;
 
 // A query in flight is left to finish and then read again. Cancelling it would starve it under a stream of events.
 function flush() {
   timer = undefined;
+  flushedAt = Date.now();
   const ready = new Set([...outdated].filter((query) => query.state.fetchStatus === "idle"));
   for (const query of ready) outdated.delete(query);
   if (ready.size > 0) void queryClient.invalidateQueries({ predicate: (query) => ready.has(query) });
@@ -57,7 +59,8 @@ function outdate(affected: (op: Op, input: { project?: string }) => boolean) {
   for (const query of queryClient.getQueryCache().getAll()) {
     if (affected(query.queryKey[0] as Op, query.queryKey[1] ?? {})) outdated.add(query);
   }
-  if (!timer) timer = setTimeout(flush, BATCH_MS);
+  // The first change after a quiet spell is read at once; only those behind it gather.
+  if (!timer) timer = setTimeout(flush, flushedAt + BATCH_MS - Date.now());
 }
 
 /** Reads every query of these operations again. */
