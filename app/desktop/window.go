@@ -49,7 +49,8 @@ func (w *window) run() error {
 		Menu:        platformMenu(),
 		Bind:        []any{&Bridge{w}},
 		OnStartup:   w.startup, OnBeforeClose: w.beforeQuit,
-		Linux: &linux.Options{Icon: icons.PNG, ProgramName: "runboard", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
+		// No GPU, as is Wails's default: with some drivers WebKitGTK otherwise shows a blank window.
+		Linux: &linux.Options{Icon: icons.PNG, ProgramName: "runboard", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Runboard " + api.Version, Icon: icons.PNG}},
 	})
 }

@@ -17,7 +17,7 @@ func main() {
 	err := wails.Run(&options.App{
 		Title: "Runboard", Width: 1440, Height: 900,
 		AssetServer: &assetserver.Options{Assets: fstest.MapFS{"index.html": {Data: []byte(page)}}},
-		Linux:       &linux.Options{WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
+		Linux:       &linux.Options{WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 	})
 	if err != nil {
 		log.Fatal(err)

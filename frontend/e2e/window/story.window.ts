@@ -84,9 +84,11 @@ test("press a card's action, approve an agent's command, and find it all after a
 
   await test.step("quit, which asks while an agent is connected", async () => {
     await desktop.sees("touch parked", "[role=dialog]");
-    await expect.poll(() => desktop.page.evaluate(() => document.hasFocus())).toBe(true);
-    desktop.xdotool("key", "Escape");
-    await expect.poll(() => desktop.text("[role=dialog]")).toBe("");
+    // The first key after the window is mapped again does not always reach the page.
+    await expect(async () => {
+      desktop.xdotool("key", "Escape");
+      expect(await desktop.text("[role=dialog]")).toBe("");
+    }).toPass({ intervals: [250] });
     desktop.xdotool("key", "ctrl+q");
     await desktop.sees("1 agent is connected");
     await desktop.click(/^Quit/);
