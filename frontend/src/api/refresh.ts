@@ -60,7 +60,7 @@ function outdate(affected: (op: Op, input: { project?: string }) => boolean) {
     if (affected(query.queryKey[0] as Op, query.queryKey[1] ?? {})) outdated.add(query);
   }
   // The first change after a quiet spell is read at once; only those behind it gather.
-  if (!timer) timer = setTimeout(flush, flushedAt + BATCH_MS - Date.now());
+  if (!timer) timer = setTimeout(flush, Math.max(0, flushedAt + BATCH_MS - Date.now()));
 }
 
 /** Reads every query of these operations again. */
