@@ -78,6 +78,7 @@ test("the README's screenshot", async ({ desktop }) => {
   await desktop.sees("The invoice is next");
   await desktop.sees("Reproduce it in a test", "li");
   await desktop.sees("saved card");
+  await desktop.find(/^Start agent/);
   desktop.pointAt([900, 885]);
   await desktop.find(/^Needs you/);
   desktop.screenshot(process.env.RUNBOARD_SCREENSHOT ?? join(import.meta.dirname, "../../../docs/screenshot.png"));
