@@ -51,7 +51,7 @@ func (c *connection) openRemote(target Target) error {
 		return trip.explain(c.openSSE(address, web))
 	}
 	wire, err := transport.NewStreamableHTTP(address.String(), transport.WithHTTPBasicClient(web), transport.WithHTTPLogger(silent),
-		transport.WithContinuousListening(), //nolint:staticcheck // Servers with sessions announce list changes only on that stream.
+		transport.WithContinuousListening(), // Servers with sessions announce list changes only on that stream.
 		transport.WithContinuousListeningBackoff(2*firstPause, longestPause),
 		transport.WithHTTPMaxMessageBytes(maxMessageBytes))
 	if err != nil {
