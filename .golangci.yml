@@ -24,6 +24,6 @@ linters:
     paths: [node_modules]
     rules:
       # Servers of the older protocol revisions still announce changes on that stream.
-      - { path: backend/hub/, text: "SA1019: transport.WithContinuousListening" }
+      - { linters: [staticcheck], text: "SA1019: transport.WithContinuousListening" }
 formatters:
   enable: [gofmt]

@@ -100,7 +100,7 @@ func relayed(ctx context.Context, agent *apptest.Agent, tool string, args apptes
 
 // caller is an outside client whose calls name the project.
 func (s serverStory) caller() (agent *apptest.Agent, call func(tool string, args apptest.Args) string) {
-	agent = s.AgentSpeaking("outsider", mcp.LATEST_LEGACY_PROTOCOL_VERSION, transport.WithContinuousListening()) //nolint:staticcheck // Most agents still listen this way.
+	agent = s.AgentSpeaking("outsider", mcp.LATEST_LEGACY_PROTOCOL_VERSION, transport.WithContinuousListening()) // Most agents still listen this way.
 	return agent, func(tool string, args apptest.Args) string {
 		named := apptest.Args{"project": s.Project}
 		for key, value := range args {
