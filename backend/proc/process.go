@@ -3,6 +3,7 @@ package proc
 import (
 	"io"
 	"os/exec"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,6 +89,7 @@ func (p *Process) watch(cmd *exec.Cmd, streams *streams) {
 	p.exitCode = exitCode(cmd.ProcessState)
 	streams.drain()
 	close(p.done)
+	runtime.Gosched() // Whoever waits for the end goes first.
 	p.remains()
 	close(p.settled)
 }

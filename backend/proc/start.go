@@ -40,7 +40,7 @@ func (s *Supervisor) Start(spec Spec) (*Process, error) {
 	if s.closed {
 		return nil, ErrClosed
 	}
-	streams, err := openStreams(spec)
+	streams, err := openStreams(spec, s.spares)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +59,7 @@ func (s *Supervisor) Start(spec Spec) (*Process, error) {
 	p.pid, p.tree = cmd.Process.Pid, tree
 	s.remember(p)
 	go p.watch(cmd, streams)
+	s.spares.refill()
 	return p, nil
 }
 

@@ -18,7 +18,7 @@ type streams struct {
 	pumps                 []*pump
 }
 
-func openStreams(spec Spec) (s *streams, err error) {
+func openStreams(spec Spec, spares sparePipes) (s *streams, err error) {
 	s = &streams{}
 	if spec.Stdin {
 		var input *os.File
@@ -27,11 +27,11 @@ func openStreams(spec Spec) (s *streams, err error) {
 		}
 		s.input = input
 	}
-	s.stdout, err = s.pipeTo(spec.Stdout)
+	s.stdout, err = s.pipeTo(spec.Stdout, spares)
 	if reflect.ValueOf(spec.Stdout).Comparable() && spec.Stdout == spec.Stderr {
 		s.stderr = s.stdout
 	} else if err == nil {
-		s.stderr, err = s.pipeTo(spec.Stderr)
+		s.stderr, err = s.pipeTo(spec.Stderr, spares)
 	}
 	if err != nil {
 		s.closeChildEnds()
@@ -41,16 +41,16 @@ func openStreams(spec Spec) (s *streams, err error) {
 	return s, nil
 }
 
-func (s *streams) pipeTo(to io.Writer) (*os.File, error) {
+func (s *streams) pipeTo(to io.Writer, spares sparePipes) (*os.File, error) {
 	if to == nil {
 		return nil, nil
 	}
-	from, childEnd, err := os.Pipe()
+	p, err := spares.take()
 	if err != nil {
 		return nil, err
 	}
-	s.pumps = append(s.pumps, &pump{from: from, to: to, ended: make(chan struct{})})
-	return childEnd, nil
+	s.pumps = append(s.pumps, &pump{from: p.read, to: to, ended: make(chan struct{})})
+	return p.write, nil
 }
 
 func (s *streams) command(spec Spec) *exec.Cmd {

@@ -24,6 +24,7 @@ type Supervisor struct {
 	instance string   // starts every tag of this supervisor
 	outer    []string // tags of other apps that this one runs under
 	ledger   *ledger
+	spares   sparePipes
 
 	// starting is read-locked from fork until the child is on record.
 	starting sync.RWMutex
@@ -47,6 +48,7 @@ func NewSupervisor(dir string) (*Supervisor, error) {
 		home:     home,
 		instance: home + rand.Text()[:10] + ".",
 		outer:    outerTags(home),
+		spares:   newSparePipes(),
 		trees:    map[string]*Process{},
 	}
 	if s.ledger, err = openLedger(dir, s.instance); err != nil {
@@ -59,6 +61,7 @@ func NewSupervisor(dir string) (*Supervisor, error) {
 func (s *Supervisor) Close() {
 	s.starting.Lock()
 	s.closed = true
+	s.spares.close()
 	s.starting.Unlock()
 
 	var stops sync.WaitGroup

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"runtime"
 	"sync"
 	"time"
 
@@ -24,6 +25,8 @@ type Store struct {
 	// While another program holds the lock, writers that queued behind a failed one fail at once.
 	lockedAt  time.Time
 	lockedErr error
+
+	uses useTally
 
 	// SetAside is the folder to which Open moved a damaged database, if it did.
 	SetAside string
@@ -73,6 +76,15 @@ func (s *Store) transact(durable bool, change func(*Tx) error) error {
 	_, err := s.tx.Exec("COMMIT")
 	committed = err == nil
 	return s.explain(err)
+}
+
+// PrepareStack grows the goroutine's stack to what a write needs. Growing it deep inside
+// SQLite takes a third of a small write's time, so call this while waiting for something else.
+//
+//go:noinline
+func PrepareStack() {
+	var depth [48 << 10]byte
+	runtime.KeepAlive(&depth)
 }
 
 // Maintain runs a statement that cannot be part of a transaction, such as a checkpoint.
@@ -190,6 +202,7 @@ func unixMilli(at time.Time) int64 {
 
 // Close waits for the write in progress.
 func (s *Store) Close() error {
+	s.saveRuleUses()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, statement := range s.tx.statements {

@@ -45,7 +45,10 @@ func (g *Gate) admit(ctx context.Context, t *ticket, project *workspace.Project,
 	if err := transact(func(tx *store.Tx) error { return recordStart(tx, t, project, plan, run) }); err != nil {
 		return fmt.Errorf("Nothing ran, because the run could not be recorded. %w", err)
 	}
-	project.Used(plan.used)
+	project.Used(plan.policy, plan.used)
+	if plan.lineID != "" {
+		g.DB.CountRuleUse(project.Root, plan.lineID)
+	}
 
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	g.mu.Lock()
@@ -103,12 +106,7 @@ func recordStart(tx *store.Tx, t *ticket, project *workspace.Project, plan *Plan
 			return err
 		}
 	}
-	if plan.lineID != "" {
-		if err := tx.CountRuleUse(project.Root, plan.lineID); err != nil {
-			return err
-		}
-	}
-	if err := project.Use(tx, plan.policy, plan.used); err != nil {
+	if err := project.Spend(tx, plan.policy, plan.used); err != nil {
 		return err
 	}
 	err := tx.AddRun(run)

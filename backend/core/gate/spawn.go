@@ -13,6 +13,7 @@ import (
 	"runboard/backend/policy"
 	"runboard/backend/proc"
 	"runboard/backend/shellworker"
+	"runboard/backend/store"
 )
 
 // Linux refuses a single argument of 128 KiB, which a line of the longest allowed length would be.
@@ -83,6 +84,7 @@ func (g *Gate) spawn(ctx context.Context, run Execution, spec proc.Spec, input [
 		defer process.Stdin.Close()
 		go func() { _, _ = process.Stdin.Write(input) }() // A worker that died first says why on stderr.
 	}
+	store.PrepareStack()
 	select {
 	case <-process.Done():
 	case <-ctx.Done():

@@ -125,12 +125,10 @@ func (g *Gate) fingerprint(ctx context.Context, project *workspace.Project, root
 
 // recordRefusal keeps an entry short, since the history is never pruned and any caller can add to it.
 func (g *Gate) recordRefusal(project *workspace.Project, call Call, plan *Plan, by, why string) {
+	if plan.Verdict.Verdict == api.OutcomeDeny {
+		project.Used(plan.policy, plan.used)
+	}
 	err := g.DB.Write(func(tx *store.Tx) error {
-		if plan.Verdict.Verdict == api.OutcomeDeny {
-			if err := project.Use(tx, plan.policy, plan.used); err != nil {
-				return err
-			}
-		}
 		return tx.AddHistory(api.HistoryEntry{
 			Project: project.Root, Ruling: api.RulingDenied, Subject: clip(g.Masker.String(plan.Command)),
 			By: by, Client: call.Client, Note: clip(g.Masker.String(why)),

@@ -183,22 +183,23 @@ func (p *Project) replaceRules(by, replace string, add []api.Rule, scope api.Rul
 	})
 }
 
-// Use counts the rules that decided a call, and spends the allow rules that
-// cover one run, inside the transaction that records it. Call Used after.
-func (p *Project) Use(tx *store.Tx, taken *Policy, used []api.Rule) (err error) {
+// Spend uses up the allow rules that cover one run, inside the transaction that records it. Call Used after.
+func (p *Project) Spend(tx *store.Tx, taken *Policy, used []api.Rule) (err error) {
 	for _, rule := range used {
-		id := taken.ruleIDs[rule]
 		if spendable(rule) {
-			err = cmp.Or(err, p.ruleLedger.Spend(tx, ruleText(rule)), tx.RemovePrivateRule(p.Root, id))
-		} else {
-			err = cmp.Or(err, tx.CountRuleUse(p.Root, id))
+			err = cmp.Or(err, p.ruleLedger.Spend(tx, ruleText(rule)), tx.RemovePrivateRule(p.Root, taken.ruleIDs[rule]))
 		}
 	}
 	return err
 }
 
-// Used takes the rules that Use spent out of force and out of the file.
-func (p *Project) Used(used []api.Rule) {
+// Used counts the rules that decided a call, and takes those that were spent out of force and out of the file.
+func (p *Project) Used(taken *Policy, used []api.Rule) {
+	for _, rule := range used {
+		if !spendable(rule) {
+			p.db.CountRuleUse(p.Root, taken.ruleIDs[rule])
+		}
+	}
 	if !slices.ContainsFunc(used, spendable) {
 		return
 	}
