@@ -1,12 +1,35 @@
 import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
+import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
 const backend = process.env.RUNBOARD_UI && new URL(process.env.RUNBOARD_UI).origin;
 
+/** Tailwind's reset names every element's ::before and ::after, which doubles what WebKit has to style. */
+const resetElementsOnly = {
+  postcssPlugin: "reset-elements-only",
+  Rule(rule: { selectors: string[] }) {
+    if (rule.selectors.includes("*") && rule.selectors.includes("::backdrop")) rule.selectors = ["*"];
+  },
+};
+
+/** The entry only starts the first reads. The rest of the first screen must not wait for it to be asked for. */
+const preloadFrame: Plugin = {
+  name: "preload-frame",
+  transformIndexHtml: (_html, { bundle = {} }) =>
+    Object.values(bundle)
+      .filter(({ name }) => name === "mount")
+      .map(({ fileName }) => ({
+        tag: "link",
+        attrs: { rel: "modulepreload", crossorigin: true, href: `/${fileName}` },
+        injectTo: "head",
+      })),
+};
+
 // public/.gitkeep is copied on every build, so dist/ always holds a file for Go to embed.
 export default defineConfig({
-  plugins: [react(), tailwind()],
+  plugins: [react(), tailwind(), preloadFrame],
+  css: { postcss: { plugins: [resetElementsOnly] } },
   resolve: { alias: { "@": "/src" } },
   build: {
     target: ["safari16.4", "chrome111", "firefox128"],

@@ -1,12 +1,12 @@
 package desktop
 
 import (
+	"encoding/json"
 	"net/url"
 	"os"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"runboard/backend/api"
 	"runboard/backend/rpc"
 )
 
@@ -14,18 +14,15 @@ import (
 type Bridge struct{ window *window }
 
 // Call performs an operation, with JSON in and out.
-func (b *Bridge) Call(operation, input string) string {
+func (b *Bridge) Call(operation, input string) json.RawMessage {
 	w := b.window
 	<-w.started
-	// The page subscribes to events before its first call.
-	w.listens.Do(func() {
-		if w.firstProject != "" {
-			w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: w.firstProject})
-		}
-	})
 	reply, _ := w.app.Router.Serve(w.ctx, rpc.Actor{Name: "owner (window)"}, operation, []byte(input))
-	return string(reply)
+	return reply
 }
+
+// FirstProject is the project that the window was started on, or "".
+func (b *Bridge) FirstProject() string { return b.window.firstProject }
 
 // PickFolder shows the system's picker, and gives "" if it is cancelled.
 func (b *Bridge) PickFolder() (string, error) {

@@ -25,6 +25,7 @@ type arguments struct {
 
 // Main runs the program and gives its exit code.
 func Main(args []string) int {
+	prepareToolkit()
 	var given arguments
 	code := 0
 	command := &cobra.Command{

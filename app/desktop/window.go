@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	goruntime "runtime"
-	"sync"
 	"syscall"
 	"time"
 
@@ -29,13 +28,12 @@ import (
 type window struct {
 	app    *host.Host
 	hidden bool
-	// firstProject is shown once the page listens.
+	// firstProject is the one named on the command line.
 	firstProject string
 
 	// ctx is Wails's, and is set when started closes.
 	ctx     context.Context
 	started chan struct{}
-	listens sync.Once
 	notices notifier
 }
 

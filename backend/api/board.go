@@ -5,6 +5,8 @@ import "time"
 // Operations on a project's board.
 var (
 	GetBoard = query[ProjectRef, Board]("board.get")
+	// GetBoardChanges is GetBoard for a screen that has an earlier answer.
+	GetBoardChanges = query[BoardChangesInput, BoardChanges]("board.changes")
 	// SearchCards answers the keys of the cards whose id, title, labels or body hold every word.
 	SearchCards = query[SearchInput, []string]("board.search")
 	SaveColumns = command[SaveColumnsInput, None]("board.saveColumns")
@@ -39,6 +41,27 @@ type Board struct {
 	// Actions appear on every card.
 	Actions  []string  `json:"actions"`
 	Problems []Problem `json:"problems"`
+}
+
+// BoardChangesInput names the edition that the caller has, if any.
+type BoardChangesInput struct {
+	Project string `json:"project"`
+	Since   string `json:"since,omitzero"`
+}
+
+// BoardChanges is a board without the cards that the caller has.
+type BoardChanges struct {
+	Edition string `json:"edition"`
+	Board   Board  `json:"board"`
+	// Stretches, one after another, make up all the cards.
+	Stretches []Stretch `json:"stretches"`
+}
+
+// Stretch is a slice of the caller's cards if Kept, and otherwise of those sent.
+type Stretch struct {
+	Kept bool `json:"kept"`
+	From int  `json:"from"`
+	To   int  `json:"to"`
 }
 
 // Column is a station, with the conditions that are in force for entering it.

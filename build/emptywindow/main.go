@@ -11,7 +11,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 )
 
-const page = `<!doctype html><html><head></head><body>Empty<script>requestAnimationFrame(() => performance.mark("usable"))</script></body></html>`
+const page = `<!doctype html><html><head></head><body>Empty<script>requestAnimationFrame(() => setTimeout(() => performance.mark("usable")))</script></body></html>`
 
 func main() {
 	err := wails.Run(&options.App{

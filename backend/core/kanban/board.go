@@ -25,6 +25,8 @@ type Board struct {
 	ledger  *trust.Ledger
 	trees   *trees
 
+	editions editions
+
 	// mu makes looking at the board and changing it one step.
 	mu      sync.Mutex
 	folder  *board.Folder

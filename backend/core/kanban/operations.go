@@ -12,6 +12,10 @@ import (
 func (k *Kanban) Register(r *rpc.Router) {
 	handle(k, r, api.GetBoard, func(in api.ProjectRef) string { return in.Project },
 		func(_ context.Context, b *Board, _ api.ProjectRef) (api.Board, error) { return b.Get(), nil })
+	handle(k, r, api.GetBoardChanges, func(in api.BoardChangesInput) string { return in.Project },
+		func(_ context.Context, b *Board, in api.BoardChangesInput) (api.BoardChanges, error) {
+			return b.Changes(in.Since), nil
+		})
 	handle(k, r, api.GetChecks, func(in api.ProjectRef) string { return in.Project },
 		func(ctx context.Context, b *Board, _ api.ProjectRef) (api.Checks, error) { return b.Checks(ctx) })
 	handle(k, r, api.SearchCards, func(in api.SearchInput) string { return in.Project },

@@ -51,14 +51,14 @@ test("start, memory and idle CPU", async ({ desktop }) => {
   await fillBoard(desktop, 500);
   const programs = [emptyWindow, desktop.program];
   const samples = programs.map(() => ({ start: [], memory: [], cpu: [] }));
-  const rounds = 6;
+  const rounds = 16;
   for (let round = 0; round < rounds; round++) {
     for (const [i, program] of programs.entries()) {
       desktop.program = program;
       const began = Date.now();
       const port = await desktop.spawnWindow(desktop.app.project);
       // Nothing touches the window meanwhile: the page notes its own time.
-      await pause(round === rounds - 1 ? 20_000 : 3000);
+      await pause(round === rounds - 1 ? 20_000 : 2500);
       if (round === rounds - 1) {
         const before = usage(desktop.process.pid);
         await pause(10_000);
@@ -91,15 +91,17 @@ test("start, memory and idle CPU", async ({ desktop }) => {
   report("Idle CPU, of one core", `${ours.cpu.toFixed(1)} % | ${empty.cpu.toFixed(1)} %`);
 });
 
-/** Notes how long ago each "at <time>" was written, at the frame in which it first shows. */
+/** Notes how long ago each "at <time>" was written, once the frame in which it first shows is painted. */
 function watchStamps(selector: string) {
   const delays = new Map();
   Object.assign(window, { delays });
   const observer = new MutationObserver(() =>
     requestAnimationFrame(() => {
       const text = [...document.querySelectorAll(selector)].map((element) => element.textContent).join(" ");
-      for (const [, stamp] of text.matchAll(/at (\d{13})/g))
-        if (!delays.has(stamp)) delays.set(stamp, Date.now() - Number(stamp));
+      setTimeout(() => {
+        for (const [, stamp] of text.matchAll(/at (\d{13})/g))
+          if (!delays.has(stamp)) delays.set(stamp, Date.now() - Number(stamp));
+      });
     }),
   );
   observer.observe(document.body, { childList: true, characterData: true, subtree: true });

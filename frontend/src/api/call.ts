@@ -37,9 +37,7 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
 
 async function send(op: Op, body: string): Promise<{ result?: unknown; error?: ErrorBody }> {
   try {
-    return bridge
-      ? JSON.parse(await bridge.Call(op, body))
-      : await (await request(op, { method: "POST", body })).json();
+    return bridge ? await bridge.Call(op, body) : await (await request(op, { method: "POST", body })).json();
   } catch {
     return { error: { code: "unavailable", message: "Runboard did not answer. Check that it is still running." } };
   }

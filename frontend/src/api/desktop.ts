@@ -1,5 +1,8 @@
+import type { ErrorBody } from "./types.gen";
+
 interface Bridge {
-  Call(op: string, input: string): Promise<string>;
+  Call(op: string, input: string): Promise<{ result?: unknown; error?: ErrorBody }>;
+  FirstProject(): Promise<string>;
   PickFolder(): Promise<string>;
   OpenURL(url: string): Promise<void>;
   SetFocused(focused: boolean): Promise<void>;

@@ -1,5 +1,8 @@
 import { keepPreviousData, skipToken, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { readBoard, shareBoard } from "./board";
 import { type ApiError, call, type Op, type OpInput, type OpOutput } from "./call";
+import { queryClient } from "./refresh";
+import type { Board, ProjectRef } from "./types.gen";
 
 interface QueryOptions {
   /** Shows the last answer while one for a new input loads. */
@@ -8,14 +11,27 @@ interface QueryOptions {
   fresh?: boolean;
 }
 
+function read<O extends Op>(op: O, input: OpInput<O>): Promise<OpOutput<O>> {
+  return op === "board.get" ? (readBoard((input as ProjectRef).project) as Promise<OpOutput<O>>) : call(op, input);
+}
+
+queryClient.setQueryDefaults(["board.get"], {
+  structuralSharing: (shown, next) => shareBoard(shown as Board | undefined, next as Board),
+});
+
 /** Reads an operation and keeps it current, under the query key [op, input]. A null input waits. */
 export function useOp<O extends Op>(op: O, input: OpInput<O> | null, options: QueryOptions = {}) {
   return useQuery<OpOutput<O>, ApiError>({
     queryKey: [op, input],
-    queryFn: input ? () => call(op, input) : skipToken,
+    queryFn: input ? () => read(op, input) : skipToken,
     ...(options.keepPrevious && { placeholderData: keepPreviousData as never }),
     ...(options.fresh && { gcTime: 0 }),
   });
+}
+
+/** Reads an operation ahead of its useOp, which is left to report a failure. */
+export function prefetch<O extends Op>(op: O, input: OpInput<O>): Promise<OpOutput<O> | undefined> {
+  return queryClient.fetchQuery({ queryKey: [op, input], queryFn: () => read(op, input) }).catch(() => undefined);
 }
 
 const PAGE_SIZE = 100;

@@ -33,6 +33,8 @@ const triggers: Partial<Record<Op, Trigger[]>> = {
   "cards.get": ["board", "runs"],
   "cards.questions": ["questions", "board", "projects"],
   "checks.list": ["checks", "runs"],
+  "conversations.states": ["conversations", "requests"],
+  "worktrees.list": ["worktrees"],
 };
 
 /** Says which topics put an operation's answers out of date. Call it at the top level of a module. */

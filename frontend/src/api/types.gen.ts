@@ -191,6 +191,27 @@ export interface Board {
   problems: Problem[];
 }
 
+/** BoardChangesInput names the edition that the caller has, if any. */
+export interface BoardChangesInput {
+  project: string;
+  since?: string;
+}
+
+/** BoardChanges is a board without the cards that the caller has. */
+export interface BoardChanges {
+  edition: string;
+  board: Board;
+  /** Stretches, one after another, make up all the cards. */
+  stretches: Stretch[];
+}
+
+/** Stretch is a slice of the caller's cards if Kept, and otherwise of those sent. */
+export interface Stretch {
+  kept: boolean;
+  from: number;
+  to: number;
+}
+
 /** Column is a station, with the conditions that are in force for entering it. */
 export interface Column {
   name: string;
@@ -1579,6 +1600,8 @@ export interface Operations {
   /** OpenInEditor opens a file of the project in the owner's editor. */
   "app.openInEditor": { input: FileLocation; output: None };
   "board.get": { input: ProjectRef; output: Board };
+  /** GetBoardChanges is GetBoard for a screen that has an earlier answer. */
+  "board.changes": { input: BoardChangesInput; output: BoardChanges };
   /** SearchCards answers the keys of the cards whose id, title, labels or body hold every word. */
   "board.search": { input: SearchInput; output: string[] };
   "board.saveColumns": { input: SaveColumnsInput; output: None };

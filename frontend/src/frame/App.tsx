@@ -14,6 +14,7 @@ import { Boundary } from "./Boundary";
 import { Rail } from "./Rail";
 import { SettingsNav } from "./SettingsNav";
 import { StatusBar } from "./StatusBar";
+import { projectFor } from "./start";
 import { TopBar } from "./TopBar";
 
 const Welcome = lazy(() => import("@/features/projects/Welcome"));
@@ -24,7 +25,6 @@ export function App() {
   const { data: projects, error } = useOp("projects.list", {});
   const theme = useOp("app.settings", {}).data?.theme;
   useEffect(() => theme && applyTheme(theme), [theme]);
-  // Heard here, because the window names its first project before the frame is drawn.
   useEvents((event) => {
     if (event.type === "show" && event.project && !event.request) navigate({ project: event.project });
   });
@@ -47,8 +47,7 @@ export function App() {
 
 function Frame({ projects }: { projects: Project[] }) {
   const route = useRoute();
-  const named = (root?: string | null) => projects.find((project) => project.root === root);
-  const project = named(route.project) ?? named(localStorage.getItem("project")) ?? projects[0];
+  const project = projectFor(projects, route.project);
   const screen = screens.find(({ id }) => id === route.screen) ?? screens[0];
   const root = project?.root ?? "";
   const waiting = useWaiting().total;
@@ -70,7 +69,7 @@ function Frame({ projects }: { projects: Project[] }) {
       <div className="grid h-full grid-cols-[48px_minmax(0,1fr)] grid-rows-[44px_minmax(0,1fr)_28px]">
         <Rail projects={projects} />
         <TopBar project={project} screen={screen} />
-        <main className="flex flex-col overflow-hidden rounded-l-lg border border-r-0 bg-surface">
+        <main className="flex flex-col overflow-hidden border border-r-0 bg-surface">
           <h1 className="sr-only">{project ? screen?.title : "Runboard"}</h1>
           <AppBanners />
           {project && <ProjectBanners project={project} screen={screen?.id} />}
@@ -78,7 +77,9 @@ function Frame({ projects }: { projects: Project[] }) {
             {project && screen?.settings && <SettingsNav current={screen} />}
             <div className="relative flex min-w-0 flex-1 flex-col">
               <Boundary key={`${root} ${screen?.id}`}>
-                <WhenLoaded fallback={<Loading />}>{project && screen ? <screen.component /> : <Welcome />}</WhenLoaded>
+                <WhenLoaded fallback={<Loading />} loaded={!!project && screen === screens[0]}>
+                  {project && screen ? <screen.component /> : <Welcome />}
+                </WhenLoaded>
               </Boundary>
             </div>
           </div>

@@ -22,8 +22,11 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
+/** 1234 as "1,234". Not through Intl, whose first use would hold up the start. */
+export const formatCount = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 export function baseName(path: string): string {

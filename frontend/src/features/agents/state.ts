@@ -4,10 +4,8 @@ import type { Tone } from "@/ui";
 
 declareTopics({
   "agents.list": "projects",
-  "conversations.states": ["conversations", "requests"],
   "conversations.list": ["conversations", "requests", "servers", "connections"],
   "conversations.transcript": "transcript",
-  "worktrees.list": "worktrees",
   "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
 });
 

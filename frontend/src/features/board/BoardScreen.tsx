@@ -69,8 +69,8 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
     if (key && wanted.get()?.key !== key) pointAt(key, { focus: document.activeElement === document.body });
   }, [open]);
   useKeptFocus(columns, lanes, open ?? named);
-  // The start-up benchmark reads this.
-  useEffect(() => void requestAnimationFrame(() => performance.mark("usable")), []);
+  // The start-up benchmark reads this mark, which follows the first painting.
+  useLayoutEffect(() => void requestAnimationFrame(() => setTimeout(() => performance.mark("usable"))), []);
 
   const create = () => {
     const here = lanes[view.locate(lanes, cursor.get())?.lane ?? 0];
@@ -102,7 +102,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
   return (
     <FactsContext value={facts}>
       <div className="flex min-h-0 flex-1">
-        <div className="@container flex min-w-0 flex-1 flex-col">
+        <div className="flex min-w-0 flex-1 flex-col">
           <BoardToolbar
             cards={board.cards}
             filter={filter}
@@ -129,7 +129,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
                   onUnfold={setUnfolded}
                 />
               ))}
-              <div className="@max-[1040px]:hidden shrink-0 p-2">
+              <div hidden={!!named} className="shrink-0 p-2 max-[1088px]:hidden">
                 <Button size="sm" variant="ghost" icon={Plus} onClick={() => setEditing("new column")}>
                   Add column
                 </Button>

@@ -83,7 +83,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
   useHotkey([], onColumns, { label: "Edit columns", group });
 
   return (
-    <Toolbar className="relative gap-1! overflow-hidden px-2!">
+    <Toolbar className="@container relative gap-1! overflow-hidden px-2!">
       <Slot name="search">
         <div className="relative flex w-60 min-w-0 items-center">
           <SearchInput

@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { isEditable } from "@/lib/busy";
 import { isDialogOpen } from "@/lib/hotkeys";
 import { CardTile } from "./CardTile";
@@ -9,10 +9,13 @@ import type { Lane } from "./lanes";
 
 const GAP = 6;
 const PADDING = 4;
+/** About what the bars and the column's heading take. */
+const FRAME_HEIGHT = 150;
 
 /** A column's cards. Only those near the view exist, and always the cursor's, so that scrolling never drops the focus. */
 export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?: string }) {
   const scroller = useRef<HTMLDivElement>(null);
+  const [scrolled, setScrolled] = useState(false);
   const rows = useMemo(() => new Map(cards.map(({ key }, row) => [key, row])), [cards]);
   const cursorRow = usePart(cursor, (key) => rows.get(key ?? ""));
   const wish = usePart(wanted, (wish) => (wish && rows.has(wish.key) ? wish : undefined));
@@ -22,14 +25,15 @@ export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?:
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((row: number) => cards[row]?.key ?? row, [cards]),
-    estimateSize: () => 84,
-    initialRect: { width: 280, height: innerHeight },
+    estimateSize: () => 82,
+    initialRect: { width: 280, height: innerHeight - FRAME_HEIGHT },
     gap: GAP,
     paddingStart: PADDING,
     paddingEnd: PADDING,
     scrollPaddingStart: 32,
     scrollPaddingEnd: 32,
-    overscan: 3,
+    // Few until it is scrolled, so that the board is there sooner.
+    overscan: scrolled ? 3 : 1,
     useFlushSync: false,
     rangeExtractor: useCallback(
       (range: Range) => {
@@ -56,7 +60,12 @@ export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?:
   const markAt = below ? below.start - GAP / 2 : height - PADDING + GAP / 2;
   const stop = cursorRow ?? list.range?.startIndex ?? 0;
   return (
-    <div ref={scroller} data-scroller className="relative min-h-0 overflow-y-auto overflow-x-hidden px-2">
+    <div
+      ref={scroller}
+      data-scroller
+      onScroll={() => setScrolled(true)}
+      className="relative min-h-0 overflow-y-auto overflow-x-hidden px-2"
+    >
       <ul className="relative" style={{ height }}>
         {items.map(({ index, start }) => {
           const card = cards[index];

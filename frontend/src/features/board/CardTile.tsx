@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react";
-import { type ComponentType, memo, Suspense } from "react";
+import { memo } from "react";
 import type { Card } from "@/api";
+import { AgentBadge } from "@/features/agents/AgentBadge";
 import { CardActivity } from "./CardActivity";
 import { Chip } from "./Chip";
 import { chipsOf } from "./checks";
@@ -12,9 +13,6 @@ import { dragged } from "./drag";
 import { Labels } from "./Labels";
 import { Avatar, ChecklistMark, EntryMark } from "./marks";
 
-export type CardPart = ComponentType<{ project: string; card: Card }>;
-
-const badges = Object.entries(import.meta.glob<CardPart>("../*/card-badge.tsx", { eager: true, import: "default" }));
 const SHOWN_LABELS = 3;
 
 interface Props {
@@ -37,7 +35,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
   return (
     <div
       className={clsx(
-        "relative select-none rounded-lg border bg-raised px-2.5 py-2 shadow-card",
+        "relative select-none rounded-lg border bg-raised px-2.5 py-2",
         "-outline-offset-1 outline-accent-fg has-[[data-handle]:focus-visible]:outline-2",
         open || pointed ? "border-accent-fg" : "hover:border-line-strong",
         lifted && "opacity-40",
@@ -94,11 +92,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         {chips.map((action) => (
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
-        {badges.map(([path, Badge]) => (
-          <Suspense key={path}>
-            <Badge {...{ project, card }} />
-          </Suspense>
-        ))}
+        <AgentBadge card={card} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />
       </div>

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronsDownUp, ChevronsUpDown, Plus, ShieldCheck } from "lucide-react";
 import { memo } from "react";
-import { plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/format";
 import { Button, IconButton, Tooltip } from "@/ui";
 import { CardList } from "./CardList";
 import { Composer, composing } from "./Composer";
@@ -22,8 +22,8 @@ interface Props {
 
 function Count({ lane: { column, cards, total }, filtering }: Pick<Props, "lane" | "filtering">) {
   const { limit = 0 } = column;
-  const count = total.toLocaleString("en");
-  if (filtering) return `${cards.length.toLocaleString("en")} of ${count}`;
+  const count = formatCount(total);
+  if (filtering) return `${formatCount(cards.length)} of ${count}`;
   if (limit === 0) return count;
   return (
     <span title={`Holds at most ${plural(limit, "card")}`} className={clsx(total > limit && "text-danger")}>

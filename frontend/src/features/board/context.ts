@@ -7,17 +7,21 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const entries = useOp("actions.list", { project }).data?.actions;
   const requests = useOp("requests.pending", {}).data;
   const runs = useOp("app.status", {}).data?.open_runs;
+  const agents = useOp("conversations.states", { project }).data;
+  const worktrees = useOp("worktrees.list", { project }).data;
   return useMemo(
     () => ({
       project,
       board: { actions, columns },
       checks,
+      agents,
+      worktrees,
       entries: entries ?? [],
       known: entries?.map(({ action }) => action.name) ?? [],
       requests: requests?.filter((request) => request.project === project) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, entries, requests, runs],
+    [project, actions, columns, checks, agents, worktrees, entries, requests, runs],
   );
 }
 

@@ -39,7 +39,7 @@ function lift(tile: HTMLElement) {
   sheet.className = "fixed inset-0 z-50 cursor-grabbing select-none";
   const copy = tile.firstElementChild?.cloneNode(true) as HTMLElement;
   copy.inert = true;
-  copy.classList.add("border-accent-fg!", "shadow-pop!", "will-change-transform");
+  copy.classList.add("border-accent-fg!", "shadow-pop", "will-change-transform");
   copy.style.width = `${tile.offsetWidth}px`;
   sheet.append(copy);
   document.body.append(sheet);

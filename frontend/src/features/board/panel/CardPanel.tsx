@@ -1,5 +1,5 @@
 import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
-import { lazy, useEffect, useRef } from "react";
+import { type ComponentType, lazy, useEffect, useRef } from "react";
 import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
 import { navigate } from "@/lib/route";
@@ -17,7 +17,6 @@ import {
   toastError,
   WhenLoaded,
 } from "@/ui";
-import type { CardPart } from "../CardTile";
 import { useFacts } from "../context";
 import { cursor, entering, openCard, pointAt } from "../cursor";
 import { useDraft } from "../drafts";
@@ -28,6 +27,8 @@ import { Properties } from "./Properties";
 import { Questions } from "./Questions";
 import { Timeline } from "./Timeline";
 import { Title } from "./Title";
+
+type CardPart = ComponentType<{ project: string; card: Card }>;
 
 const sections = Object.entries(import.meta.glob<{ default: CardPart }>("../../*/card-section.tsx")).map(
   ([path, load]) => ({ path, Section: lazy(load) }),

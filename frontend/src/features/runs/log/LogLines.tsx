@@ -128,7 +128,7 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
       tabIndex={0}
       onScroll={onScroll}
       onWheel={(event) => onMove(event.currentTarget, event.deltaY)}
-      className="min-h-0 flex-1 overflow-y-auto font-mono text-sm [overflow-anchor:none]"
+      className="min-h-0 flex-1 overflow-y-auto font-mono contain-strict text-sm [overflow-anchor:none]"
     >
       <div style={{ height, paddingTop: items[0]?.start }}>
         {items.map(({ index, key }) => (

@@ -3,10 +3,12 @@ import { createStore } from "@/lib/store";
 import { appendText, byteLength, type Line } from "./lines";
 
 const TAIL_BYTES = 48 * 1024;
+/** In a flood each read is replaced at once, so it takes only what fills the view. */
+const FLOOD_BYTES = 16 * 1024;
 const EARLIER_BYTES = 64 * 1024;
 const MAX_LINES = 20_000;
 const MAX_BYTES = 4 * 1024 * 1024;
-const REDRAW_MS = 50;
+const REDRAW_MS = 25;
 const CATCH_UP_MS = 150;
 const SLICE = 8 * 1024;
 
@@ -36,6 +38,7 @@ export class LogWindow {
   private working = 0;
   private catchingUp = false;
   private redraw?: ReturnType<typeof setTimeout>;
+  private publishedAt = Number.NEGATIVE_INFINITY;
   private readonly read: (offset: number) => Promise<LogPage>;
   private readonly runId: string;
 
@@ -57,7 +60,7 @@ export class LogWindow {
         this.next = output.next;
         if (this.following) this.dropOldest();
       } else if (output.next > this.next) this.catchUp();
-      this.redraw ??= setTimeout(() => this.publish(), REDRAW_MS);
+      if (fits || !this.state.get().later) this.publishSoon();
     } else if (type === "reload" || run?.run_id === this.runId) this.catchUp();
   }
 
@@ -97,7 +100,8 @@ export class LogWindow {
       this.catchingUp = false;
       if (!this.following && (this.next < 0 || this.full() || this.size - this.next > TAIL_BYTES)) return;
       const before = this.next;
-      if (this.next < 0 || this.size - this.next > TAIL_BYTES) await this.replace(await this.read(-TAIL_BYTES));
+      if (this.next < 0) await this.replace(await this.read(-TAIL_BYTES));
+      else if (this.size - this.next > TAIL_BYTES) await this.replace(await this.read(-FLOOD_BYTES));
       else await this.append(await this.read(this.next));
       if (this.following) this.dropOldest();
       if (before < this.next && this.next < this.size) this.catchUp();
@@ -160,7 +164,15 @@ export class LogWindow {
     return this.work;
   }
 
+  /** The first line after a quiet spell shows at once; only those behind it gather. */
+  private publishSoon() {
+    const wait = this.publishedAt + REDRAW_MS - performance.now();
+    if (wait <= 0) this.publish();
+    else this.redraw ??= setTimeout(() => this.publish(), wait);
+  }
+
   private publish(error?: Error) {
+    this.publishedAt = performance.now();
     clearTimeout(this.redraw);
     this.redraw = undefined;
     this.state.set({

@@ -1,15 +1,15 @@
 import { Bot, GitBranch, GitMerge } from "lucide-react";
-import { type Card, useOp } from "@/api";
+import type { Card } from "@/api";
+import { useFacts } from "@/features/board/context";
 import { Badge } from "@/ui";
 import { looks } from "./state";
 
-/** Every card shares the same queries. */
-export default function AgentBadge({ project, card }: { project: string; card: Card }) {
-  const agent = useOp("conversations.states", { project }).data?.[card.key];
-  const tree = useOp("worktrees.list", { project }).data?.[card.key];
-  const requests = useOp("requests.pending", {}).data;
+export function AgentBadge({ card }: { card: Card }) {
+  const { agents, worktrees, requests } = useFacts();
+  const agent = agents?.[card.key];
+  const tree = worktrees?.[card.key];
   // The card's first line says "Needs you" itself for a question or a request.
-  const said = agent?.state === "needs_you" && (card.needs_human || requests?.some(({ card: id }) => id === card.id));
+  const said = agent?.state === "needs_you" && (card.needs_human || requests.some(({ card: id }) => id === card.id));
   const look = said ? ({ word: "Waiting", tone: "neutral" } as const) : agent?.state && looks[agent.state];
   const Branch = tree?.merged ? GitMerge : GitBranch;
   return (

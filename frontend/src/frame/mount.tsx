@@ -1,0 +1,19 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "@/api";
+import { toastError } from "@/ui";
+import { App } from "./App";
+
+export function mount() {
+  queryClient.getMutationCache().config.onError = (error, _input, _result, mutation) => {
+    if (!mutation.meta?.quiet) toastError(error);
+  };
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}
