@@ -1,19 +1,32 @@
 // The board is read as its changes, and a card that did not change stays the same object.
 import { replaceEqualDeep } from "@tanstack/react-query";
 import { call } from "./call";
-import type { Board, Card } from "./types.gen";
+import type { Board } from "./types.gen";
 
-/** Each project's cards as the backend last sent them, without the moves that the screen shows early. */
-const received = new Map<string, { edition: string; cards: Card[] }>();
+interface Edition {
+  edition: string;
+  board: Board;
+}
 
-export async function readBoard(project: string): Promise<Board> {
-  const before = received.get(project);
+/** Each project's board as the backend last sent it, without the moves that the screen shows early. */
+const latest = new Map<string, Promise<Edition | undefined>>();
+
+async function readChanges(project: string, before?: Edition): Promise<Edition> {
   const { edition, board, stretches } = await call("board.changes", { project, since: before?.edition });
   const cards = stretches.flatMap(({ kept, from, to }) =>
-    (kept && before ? before.cards : board.cards).slice(from, to),
+    (kept && before ? before.board : board).cards.slice(from, to),
   );
-  received.set(project, { edition, cards });
-  return { ...board, cards };
+  return { edition, board: { ...board, cards } };
+}
+
+/** Reads take turns, because an edition serves only one. */
+export async function readBoard(project: string): Promise<Board> {
+  const next = Promise.resolve(latest.get(project)).then((before) => readChanges(project, before));
+  latest.set(
+    project,
+    next.catch(() => undefined),
+  );
+  return (await next).board;
 }
 
 /** Keeps the parts of the shown board that are still true, without looking inside every card. */
