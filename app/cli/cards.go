@@ -9,7 +9,9 @@ import (
 func init() { commands = append(commands, cardsCommand) }
 
 type listedCard struct {
-	ID       string   `json:"id"`
+	ID string `json:"id"`
+	// Key names the card in place of ID, where two files share that.
+	Key      string   `json:"key,omitzero"`
 	Title    string   `json:"title"`
 	Column   string   `json:"column"`
 	Assignee string   `json:"assignee,omitzero"`
@@ -30,7 +32,10 @@ func cardsCommand(s *session) *cobra.Command {
 			if s.json {
 				cards := make([]listedCard, len(loaded.Cards))
 				for i, card := range loaded.Cards {
-					cards[i] = listedCard{card.ID, card.Title, card.Column, card.Assignee, card.Warnings}
+					cards[i] = listedCard{card.ID, "", card.Title, card.Column, card.Assignee, card.Warnings}
+					if card.Key != card.ID {
+						cards[i].Key = card.Key
+					}
 				}
 				return printJSON(cards)
 			}

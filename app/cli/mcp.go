@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"net/url"
 	"os"
 	"regexp"
@@ -21,6 +20,7 @@ import (
 	"runboard/backend/client"
 	"runboard/backend/datadir"
 	"runboard/backend/gitdir"
+	"runboard/backend/loopback"
 )
 
 func init() { commands = append(commands, mcpCommand, backgroundCommand) }
@@ -51,11 +51,7 @@ func mcpCommand(s *session) *cobra.Command {
 
 func isLoopbackURL(address string) bool {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" {
-		return false
-	}
-	ip, _ := netip.ParseAddr(parsed.Hostname())
-	return ip.IsLoopback() || parsed.Hostname() == "localhost"
+	return err == nil && parsed.Scheme == "http" && loopback.IsHost(parsed.Hostname())
 }
 
 // backgroundCommand is serve for when an agent is the cause: it opens no project,
@@ -67,10 +63,7 @@ func backgroundCommand(s *session) *cobra.Command {
 			if _, err := s.claim(host.Options{Mode: host.Service}); s.opened == nil {
 				return err
 			}
-			select {
-			case <-s.ctx.Done():
-			case <-s.opened.Quitting():
-			}
+			s.serveUntilQuit()
 			return nil
 		},
 	}
@@ -120,10 +113,7 @@ func (a *bridgedApp) status(ctx context.Context) (status api.Status, err error) 
 	if err != nil {
 		return status, err
 	}
-	if status, err = client.Call(ctx, app, api.GetStatus, api.None{}); err == nil && !status.Running {
-		err = api.Errorf(api.CodeUnavailable, "Runboard cannot start while a `runboard run` has its data. Try again when that has ended.")
-	}
-	return status, err
+	return runningStatus(ctx, app)
 }
 
 func (a *bridgedApp) start(ctx context.Context) (status api.Status, err error) {

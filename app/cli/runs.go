@@ -70,7 +70,8 @@ func (s *session) runAction(press api.RunActionInput) (run api.Run, err error) {
 	if err != nil {
 		return run, err
 	}
-	if _, err = s.openProject(); err != nil {
+	project, err := s.openProject()
+	if err != nil {
 		return run, err
 	}
 	if press.Project, err = s.dir(); err != nil { // In a worktree, it runs there.
@@ -78,14 +79,20 @@ func (s *session) runAction(press api.RunActionInput) (run api.Run, err error) {
 	}
 	pressed := time.Now().Add(-time.Millisecond)
 	result, err := client.Call(s.ctx, app, api.RunAction, press)
+	unrecorded := func(status api.RunStatus, message string) api.Run {
+		return api.Run{
+			RunID: result.RunID, Project: project, Kind: api.CallAction, Action: press.Name, Card: press.Card,
+			Status: status, Error: message, CreatedAt: pressed.UTC(),
+		}
+	}
 	if err != nil || result.RunID == "" {
-		return api.Run{Status: result.Status, Error: result.Error}, err
+		return unrecorded(result.Status, result.Error), err
 	}
 	ref := api.RunRef{RunID: result.RunID}
 	if result.Status == api.StatusPending {
 		advice := fmt.Sprintf("This needs your approval: `runboard approve %s`, or `runboard trust` to review what waits.", result.RequestID)
 		if s.opened != nil {
-			return api.Run{RunID: result.RunID, Status: result.Status, Error: advice + " Then run it again."}, nil
+			return unrecorded(result.Status, advice+" Then run it again."), nil
 		}
 		say("This needs your approval. Answer in the app, or with `runboard approve %s`.", result.RequestID)
 	}
@@ -101,7 +108,7 @@ func (s *session) runAction(press api.RunActionInput) (run api.Run, err error) {
 		return client.Call(ctx, app, api.StopRun, ref)
 	}
 	if err = cmp.Or(readErr, err); err != nil {
-		return api.Run{RunID: result.RunID, Status: api.StatusInterrupted, Error: err.Error()}, nil
+		return unrecorded(api.StatusInterrupted, err.Error()), nil
 	}
 	return run, nil
 }

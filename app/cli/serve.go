@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"net"
 	"net/url"
 	"os"
@@ -33,6 +34,9 @@ func serveCommand(s *session) *cobra.Command {
 			}
 			if s.opened == nil {
 				say("Runboard is already running.")
+				if listen != "" || uiListen != "" {
+					say("It keeps its addresses. To change them, quit it first.")
+				}
 				return s.showApp(app, project)
 			}
 			if project != "" {
@@ -50,16 +54,20 @@ func serveCommand(s *session) *cobra.Command {
 			if err := s.printAddresses(s.opened.ExecURL(), link); err != nil {
 				return err
 			}
-			select {
-			case <-s.ctx.Done():
-			case <-s.opened.Quitting():
-			}
+			s.serveUntilQuit()
 			return nil
 		},
 	}
 	command.Flags().StringVar(&listen, "listen", "", "the exec server's `address` (default 127.0.0.1:8765, or the one chosen in Settings)")
 	command.Flags().StringVar(&uiListen, "ui-listen", "", "the browser page's `address` (default: the one it had last time)")
 	return command
+}
+
+func (s *session) serveUntilQuit() {
+	select {
+	case <-s.ctx.Done():
+	case <-s.opened.Quitting():
+	}
 }
 
 // projectIfAny is the command's project, or "" when none was named and the working directory is in none.
@@ -91,15 +99,25 @@ func (s *session) printAddresses(execURL, link string) error {
 
 // showApp hands a project to the running app, and shows its window or its browser address.
 func (s *session) showApp(app client.Client, project string) error {
-	shown, err := client.Call(s.ctx, app, api.Show, api.ShowInput{Project: project})
-	if err != nil || shown.Window {
-		return err
-	}
-	status, err := client.Call(s.ctx, app, api.GetStatus, api.None{})
+	status, err := runningStatus(s.ctx, app)
 	if err != nil {
 		return err
 	}
+	// A window is of no use to a script, or to someone who came by SSH.
+	shown, err := client.Call(s.ctx, app, api.Show, api.ShowInput{Project: project, Browser: s.json || !launch.HasDisplay()})
+	if err != nil || shown.Window {
+		return err
+	}
 	return s.printAddresses(status.URL, shown.BrowserURL)
+}
+
+// runningStatus fails for a command that only holds the data for a while.
+func runningStatus(ctx context.Context, app client.Client) (api.Status, error) {
+	status, err := client.Call(ctx, app, api.GetStatus, api.None{})
+	if err == nil && !status.Running {
+		err = api.Errorf(api.CodeUnavailable, "Runboard cannot start while a `runboard run` has its data. Try again when that has ended.")
+	}
+	return status, err
 }
 
 func openCommand(s *session) *cobra.Command {

@@ -12,7 +12,6 @@ import (
 	"runboard/backend/client"
 	"runboard/backend/httpd"
 	"runboard/backend/loopback"
-	"runboard/backend/mcpserver"
 	"runboard/backend/rpc"
 	"runboard/frontend"
 )
@@ -39,16 +38,16 @@ func (h *Host) CommandLine() client.Client {
 }
 
 func (h *Host) openDoors() error {
-	h.listen = mcpserver.DefaultAddress
-	if err := h.DB.Setting(listenSetting, &h.listen); err != nil || h.Mode == Passive {
-		return err
+	if h.Mode == Passive {
+		return nil
 	}
 	if h.Mode == Service {
 		h.listen = cmp.Or(h.Listen, h.listen)
 		if h.listenError = h.Exec.Listen(h.listen); h.listenError == nil {
 			h.listen = h.Exec.Address()
 		} else if h.ShowWindow == nil {
-			return api.Errorf(api.AsError(h.listenError).Code, "%v Choose another, as in `runboard serve --listen 127.0.0.1:8766`.", h.listenError)
+			return api.Errorf(api.AsError(h.listenError).Code,
+				"%v Choose another, as in `runboard serve --listen 127.0.0.1:8766`, and save it in Settings to keep it.", h.listenError)
 		}
 	}
 	// The owner's buttons still need the server, so it takes a port that nobody is told.

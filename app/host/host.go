@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -137,21 +136,6 @@ func (h *Host) Close() {
 // Quitting closes when the owner has asked to quit.
 func (h *Host) Quitting() <-chan struct{} { return h.quit }
 
-func (h *Host) openLog() error {
-	const maxLogSize = 4 << 20
-	path := h.Dir.Path("runboard.log")
-	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
-		_ = os.Rename(path, path+".old")
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(h.Masker.Writer(file), nil)))
-	h.OnClose(func() { _ = file.Close() })
-	return nil
-}
-
 func (h *Host) openData() (err error) {
 	// Leftovers go first: they must not outlive this start even if the database is refused.
 	if h.Supervisor, err = proc.NewSupervisor(h.Dir.Path("processes")); err != nil {
@@ -170,6 +154,10 @@ func (h *Host) openData() (err error) {
 	}
 	h.OnClose(func() { _ = h.DB.Close() })
 	h.OnClose(h.Supervisor.Close)
+	h.listen = mcpserver.DefaultAddress
+	if err := h.DB.Setting(listenSetting, &h.listen); err != nil {
+		return err
+	}
 	h.Prefs, err = prefs.Load(h.DB)
 	return err
 }

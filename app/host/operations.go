@@ -39,9 +39,12 @@ func (h *Host) register() {
 
 func (h *Host) status() api.Status {
 	status := api.Status{
-		Version: api.Version, Running: h.Mode == Service, PID: os.Getpid(), Window: h.ShowWindow != nil, DataDir: string(h.Dir),
+		Version: api.Version, Running: h.Mode == Service, Window: h.ShowWindow != nil, DataDir: string(h.Dir),
 		MCP: h.Exec.Summary(), Projects: h.Workspace.Roots(), Pending: len(h.Gate.Pending()), OpenRuns: h.Gate.OpenRuns(),
 		Clients: h.Exec.Clients(), Notices: h.Workspace.Notices(), URL: h.ExecURL(),
+	}
+	if status.Running {
+		status.PID = os.Getpid()
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"runboard/backend/core/gateway"
-	"runboard/backend/mcpserver"
 )
 
 // wireServers joins the owner's other MCP servers to the gate and to the exec server.
@@ -14,10 +13,7 @@ func (h *Host) wireServers() (*gateway.Gateway, error) {
 	if err != nil {
 		home = h.Dir.Path("no-home") // It holds no other tool's files.
 	}
-	remembered := mcpserver.DefaultAddress
-	if err := h.DB.Setting(listenSetting, &remembered); err != nil {
-		return nil, err
-	}
+	remembered := h.listen
 	servers, err := gateway.New(gateway.Parts{
 		Gate: h.Gate, Keychain: h.Keychain, Home: home, DataDir: h.Dir.Path(""), OnDemand: h.Mode != Service,
 		Listen: func() string {

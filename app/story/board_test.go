@@ -25,7 +25,7 @@ type boardApp struct {
 type cardReply struct {
 	Refused                                      bool
 	Error, ID, Title, Column, Assignee, Revision string
-	Body, Proof                                  string
+	Body, Proof, Status                          string
 	Checks, Missing                              []api.Check
 	Questions                                    []api.Question
 	Timeline                                     []struct{ Kind, Actor, Summary string }
@@ -120,6 +120,7 @@ func TestAgentsListMakeAndAsk(t *testing.T) {
 	b.same(b.tool("list_cards", apptest.Args{"query": "LOOPS login"}).Total, 1)
 	b.refused(b.tool("list_cards", apptest.Args{"column": "Nope"}), "Backlog, Doing, Done")
 	b.refused(b.tool("get_card", apptest.Args{"id": "../a"}), "no card")
+	b.same(b.tool("get_card", apptest.Args{"id": "typo"}).Status, "invalid")
 	b.refused(b.tool("update_card", apptest.Args{"id": "a", "status": "Done"}), "column")
 
 	b.tool("update_card", apptest.Args{"id": made.ID, "question": "Which browser?"})
@@ -172,4 +173,6 @@ func TestCardsCommandNeedsNoApp(t *testing.T) {
 	b.same(cards, []map[string]string{{"id": "a", "title": "Fix: it", "column": "In Progress"}, {"id": "TASK-1", "title": "Folded title", "column": "Done"}},
 		outcome.Code, 0, strings.Contains(outcome.Stderr, ".agent/board.json:2"), true, b.Exists(b.Data), false)
 	b.same(strings.Contains(b.MustCLI("cards"), "Fix: it"), true)
+	b.Write(".agent/board/twin.md", cardFile("a", "Backlog"))
+	b.same(strings.Count(b.MustCLI("cards", "--json"), `"id":"a","key":"a~`), 1)
 }

@@ -35,6 +35,12 @@ func TestTheCommandLineWorksWithTheAppNotRunning(t *testing.T) {
 	if got := app.CLI("run", "test"); got.Code != 0 || got.Stdout != "tests pass\n" {
 		t.Errorf("run: %+v", got)
 	}
+	if got := app.CLI("run", "typo", "--json").Stdout; !strings.Contains(got, `"action":"typo"`) || strings.Contains(got, "0001-01-01") {
+		t.Errorf("a refused run: %s", got)
+	}
+	if got := app.MustCLI("status", "--json"); !strings.Contains(got, `"pid":0,`) {
+		t.Errorf("status: %s", got)
+	}
 
 	app.Write(actionsFile, `{"version": 2, "actions": [
 		{"id": "a1", "name": "fail", "kind": "command", "argv": ["sh", "-c", "exit 7"], "inputs": []},
@@ -86,6 +92,20 @@ func TestASecondServeHandsItsProjectOver(t *testing.T) {
 	}
 	if open := apptest.Do(app, api.GetStatus, api.None{}).Projects; len(open) != 2 || open[1] != other {
 		t.Errorf("%v", open)
+	}
+}
+
+func TestOpenDoesNotTakeALoneRunForTheApp(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.Write(actionsFile, `[{"name": "wait", "command": "touch started && sleep 600"}]`)
+	app.MustCLI("trust", "--yes")
+	run := app.Command("run", "wait")
+	apptest.Must(t, run.Start())
+	defer func() { _, _ = run.Process.Signal(syscall.SIGINT), run.Wait() }()
+	app.Eventually("the run starts", func() bool { return app.Exists("started") })
+	if got := app.CLI("open"); got.Code != 1 || !strings.Contains(got.Stderr, "`runboard run` has its data") {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -62,7 +62,7 @@ func TestHandoffTwoCardsInTwoWorktrees(t *testing.T) {
 	if merge := mergeCard(a, "T-1"); merge.Merged || len(merge.Missing) != 1 {
 		t.Fatalf("merged with a stale check: %+v", merge)
 	}
-	a.MustCLI("run", "test", "--card", "T-1")
+	a.MustCLI("run", "test", "--card", "T-1", "--project", a.Path(".agent")) // From any folder of the checkout.
 	if merge := apptest.Do(a, api.MergeWorktree, api.MergeInput{Project: a.Project, Card: "T-1", Tree: diff.Tree}); merge.Merged {
 		t.Fatal("merged what the diff did not show")
 	}

@@ -61,12 +61,14 @@ func TestRulesCountTheirUsesAndRepeatedApprovalsGetAProposal(t *testing.T) {
 		app.Answer(asked.RequestID, api.AnswerOnce)
 		agent.Read(asked.RunID)
 	}
+	app.Restart()
 	list := apptest.Do(app, api.ListRules, app.Ref())
 	if list.Rules[0].Uses != 3 || len(list.Proposals) != 1 || list.Proposals[0].Rule.Pattern != "git status" || list.Proposals[0].Times != 3 {
 		t.Fatalf("%+v", list)
 	}
 	app.Allow("git status")
-	if list := apptest.Do(app, api.ListRules, app.Ref()); len(list.Proposals) != 0 {
-		t.Errorf("a rule that exists is still proposed: %+v", list.Proposals)
+	app.Agent("claude").Run("echo counted")
+	if list := apptest.Do(app, api.ListRules, app.Ref()); len(list.Proposals) != 0 || list.Rules[0].Uses != 4 {
+		t.Errorf("a rule that exists is still proposed, or the last use is not counted: %+v", list)
 	}
 }

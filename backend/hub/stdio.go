@@ -55,7 +55,7 @@ func (c *connection) openStdio(target Target) error {
 	}()
 	c.cleanups = append(c.cleanups, func() {
 		_ = process.Stdin.Close()
-		_ = messages.Close()
+		_ = feed.Close()
 		waitFor(process.Done(), exitGrace)
 		process.Stop()
 		<-ended

@@ -33,7 +33,7 @@ func Listen(address string) (net.Listener, error) {
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return nil, api.Errorf(api.CodeInvalid, "%q is not an address. Write it as 127.0.0.1:8765.", address)
 	}
-	if !isLoopback(host) {
+	if !IsHost(host) {
 		return nil, api.Errorf(api.CodeInvalid, "Runboard listens on loopback only, and %s is not. Use 127.0.0.1, and `ssh -L` from other machines.", host)
 	}
 	address = net.JoinHostPort(host, port)
@@ -46,7 +46,8 @@ func Listen(address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func isLoopback(host string) bool {
+// IsHost reports whether a name or an address is this machine's loopback.
+func IsHost(host string) bool {
 	ip, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
@@ -58,7 +59,7 @@ func Refuse(r *http.Request) (status int, reason string) {
 	if err != nil {
 		host = r.Host
 	}
-	if !isLoopback(host) {
+	if !IsHost(host) {
 		return http.StatusForbidden, "The Host header must name this machine's loopback address."
 	}
 	for _, origin := range r.Header.Values("Origin") {

@@ -48,7 +48,8 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResu
 	if err != nil {
 		return api.RunResult{}, err
 	}
-	if in.Project == project.Root {
+	// Anywhere in the main checkout, a card's action means the card's own worktree.
+	if root, ok := b.server.gate.Workspace.WorktreeOf(project, in.Project); ok && root == project.Root {
 		in.Project = b.server.gate.RootFor(project, in.Card)
 	}
 	connected, err := b.connect(ctx)

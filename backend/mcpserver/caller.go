@@ -34,7 +34,9 @@ func (s *Server) newCall(ctx context.Context, project, card string) (gate.Call, 
 		cwd = loopback.Peer(ctx).Cwd()
 	}
 	target, err := s.gate.Workspace.Resolve(project, cwd)
-	if err != nil {
+	if api.IsCode(err, api.CodeNotFound) {
+		return gate.Call{}, api.Errorf(api.CodeRefused, "%v", err) // Only the owner can open a project.
+	} else if err != nil {
 		return gate.Call{}, err
 	}
 	// A caller in a worktree that names the main checkout still means its own files.

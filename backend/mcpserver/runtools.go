@@ -80,9 +80,7 @@ func (s *Server) runAction(ctx context.Context, request mcp.CallToolRequest, arg
 		}
 	}
 	defer keepAlive(ctx, request)()
-	result := s.gate.Submit(ctx, call, waitOf(request, args.WaitSeconds))
-	result.Payload = nil // An action answers as a run, also when it calls a tool.
-	return runResult(result), nil
+	return runResult(s.gate.Submit(ctx, call, waitOf(request, args.WaitSeconds))), nil
 }
 
 func (s *Server) listActions(ctx context.Context, _ mcp.CallToolRequest, args struct{ Project string }) (*mcp.CallToolResult, error) {

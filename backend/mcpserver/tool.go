@@ -65,7 +65,7 @@ func jsonResult(value any, isError bool) *mcp.CallToolResult {
 
 func refusal(err error) *mcp.CallToolResult {
 	status := api.StatusDenied
-	if api.IsCode(err, api.CodeInvalid) {
+	if api.IsCode(err, api.CodeInvalid) || api.IsCode(err, api.CodeNotFound) {
 		status = api.StatusInvalid
 	}
 	return jsonResult(struct {

@@ -48,6 +48,9 @@ func (l *Logs) saveLater(log store.Log) {
 	l.nudge()
 }
 
+// LimitsChanged applies a lowered limit to what is already stored.
+func (l *Logs) LimitsChanged() { l.nudge() }
+
 func (l *Logs) nudge() {
 	select {
 	case l.wake <- struct{}{}:

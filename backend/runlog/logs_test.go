@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -161,6 +162,20 @@ func TestRecoverFinishesCompression(t *testing.T) {
 	if awaitCompression(t, next); readAll(next, "r") != text {
 		t.Error("the log changed")
 	}
+}
+
+func TestALoweredLimitPrunesAtOnce(t *testing.T) {
+	var total atomic.Int64
+	total.Store(1 << 30)
+	l := open(t, 0, 0)
+	l.limits = func() (int64, int64) { return 1 << 20, total.Load() }
+	l = restart(t, l)
+	for i := range 20 {
+		record(l, fmt.Sprint(i), strings.Repeat("x", 1<<10), "")
+	}
+	total.Store(8 << 10)
+	l.LimitsChanged()
+	eventually(t, "the oldest log is pruned", func() bool { return readAll(l, "0") == prunedNote })
 }
 
 func TestRetentionFreesTheDiskOldestFirst(t *testing.T) {

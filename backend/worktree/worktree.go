@@ -39,6 +39,14 @@ func (r Repository) Base(ctx context.Context) (string, error) {
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
+// nameFor leaves the title out where the card's id was made from it.
+func nameFor(card, title string) string {
+	if id, words := slug(card), slug(title); strings.HasPrefix(id, words) || strings.HasPrefix(words, id+"-") {
+		return id
+	}
+	return slug(card + " " + title)
+}
+
 func slug(text string) string {
 	text = strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
 	return cmp.Or(strings.TrimRight(text[:min(len(text), maxSlug)], "-"), "card")
@@ -60,7 +68,7 @@ func (r Repository) Create(ctx context.Context, parent, card, title string) (api
 	if inside, err := filepath.Rel(r.Root, parent); err == nil && filepath.IsLocal(inside) {
 		return api.Worktree{}, api.Errorf(api.CodeRefused, "Worktrees are kept in %s, which is inside this project. Set RUNBOARD_HOME to a folder outside it.", parent)
 	}
-	g, stem := r.git(ctx), slug(card+" "+title)
+	g, stem := r.git(ctx), nameFor(card, title)
 	name := stem
 	for number := 2; ; number++ {
 		_, taken := g.commitOf(heads + branchPrefix + name)

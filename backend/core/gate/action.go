@@ -106,12 +106,12 @@ func (g *Gate) judgeAcceptance(project *workspace.Project, entry api.ActionEntry
 		plan.Verdict = asks // No remembered line may hold a known secret.
 	default:
 		if id, ok := plan.policy.RememberedLine(plan.Command); ok {
-			plan.Verdict, plan.lineID = allowed(plan.Command, "The owner always allows this very line."), id
+			plan.Verdict, plan.lineID = allowed(plan.Command, lineIsRemembered), id
 			return
 		}
-		plan.Verdict, plan.Always = asks, "Remembers this very line, only for you."
+		plan.Verdict, plan.Always = asks, remembersLine
 		plan.Remember = func(by string, _ api.AnswerInput) (string, error) {
-			return "Remembered this very line, only for you.", project.RememberLine(by, plan.Command)
+			return rememberedLine, project.RememberLine(by, plan.Command)
 		}
 	}
 }
@@ -161,5 +161,12 @@ func (g *Gate) planToolAction(ctx context.Context, project *workspace.Project, a
 		return nil, err
 	}
 	call.Kind, call.Server, call.Tool, call.Arguments = api.CallTool, action.Server, action.Tool, arguments
-	return planner(ctx, project, call)
+	plan, err := planner(ctx, project, call)
+	if err != nil || plan.Execute == nil {
+		return plan, err
+	}
+	execute := plan.Execute
+	// An action answers as a run, and not with the tool's own result.
+	plan.Execute = func(ctx context.Context, run Execution) Exit { return Exit{Code: execute(ctx, run).Code} }
+	return plan, nil
 }

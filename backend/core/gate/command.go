@@ -14,6 +14,12 @@ import (
 	"runboard/backend/shellenv"
 )
 
+const (
+	remembersLine    = "Remembers this very line, only for you."
+	rememberedLine   = "Remembered this very line, only for you."
+	lineIsRemembered = "The owner always allows this very line."
+)
+
 func (g *Gate) defaultTimeout() time.Duration {
 	return time.Duration(g.Prefs.Get().RunTimeoutSeconds) * time.Second
 }
@@ -67,7 +73,7 @@ func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, c
 		Timeout: g.defaultTimeout(), policy: inForce, used: judged.Used,
 	}
 	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk {
-		plan.Verdict = allowed(line, "The owner always allows this very line.")
+		plan.Verdict = allowed(line, lineIsRemembered)
 		plan.DecidedBy, plan.used, plan.lineID = "a remembered line", nil, id
 	}
 	plan.Execute = func(ctx context.Context, run Execution) Exit {
@@ -83,7 +89,7 @@ func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, c
 		plan.Verdict.Offer = nil // No rule and no remembered line may hold a known secret.
 		return plan
 	}
-	plan.Always = "Remembers this very line, only for you."
+	plan.Always = remembersLine
 	plan.Remember = func(by string, answer api.AnswerInput) (string, error) {
 		return rememberLine(project, by, line, scope, answer)
 	}
@@ -108,7 +114,7 @@ func rememberLine(project *workspace.Project, by, line string, scope policy.Scop
 		if err := project.RememberLine(by, line); err != nil {
 			return "", err
 		}
-		saved = append(saved, "Remembered this very line, only for you.")
+		saved = append(saved, rememberedLine)
 	}
 	return strings.Join(saved, " "), nil
 }

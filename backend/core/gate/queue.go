@@ -30,8 +30,9 @@ func (g *Gate) releaseSlot(t *ticket) {
 	g.fillSlots()
 }
 
-// LimitsChanged starts queued runs if the owner has made room for more.
+// LimitsChanged starts queued runs if the owner has made room for more, and prunes output if there is less room for that.
 func (g *Gate) LimitsChanged() {
+	g.Logs.LimitsChanged()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.fillSlots()

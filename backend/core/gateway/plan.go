@@ -59,11 +59,7 @@ func (g *Gateway) plan(ctx context.Context, project *workspace.Project, call gat
 			return "Allowed " + name + " with any arguments.", s.decide(by, k.Name, []hub.Tool{tool}, api.DecisionAllow)
 		},
 		Execute: func(ctx context.Context, run gate.Execution) gate.Exit {
-			exit := s.execute(ctx, run, call, tool, arguments)
-			if call.Action != "" {
-				exit.Payload = nil // An action answers as a run, to read_run too.
-			}
-			return exit
+			return s.execute(ctx, run, call, tool, arguments)
 		},
 	}
 	verdict := func(outcome api.Outcome, reason string) {
