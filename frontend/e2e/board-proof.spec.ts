@@ -117,3 +117,24 @@ test("a chip waits for approval, then shows one live line and stops", async ({ p
   await expect(handle(page, "one")).toBeFocused();
   expect(await app.call("runs.list", {})).toMatchObject([{ status: "stopped", card: "one" }]);
 });
+
+test("a chip explains itself to the pointer and to the keyboard", async ({ page, app, open }) => {
+  writeCards(app, "cart");
+  await startGated(app);
+  await open("board");
+  const tooltip = page.getByRole("tooltip");
+  const never = chip(page, "cart", "test: never run");
+  await never.hover();
+  await expect(tooltip).toContainText("Click to run");
+  const [anchor, bubble] = [await never.boundingBox(), await tooltip.boundingBox()];
+  expect(bubble.y - anchor.y - anchor.height).toBeCloseTo(6, 0);
+  await page.mouse.move(0, 0);
+  await expect(tooltip).toBeHidden();
+
+  await handle(page, "cart").focus();
+  await page.keyboard.press("Tab");
+  await expect(never).toHaveAccessibleDescription(/Click to run/);
+  await page.keyboard.press("Escape");
+  await expect(tooltip).toBeHidden();
+  await expect(never).toBeFocused();
+});

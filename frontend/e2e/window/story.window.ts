@@ -8,6 +8,8 @@ import { freePort, test } from "./desktop";
 
 const testScript = `
 const fs = require("fs");
+// What the window sets for its toolkit must not reach a run.
+if (Object.keys(process.env).some((name) => name.startsWith("WEBKIT_DISABLE"))) process.exit(1);
 console.log("\\x1b[32mfirst suite passed\\x1b[0m");
 const waiting = setInterval(() => {
   if (!fs.existsSync(process.env.HOME + "/go")) return;

@@ -21,8 +21,8 @@ test("over the window's bridge, a change during a read causes another read, of t
   );
 
   emit(JSON.stringify([{ type: "changed", topic: "rules", project: "/a" }]));
-  for (const { answer } of calls) answer('{"result":"old"}');
+  for (const { answer } of calls) answer({ result: "old" });
   await waitFor(() => expect(calls.map(({ project }) => project)).toEqual(["/a", "/b", "/a"]), { timeout: 20_000 });
-  calls[2].answer('{"result":"new"}');
+  calls[2].answer({ result: "new" });
   await waitFor(() => expect(result.current).toEqual(["new", "old"]), { timeout: 20_000 });
 }, 60_000);

@@ -19,3 +19,9 @@ test("a card's name leaves out an id that repeats the title", () => {
   expect(cardName("T-1", "Add the greeting")).toBe("T-1 Add the greeting");
   expect(cardName("fix-login")).toBe("fix-login");
 });
+
+test("counts are grouped as English groups them", () => {
+  for (const count of [0, 999, 1000, 50_000, 123_456, 1_234_567]) {
+    expect(formatCount(count)).toBe(count.toLocaleString("en"));
+  }
+});
