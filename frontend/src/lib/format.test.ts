@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cardName, formatBytes, formatDuration, initials } from "./format";
+import { cardName, formatBytes, formatCount, formatDuration, initials } from "./format";
 
 test("durations round without reaching the next unit", () => {
   const shown = [12, 1250, 9960, 59_600, 3_599_900].map(formatDuration);
