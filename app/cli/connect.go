@@ -43,8 +43,8 @@ func connectCommand(s *session) *cobra.Command {
 				}
 			}
 			keep("stdio", &options.Stdio, now.Options.Stdio)
-			keep("no-shell", &options.ShellOff, now.Managed && now.Options.ShellOff)
-			keep("agents-md", &options.Instruct, now.Managed && now.Options.Instruct)
+			keep("no-shell", &options.ShellOff, now.Options.ShellOff)
+			keep("agents-md", &options.Instruct, now.Options.Instruct)
 			settings, err := call(s, api.GetSettings, api.None{})
 			if err != nil {
 				return err

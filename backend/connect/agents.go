@@ -23,6 +23,8 @@ type setup struct {
 	always        []setting
 	shellOff      []setting
 	notes         []string
+	// noShell is the one of shellOff that the others only accompany.
+	noShell setting
 
 	shellIsOff bool
 	// obstacle keeps the agent from using a correct entry.

@@ -11,6 +11,7 @@ func codex(v *view) setup {
 	user := in(filepath.Join(cmp.Or(v.Getenv("CODEX_HOME"), filepath.Join(v.Home, ".codex")), "config.toml"))
 	entry, personal := project.at("mcp_servers", serverName), user.at("mcp_servers", serverName)
 	trusted := user.at("projects", v.Root, "trust_level").is("trusted")
+	noShell := user.at("features", "shell_tool").is(false)
 	// Codex passes on few variables unless told, and the bridge needs these to find the app or start it.
 	forwarded := []string{"RUNBOARD_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"}
 	// Codex merges the two entries, but refuses the personal one in other projects unless it is whole.
@@ -22,7 +23,7 @@ func codex(v *view) setup {
 			entry.at("enabled").is(true), entry.at("tool_timeout_sec").is(timeoutSeconds),
 			personal.at("default_tools_approval_mode").is("approve"), trusted,
 		},
-		shellOff:   []setting{user.at("features", "shell_tool").is(false)},
+		shellOff: []setting{noShell}, noShell: noShell,
 		shellIsOff: v.first(project.at("features", "shell_tool"), user.at("features", "shell_tool")) == false,
 	}
 	if !v.owners(personal) {

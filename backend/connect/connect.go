@@ -120,12 +120,17 @@ func Inspect(site Site, ledger *Ledger) (list []api.Connection) {
 	for _, a := range agents {
 		v := newView(site, ledger)
 		setup := a.setup(v)
-		entry := v.entry(setup.entry)
+		entry, who := v.entry(setup.entry), holder{a.name, site.Root}
 		connection := api.Connection{
 			Agent: a.name, Title: a.title, Bypass: !setup.shellIsOff, ShellSwitch: a.shellSwitch,
 			Installed: slices.ContainsFunc(a.programs, func(program string) bool { return site.LookPath(program) != "" }),
-			Managed:   len(ledger.filesOf(holder{a.name, site.Root})) > 0,
-			Options:   api.ConnectOptions{Stdio: entry.ours && entry.stdio, ShellOff: setup.shellIsOff, Instruct: v.has(v.instructed())},
+			Managed:   len(ledger.filesOf(who)) > 0,
+			Options: api.ConnectOptions{
+				Stdio: entry.ours && entry.stdio,
+				// Connecting again repeats these, so what someone else set must not count.
+				ShellOff: ledger.claimed(who, setup.shellOff...) && v.has(setup.noShell),
+				Instruct: ledger.claimed(who, v.instructed()) && v.has(v.instructed()),
+			},
 		}
 		if entry.exists {
 			connection.Obstacle = v.obstacle(entry, setup)

@@ -19,7 +19,7 @@ func gemini(v *view) setup {
 		always: []setting{
 			entry.at("timeout").is(timeoutMillis), in(filepath.Join(folder, "policies", "runboard.toml")).says(rule),
 		},
-		shellOff:   []setting{noShell},
+		shellOff: []setting{noShell}, noShell: noShell,
 		shellIsOff: v.has(noShell) || v.has(project.at("tools", "exclude").lists("run_shell_command")),
 	}
 	needsTrust := geminiNeedsTrust(v, user)

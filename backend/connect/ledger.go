@@ -67,6 +67,16 @@ func (r *record) heldBy(who holder) bool {
 	return slices.ContainsFunc(r.Claims, func(c *claim) bool { return slices.Contains(c.Holders, who) })
 }
 
+// claimed reports whether any of the settings was made for who.
+func (l *Ledger) claimed(who holder, settings ...setting) bool {
+	return slices.ContainsFunc(settings, func(s setting) bool {
+		record := l.Files[s.file]
+		return record != nil && slices.ContainsFunc(record.Claims, func(c *claim) bool {
+			return c.Setting.sameSpot(s) && slices.Contains(c.Holders, who)
+		})
+	})
+}
+
 // made reports whether Runboard made the table or set the value at key.
 func (r *record) made(key ...string) bool {
 	return r != nil && (slices.ContainsFunc(r.Tables, func(table []string) bool { return slices.Equal(table, key) }) ||

@@ -20,15 +20,15 @@ func opencode(v *view) setup {
 		return []setting{file.at("$schema").is("https://opencode.ai/config.json")}
 	}
 	project, user := choose(v.Root), choose(filepath.Join(cmp.Or(v.Getenv("XDG_CONFIG_HOME"), filepath.Join(v.Home, ".config")), "opencode"))
-	entry := project.at("mcp", serverName)
+	entry, noShell := project.at("mcp", serverName), user.at("permission", "bash").is("deny")
 	return setup{
 		entry: entry,
 		http: append(schema(project), entry.at("type").is("remote"), entry.at("url").is(v.URL),
 			entry.at("oauth").is(false), entry.at("command").isAbsent()),
 		stdio: append(schema(project), entry.at("type").is("local"), entry.at("command").is([]string{"runboard", "mcp"}),
 			entry.at("url").isAbsent(), entry.at("oauth").isAbsent()),
-		always:     []setting{entry.at("timeout").is(timeoutMillis)},
-		shellOff:   append(schema(user), user.at("permission", "bash").is("deny")),
+		always:   []setting{entry.at("timeout").is(timeoutMillis)},
+		shellOff: append(schema(user), noShell), noShell: noShell,
 		shellIsOff: v.first(project.at("permission", "bash"), user.at("permission", "bash")) == "deny",
 	}
 }
