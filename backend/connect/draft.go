@@ -87,10 +87,13 @@ func (d *draft) claim(s setting, who holder) {
 		return
 	}
 	if !d.has(s) {
+		before, secret := d.text, false
 		if (s.Kind == kindValue || s.Kind == kindAbsent) && !d.has(c.Setting) {
-			c.Before = d.format.spelling(d.text, s.Key)
+			c.Before, secret = d.format.spelling(d.text, s.Key), d.holdsToken(s.Key)
 		}
-		d.apply(s)
+		if d.apply(s); secret || dropsToken(before, d.text) {
+			d.update("", api.Errorf(api.CodeConflict, "Connecting replaces %s, which holds what looks like a token, and Runboard keeps no copy of one. Take it out, then connect.", strings.Join(s.Key, ".")))
+		}
 	}
 	c.Setting = s
 	if !slices.Contains(c.Holders, who) {
@@ -176,6 +179,10 @@ func (d *draft) begin(known *record) {
 
 func (d *draft) finish() {
 	d.prune()
+	// An edit can span a comment. Without splices, each key is taken back by itself.
+	if len(d.record.Claims) > 0 && slices.ContainsFunc(d.record.Splices, splice.holdsToken) {
+		d.record.Hash = ""
+	}
 	if d.record.Hash == "" {
 		d.record.Splices = nil
 	} else if d.record.Hash = hashOf(d.text); len(d.record.Claims) == 0 {

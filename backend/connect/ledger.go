@@ -7,7 +7,7 @@ import (
 )
 
 // Ledger is what Runboard has changed in agents' files, for all projects. It holds
-// the values that were replaced, and no other part of any file.
+// the text that edits replaced, and never a token.
 type Ledger struct {
 	Files map[string]*record `json:"files"`
 	// Folders were made for those files.
@@ -20,7 +20,7 @@ type record struct {
 	// Tables are the keys of the objects and lists that were made to hold the claims.
 	Tables [][]string `json:"tables"`
 	// Splices lead from the owner's own bytes to the text with that Hash.
-	// Hash is empty once someone else has edited the file.
+	// Hash is empty once someone else has edited the file, or a splice would hold a token.
 	Splices []splice `json:"splices"`
 	Hash    string   `json:"hash"`
 }
