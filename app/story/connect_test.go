@@ -109,3 +109,19 @@ func TestDoctorFindsATakenPortAndABrokenFile(t *testing.T) {
 		t.Errorf("doctor opened the project: %s", status)
 	}
 }
+
+func TestConnectSendsNoAgentToAnotherProgramsPort(t *testing.T) {
+	t.Parallel()
+	app, address := stoppedOnItsOwnPort(t)
+	stranger, err := net.Listen("tcp", address)
+	apptest.Must(t, err)
+	defer stranger.Close()
+	if refused := app.CLI("connect", "claude", "--yes"); refused.Code != 1 || !strings.Contains(refused.Stderr, address) || app.Exists(".mcp.json") {
+		t.Fatalf("over HTTP: %+v", refused)
+	}
+	app.MustCLI("connect", "claude", "--yes", "--stdio")
+	app.MustCLI("disconnect", "claude", "--yes")
+	if app.Exists(".mcp.json") {
+		t.Errorf("left behind: %s", app.Read(".mcp.json"))
+	}
+}

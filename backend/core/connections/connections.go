@@ -69,6 +69,12 @@ func (s *service) list(_ context.Context, in api.ProjectRef) ([]api.Connection, 
 }
 
 func (s *service) plan(in api.ConnectInput) (*connect.Plan, *connect.Ledger, error) {
+	// The agent would send its commands to whatever holds the port, without asking.
+	if !in.Disconnect && !in.Options.Stdio {
+		if fault := portFault(s.Status()); fault != "" {
+			return nil, nil, api.Errorf(api.CodeUnavailable, "%s Agents would not reach Runboard there. Choose another address in Settings or with `runboard serve --listen`, then connect.", fault)
+		}
+	}
 	site, ledger, err := s.load(in.Project)
 	if err != nil {
 		return nil, nil, err

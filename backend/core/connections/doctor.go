@@ -8,7 +8,6 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/connect"
-	"runboard/backend/loopback"
 )
 
 type findings struct{ api.Diagnosis }
@@ -62,12 +61,10 @@ func (s *service) doctor(ctx context.Context, in api.ProjectRef) (api.Diagnosis,
 func (f *findings) checkApp(status api.Status) {
 	if !status.Running {
 		f.add("App", api.HealthWarning, "Runboard %s is not running. Start it with `runboard open` or `runboard serve`.", status.Version)
-		listener, err := loopback.Listen(status.Listen)
-		if err != nil {
-			f.add("Port", api.HealthFailed, "%v Free it, or choose another in Settings.", err)
+		if fault := portFault(status); fault != "" {
+			f.add("Port", api.HealthFailed, "%s Free it, or choose another in Settings.", fault)
 			return
 		}
-		_ = listener.Close()
 		f.add("Port", api.HealthOK, "%s is free.", status.Listen)
 		return
 	}

@@ -1,0 +1,21 @@
+package connections
+
+import (
+	"strings"
+	"testing"
+
+	"runboard/backend/api"
+)
+
+// Only the app with a window keeps running without its port.
+func TestConnectIsRefusedWhileTheAppLacksItsPort(t *testing.T) {
+	const taken = "The address is already in use by another program."
+	s := &service{Parts: Parts{Status: func() api.Status { return api.Status{Running: true, ListenError: taken} }}}
+	input := api.ConnectInput{Agent: "claude"}
+	_, previewed := s.preview(t.Context(), input)
+	for _, err := range []error{previewed, s.apply(t.Context(), input)} {
+		if !api.IsCode(err, api.CodeUnavailable) || !strings.Contains(err.Error(), taken) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
