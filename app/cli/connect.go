@@ -74,11 +74,11 @@ func disconnectCommand(s *session) *cobra.Command {
 	command := &cobra.Command{
 		Use: "disconnect AGENT", Short: "Undo what connect wrote for an agent", Args: oneAgent, ValidArgs: connect.Names(),
 		RunE: func(_ *cobra.Command, args []string) error {
-			root, err := s.root()
+			dir, err := s.dir()
 			if err != nil {
 				return err
 			}
-			return s.changeConnection(api.ConnectInput{Project: root, Agent: args[0], Disconnect: true}, yes, false)
+			return s.changeConnection(api.ConnectInput{Project: dir, Agent: args[0], Disconnect: true}, yes, false)
 		},
 	}
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "write without asking")

@@ -3,6 +3,7 @@ package story
 import (
 	"encoding/json"
 	"net"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -123,5 +124,29 @@ func TestConnectSendsNoAgentToAnotherProgramsPort(t *testing.T) {
 	app.MustCLI("disconnect", "claude", "--yes")
 	if app.Exists(".mcp.json") {
 		t.Errorf("left behind: %s", app.Read(".mcp.json"))
+	}
+}
+
+func TestConnectionOfAMovedProjectCanBeUndone(t *testing.T) {
+	t.Parallel()
+	app := apptest.Started(t)
+	gone, linked, personal := app.NewRepository("gone"), app.NewRepository("linked"), filepath.Join(app.Home, ".codex")
+	for _, project := range []string{gone, linked} {
+		app.MustCLI("connect", "codex", "--yes", "--no-shell", "--project", project)
+		apptest.Must(t, os.Rename(project, project+"-moved"))
+	}
+	apptest.Must(t, os.Symlink(linked+"-moved", linked))
+	if clash := app.CLI("connect", "codex", "--yes", "--stdio"); !strings.Contains(clash.Stderr, "runboard disconnect codex --project") {
+		t.Errorf("with the other transport: %+v", clash)
+	}
+	app.MustCLI("disconnect", "codex", "--yes", "--project", linked)
+	if shown := app.MustCLI("disconnect", "codex", "--yes", "--project", "../gone"); !strings.Contains(shown, gone+" is gone") {
+		t.Errorf("disconnect prints %s", shown)
+	}
+	if app.Exists(personal) || app.Exists(gone) || app.Exists(filepath.Join(linked, ".codex")) {
+		t.Errorf("a folder is left or made; the personal file is %q", app.Read(filepath.Join(personal, "config.toml")))
+	}
+	if again := app.CLI("disconnect", "codex", "--yes", "--project", gone); again.Code != 1 || !strings.Contains(again.Stderr, "no folder") {
+		t.Errorf("a folder that is neither there nor connected: %+v", again)
 	}
 }

@@ -9,6 +9,7 @@ package connect
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,6 +31,14 @@ type Site struct {
 	URL string
 	// Getenv and LookPath answer as the owner's login shell would, and give "" for none.
 	Getenv, LookPath func(name string) string
+}
+
+// Gone reports whether the project's folder was deleted or moved.
+func (s Site) Gone() bool { return !isFolder(s.Root) }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // view reads a site's files, each once.
@@ -124,7 +133,7 @@ func Inspect(site Site, ledger *Ledger) (list []api.Connection) {
 		connection := api.Connection{
 			Agent: a.name, Title: a.title, Bypass: !setup.shellIsOff, ShellSwitch: a.shellSwitch,
 			Installed: slices.ContainsFunc(a.programs, func(program string) bool { return site.LookPath(program) != "" }),
-			Managed:   len(ledger.filesOf(who)) > 0,
+			Managed:   ledger.Manages(a.name, site.Root),
 			Options: api.ConnectOptions{
 				Stdio: entry.ours && entry.stdio,
 				// Connecting again repeats these, so what someone else set must not count.

@@ -83,7 +83,7 @@ func (d *draft) claim(s setting, who holder) {
 	c := d.record.Claims[at]
 	others := slices.DeleteFunc(slices.Clone(c.Holders), func(h holder) bool { return h == who })
 	if c.Setting.Kind != s.Kind && len(others) > 0 {
-		d.update("", api.Errorf(api.CodeConflict, "It holds one entry for all projects, and %s uses the other transport. Use the same here, or disconnect that project.", others[0].Project))
+		d.update("", api.Errorf(api.CodeConflict, "It holds one entry for all projects, and %[1]s uses the other transport. Use the same here, or run `runboard disconnect %[2]s --project \"%[1]s\"`.", others[0].Project, others[0].Agent))
 		return
 	}
 	if !d.has(s) {

@@ -85,6 +85,9 @@ func (r *record) made(key ...string) bool {
 
 func hashOf(text string) string { return trust.Hash(text) }
 
+// Manages reports whether a disconnect of the agent at root has anything to undo.
+func (l *Ledger) Manages(agent, root string) bool { return len(l.filesOf(holder{agent, root})) > 0 }
+
 func (l *Ledger) filesOf(who holder) (paths []string) {
 	for path, record := range l.Files {
 		if record.heldBy(who) {

@@ -123,6 +123,9 @@ func (p *Plan) advise(a agent, input api.ConnectInput) {
 	after := a.setup(p.view)
 	entry := p.entry(after.entry)
 	if input.Disconnect {
+		if p.Gone() {
+			p.note(p.Root + " is gone, so only your personal settings change. If it was moved, its own files stay as they are.")
+		}
 		if entry.ours {
 			p.note(fmt.Sprintf("The server %q in %s was not added from here, so it stays. Remove it by hand if nobody needs it.", serverName, p.shown(after.entry.file)))
 		}

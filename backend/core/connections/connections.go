@@ -4,14 +4,11 @@ package connections
 
 import (
 	"context"
-	"os"
 	"sync"
 
 	"runboard/backend/api"
 	"runboard/backend/connect"
 	"runboard/backend/core/gate"
-	"runboard/backend/core/workspace"
-	"runboard/backend/policy"
 	"runboard/backend/rpc"
 )
 
@@ -41,27 +38,8 @@ func Register(r *rpc.Router, parts Parts) {
 	rpc.Handle(r, api.RunDoctor, s.doctor)
 }
 
-// load gives the site of any folder's project, and a copy of the ledger.
-func (s *service) load(dir string) (site connect.Site, ledger *connect.Ledger, err error) {
-	if site.Root, err = workspace.RootOf(dir); err != nil {
-		return site, nil, err
-	}
-	if site.Home, err = os.UserHomeDir(); err != nil {
-		return site, nil, api.Errorf(api.CodeUnavailable, "Agents keep their settings in your home folder, but %v.", err)
-	}
-	login := s.Gate.Env.Get(site.Root)
-	site.URL = s.URL()
-	site.LookPath = func(name string) string { return policy.LookPath(name, policy.Scope{Root: site.Root, Env: login.Env}) }
-	site.Getenv = func(name string) string {
-		value, _ := login.Lookup(name)
-		return value
-	}
-	ledger = &connect.Ledger{}
-	return site, ledger, s.Gate.DB.Setting(ledgerSetting, ledger)
-}
-
 func (s *service) list(_ context.Context, in api.ProjectRef) ([]api.Connection, error) {
-	site, ledger, err := s.load(in.Project)
+	site, ledger, err := s.load(api.ConnectInput{Project: in.Project})
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +53,7 @@ func (s *service) plan(in api.ConnectInput) (*connect.Plan, *connect.Ledger, err
 			return nil, nil, api.Errorf(api.CodeUnavailable, "%s Agents would not reach Runboard there. Choose another address in Settings or with `runboard serve --listen`, then connect.", fault)
 		}
 	}
-	site, ledger, err := s.load(in.Project)
+	site, ledger, err := s.load(in)
 	if err != nil {
 		return nil, nil, err
 	}

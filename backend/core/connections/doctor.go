@@ -18,7 +18,7 @@ func (f *findings) add(name string, health api.Health, format string, args ...an
 
 // doctor changes nothing, and opens no project.
 func (s *service) doctor(ctx context.Context, in api.ProjectRef) (api.Diagnosis, error) {
-	site, ledger, err := s.load(in.Project)
+	site, ledger, err := s.load(api.ConnectInput{Project: in.Project})
 	if err != nil {
 		return api.Diagnosis{}, err
 	}
