@@ -28,11 +28,11 @@ func connectCommand(s *session) *cobra.Command {
 		Use: "connect " + strings.Join(connect.Names(), "|"), Short: "Set an agent up to use the exec server", Args: oneAgent, ValidArgs: connect.Names(),
 		Long: "Shows a diff of the agent's files, and writes it once you agree.\nConnecting again keeps earlier choices; take one back as in --no-shell=false.",
 		RunE: func(command *cobra.Command, args []string) error {
-			root, err := s.root()
+			dir, err := s.dir()
 			if err != nil {
 				return err
 			}
-			all, err := call(s, api.ListConnections, api.ProjectRef{Project: root})
+			all, err := call(s, api.ListConnections, api.ProjectRef{Project: dir})
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ func connectCommand(s *session) *cobra.Command {
 				return err
 			}
 			atLogin = atLogin && !settings.StartAtLogin
-			if err := s.changeConnection(api.ConnectInput{Project: root, Agent: args[0], Options: options}, yes, atLogin); err != nil {
+			if err := s.changeConnection(api.ConnectInput{Project: dir, Agent: args[0], Options: options}, yes, atLogin); err != nil {
 				return err
 			}
 			say("Restart %s if it is running. `runboard doctor` checks the set-up.", now.Title)

@@ -150,3 +150,21 @@ func TestConnectionOfAMovedProjectCanBeUndone(t *testing.T) {
 		t.Errorf("a folder that is neither there nor connected: %+v", again)
 	}
 }
+
+func TestConnectInAWorktreeNamesTheMainCheckout(t *testing.T) {
+	t.Parallel()
+	app := apptest.Started(t)
+	tree := filepath.Join(app.Dir, "tree")
+	app.Git("commit", "--allow-empty", "-m", "Start")
+	app.Git("worktree", "add", tree)
+	for _, command := range []string{"connect", "disconnect"} {
+		shown := app.MustCLI(command, "cursor", "--yes", "--project", tree)
+		if !strings.Contains(shown, "main checkout, "+app.Project) || app.Exists(".cursor") != (command == "connect") {
+			t.Errorf("%s prints %s", command, shown)
+		}
+	}
+	app.Write("src/main.go", "")
+	if shown := app.MustCLI("connect", "cursor", "--yes", "--project", "src"); strings.Contains(shown, "worktree") {
+		t.Errorf("in the main checkout, connect prints %s", shown)
+	}
+}

@@ -27,6 +27,8 @@ const (
 // Site is the project and the machine that agents are set up for.
 type Site struct {
 	Root, Home string
+	// Worktree is the linked worktree of Root that the owner named, if any.
+	Worktree string
 	// URL is the exec server's.
 	URL string
 	// Getenv and LookPath answer as the owner's login shell would, and give "" for none.

@@ -29,6 +29,9 @@ func NewPlan(site Site, ledger *Ledger, input api.ConnectInput) (*Plan, error) {
 		ledger.Files = map[string]*record{}
 	}
 	p, who := &Plan{view: newView(site, ledger)}, holder{a.name, site.Root}
+	if site.Worktree != "" {
+		p.note(fmt.Sprintf("%s is a linked worktree. The project's files are changed in its main checkout, %s, and reach the worktree only through git.", site.Worktree, site.Root))
+	}
 	setup := a.setup(p.view)
 	var wanted []setting
 	if !input.Disconnect {

@@ -7,6 +7,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/connect"
 	"runboard/backend/core/workspace"
+	"runboard/backend/gitdir"
 	"runboard/backend/policy"
 	"runboard/backend/textfile"
 )
@@ -22,6 +23,11 @@ func (s *service) load(in api.ConnectInput) (site connect.Site, ledger *connect.
 	}
 	if site.Home, err = os.UserHomeDir(); err != nil {
 		return site, nil, api.Errorf(api.CodeUnavailable, "Agents keep their settings in your home folder, but %v.", err)
+	}
+	if tree, found := gitdir.FindRoot(in.Project); found {
+		if main, linked := gitdir.MainCheckout(tree); linked && main == site.Root {
+			site.Worktree = tree
+		}
 	}
 	shellDir := site.Root
 	if site.Gone() {
