@@ -55,7 +55,7 @@ func connectCommand(s *session) *cobra.Command {
 			}
 			say("Restart %s if it is running. `runboard doctor` checks the set-up.", now.Title)
 			if !options.Stdio && !atLogin && !settings.StartAtLogin {
-				say("Runboard must be running when it starts: add --start-at-login, or --stdio to start it on demand.")
+				say("Runboard must be running when it starts: add --start-at-login on a desktop, or --stdio to start it on demand.")
 			}
 			return nil
 		},
@@ -65,7 +65,7 @@ func connectCommand(s *session) *cobra.Command {
 	flags.BoolVar(&options.ShellOff, "no-shell", false, "turn the agent's own shell off, in your personal settings")
 	flags.BoolVar(&options.Instruct, "agents-md", false, "add a line to AGENTS.md that tells agents to use the exec tools")
 	flags.BoolVar(&options.Stdio, "stdio", false, "use the stdio bridge, which starts the app, in place of HTTP")
-	flags.BoolVar(&atLogin, "start-at-login", false, "start Runboard when you log in")
+	flags.BoolVar(&atLogin, "start-at-login", false, "start Runboard when you log in to a desktop")
 	return command
 }
 
@@ -91,7 +91,7 @@ func (s *session) changeConnection(input api.ConnectInput, yes, atLogin bool) er
 		return err
 	}
 	if atLogin {
-		preview.Notes = append(preview.Notes, "Runboard will start when you log in.")
+		preview.Notes = append(preview.Notes, "Runboard will start when you log in to a desktop. On a host with no desktop session that does nothing: use --stdio, or keep `runboard serve` running.")
 	}
 	if err := s.printConnectPreview(preview); err != nil {
 		return err

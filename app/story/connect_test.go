@@ -43,7 +43,9 @@ func TestConnectShowsADiffThenWritesThenUndoes(t *testing.T) {
 	if shown.Code != 1 || !strings.Contains(shown.Stdout, `"url": "`+app.URL) || !strings.Contains(shown.Stderr, "--yes") || app.Read(".mcp.json") != original {
 		t.Fatalf("without --yes: %+v", shown)
 	}
-	app.MustCLI("connect", "claude", "--yes", "--no-shell", "--agents-md", "--start-at-login")
+	if notes := app.MustCLI("connect", "claude", "--yes", "--no-shell", "--agents-md", "--start-at-login"); !strings.Contains(notes, "no desktop session") {
+		t.Errorf("start at login is promised without its limit: %s", notes)
+	}
 	app.Restart()
 	app.MustCLI("connect", "claude") // The choices are kept, so there is nothing to agree to.
 	diagnosis, _, code := doctorSays(app)
