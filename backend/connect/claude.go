@@ -2,7 +2,6 @@ package connect
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +17,12 @@ func claude(v *view) setup {
 			local.at("enabledMcpjsonServers").lists(serverName), local.at("permissions", "allow").lists("mcp__" + serverName),
 		},
 	}
-	if git, err := os.Stat(v.project(".git")); err == nil && git.IsDir() && !strings.Contains(v.open(v.project(".gitignore")).text, personal) {
+	switch {
+	case gitignoreNames(v, personal):
+	case isFolder(v.project(".git")):
 		s.always = append(s.always, in(v.project(".git/info/exclude")).says("/"+personal))
+	default:
+		s.notes = []string{personal + " is for you alone. If git tracks this folder, add that file to .gitignore."}
 	}
 	user := filepath.Join(cmp.Or(v.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(v.Home, ".claude")), "settings.json")
 	layers := []spot{local, in(v.project(".claude/settings.json")), in(user)}
@@ -35,4 +38,13 @@ func claude(v *view) setup {
 		}
 	}
 	return s
+}
+
+func gitignoreNames(v *view, file string) bool {
+	for line := range strings.Lines(v.open(v.project(".gitignore")).text) {
+		if slices.Contains([]string{file, "/" + file, "**/" + file}, strings.TrimRight(line, " \r\n")) {
+			return true
+		}
+	}
+	return false
 }

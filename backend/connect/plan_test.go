@@ -140,3 +140,24 @@ func TestInspectNamesTheObstacle(t *testing.T) {
 		}
 	}
 }
+
+func TestGitIgnoresThePersonalFileOrTheOwnerIsTold(t *testing.T) {
+	const personal = ".claude/settings.local.json"
+	for _, c := range []struct {
+		project, file, text string
+		excluded, told      bool
+	}{
+		{"shop", ".gitignore", "/" + personal, false, false},
+		{"shop", ".gitignore", "# " + personal + "\n", true, false},
+		{"shop", ".gitignore", "web/" + personal + "\n", true, false},
+		{"shop/module", ".git", "gitdir: ../.git/modules/module\n", false, true},
+		{"shop/web", ".agent/actions.json", "{}", false, true},
+		{"shop/web", ".gitignore", personal + "\r\n", false, false},
+	} {
+		m := newMachine(t, t.TempDir(), map[string]string{c.project + "/" + c.file: c.text})
+		notes := fmt.Sprint(m.connect(c.project, "claude", api.ConnectOptions{}).Notes)
+		if exclude := m.read("shop/.git/info/exclude"); (exclude != "") != c.excluded || strings.Contains(notes, ".gitignore") != c.told {
+			t.Errorf("%+v: git excludes %q, and the notes are %s", c, exclude, notes)
+		}
+	}
+}
