@@ -27,7 +27,7 @@ type Connection struct {
 	ShellSwitch string `json:"shell_switch,omitzero"`
 	// Managed is set when Runboard wrote something that a disconnect would undo.
 	Managed bool `json:"managed"`
-	// Options are the ones in force.
+	// Options are what connecting again keeps. ShellOff and Instruct count only where this connection set them.
 	Options  ConnectOptions `json:"options"`
 	Problems []Problem      `json:"problems"`
 }

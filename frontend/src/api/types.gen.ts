@@ -386,7 +386,7 @@ export interface Connection {
   shell_switch?: string;
   /** Managed is set when Runboard wrote something that a disconnect would undo. */
   managed: boolean;
-  /** Options are the ones in force. */
+  /** Options are what connecting again keeps. ShellOff and Instruct count only where this connection set them. */
   options: ConnectOptions;
   problems: Problem[];
 }
