@@ -13,7 +13,6 @@ var (
 	// Any value under such a key may be a credential, whatever it looks like.
 	privateKey = regexp.MustCompile(`(?i)^(env|environment|set|(http_)?headers|o?auth)$`)
 	assignment = regexp.MustCompile(`["']?\s*[=:]\s*(["'])`)
-	execToken  = regexp.MustCompile(`\brb_[A-Za-z0-9]{16,}`)
 )
 
 func tokensIn(key string, value any, private bool) (tokens []string) {
@@ -40,8 +39,7 @@ func tokensIn(key string, value any, private bool) (tokens []string) {
 }
 
 // tokensInText reads line by line as NAME=value, since comments hold tokens too.
-func tokensInText(text string) []string {
-	tokens := execToken.FindAllString(text, -1)
+func tokensInText(text string) (tokens []string) {
 	for line := range strings.Lines(text) {
 		tokens = append(tokens, mcpconfig.Tokens(api.ServerSpec{Args: []string{assignment.ReplaceAllString(line, "=$1")}})...)
 	}

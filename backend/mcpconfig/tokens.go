@@ -21,7 +21,7 @@ var (
 	optionValue = regexp.MustCompile(`(?:^|\s)(--[\w-]+) +["']?([^\s"'-][^\s"']*)`)
 	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+)@`)
 	bearerValue = regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{8,})`)
-	vendorToken = regexp.MustCompile(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
+	vendorToken = regexp.MustCompile(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|rb_|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
 	longWord    = regexp.MustCompile(`(?:^|[/=])([\w-]{24,}=*)`)
 	hexadecimal = regexp.MustCompile(`^[0-9a-f-]{32,}$`)
 )
