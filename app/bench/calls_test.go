@@ -1,8 +1,12 @@
 package bench
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +30,30 @@ func calling(b *testing.B, through *client.Client, tool string, args apptest.Arg
 		result, err := through.CallTool(b.Context(), request)
 		if err != nil || result.IsError || !strings.Contains(mcp.GetTextFromContent(result.Content[0]), want) {
 			b.Fatalf("%s: %v, %.300v", tool, err, result)
+		}
+	}
+}
+
+// posting is calling without a client library, whose own work would count as the server's.
+func posting(b *testing.B, url, command, want string) func() {
+	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"run_command","arguments":{"command":%q}}}`, command)
+	request, err := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
+	apptest.Must(b, err)
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {revision}}
+	var wire bytes.Buffer
+	apptest.Must(b, request.Write(&wire))
+	conn, err := net.Dial("tcp", request.URL.Host)
+	apptest.Must(b, err)
+	b.Cleanup(func() { _ = conn.Close() })
+	responses := bufio.NewReader(conn)
+	return func() {
+		_, err := conn.Write(wire.Bytes())
+		apptest.Must(b, err)
+		response, err := http.ReadResponse(responses, request)
+		apptest.Must(b, err)
+		defer response.Body.Close()
+		if answer, err := io.ReadAll(response.Body); err != nil || !bytes.Contains(answer, []byte(want)) {
+			b.Fatalf("%v: %s", err, answer)
 		}
 	}
 }
@@ -88,6 +116,8 @@ func coveredCommand(b *testing.B, rules int) {
 	if rules > 200 {
 		return
 	}
+	took = medians(3000, spawn, posting(b, app.URL, "uname", "Linux"))
+	report("  the same as a plain HTTP request", took[1], took[0], "")
 	took = medians(1000, spawn, calling(b, agent, "list_actions", apptest.Args{}, "[]"))
 	report("  a call that runs and stores nothing", took[1], took[0], "")
 	names, work := peers(b, app)

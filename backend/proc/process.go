@@ -3,7 +3,6 @@ package proc
 import (
 	"io"
 	"os/exec"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +11,8 @@ import (
 const (
 	// drainTime is how long a leftover child's output still counts after the leader's exit.
 	drainTime = 800 * time.Millisecond
+	// answerTime is left to whoever waits for the end, before the look for leftovers competes with them.
+	answerTime = 10 * time.Millisecond
 	// politeTime is how long a tree has to end by itself.
 	politeTime = 3 * time.Second
 	// forceTime bounds the wait for a process that cannot be killed, such as one that became root.
@@ -89,7 +90,7 @@ func (p *Process) watch(cmd *exec.Cmd, streams *streams) {
 	p.exitCode = exitCode(cmd.ProcessState)
 	streams.drain()
 	close(p.done)
-	runtime.Gosched() // Whoever waits for the end goes first.
+	time.Sleep(answerTime)
 	p.remains()
 	close(p.settled)
 }

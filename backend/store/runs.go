@@ -23,6 +23,11 @@ type Run struct {
 const selectRuns = `SELECT id, runs.project, cwd, kind, command, action, inputs, service, runs.card, client, reason, allowed_by, created_at,
 	definition, per_card, status, exit_code, error, started_at, duration_ms, output_bytes, live, tree, tree_after FROM runs`
 
+const whereUnfinished = " WHERE seq >= (SELECT seq FROM runs_ended) AND status IN ('queued', 'running')"
+
+// markEvery is how many runs pass between two moves of the mark in runs_ended.
+const markEvery = 256
+
 func scanRun(rows *sql.Rows) (r Run, err error) {
 	var started time.Time
 	err = rows.Scan(&r.RunID, &r.Project, &r.Cwd, &r.Kind, &r.Command, &r.Action, jsonColumn{&r.Inputs}, &r.Service, &r.Card,
@@ -47,10 +52,16 @@ func (tx *Tx) AddRun(r Run) error {
 	if len(r.Inputs) > 0 {
 		inputs = jsonText(r.Inputs)
 	}
-	err := tx.run(`INSERT INTO runs (id, project, cwd, kind, command, action, inputs, service, card, client, reason, allowed_by,
+	added, err := tx.Exec(`INSERT INTO runs (id, project, cwd, kind, command, action, inputs, service, card, client, reason, allowed_by,
 		created_at, definition, per_card, status, started_at, tree) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.RunID, r.Project, r.Cwd, string(r.Kind), r.Command, r.Action, inputs, r.Service, r.Card, r.Client, r.Reason, r.AllowedBy,
 		r.CreatedAt.UnixMilli(), r.Definition, r.PerCard, string(r.Status), startedMilli(r), r.Tree)
+	if err != nil {
+		return err
+	}
+	if seq, _ := added.LastInsertId(); seq%markEvery == 0 {
+		err = tx.run("UPDATE runs_ended SET seq = coalesce((SELECT min(seq) FROM runs"+whereUnfinished+"), ?)", seq)
+	}
 	if err != nil || r.Card == "" {
 		return err
 	}
@@ -76,7 +87,7 @@ func (s *Store) Run(id string) (Run, bool, error) {
 
 // UnfinishedRuns are recorded as queued or running.
 func (s *Store) UnfinishedRuns() ([]Run, error) {
-	return selectAll(s, scanRun, selectRuns+" INDEXED BY runs_open WHERE status IN ('queued', 'running')")
+	return selectAll(s, scanRun, selectRuns+whereUnfinished)
 }
 
 // ActionRuns are the latest runs of an action, newest first.

@@ -93,7 +93,10 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_project ON runs (project, seq);
 CREATE INDEX runs_action ON runs (project, action, seq) WHERE action <> '';
-CREATE INDEX runs_open ON runs (seq) WHERE status IN ('queued', 'running');
+
+-- Every run before seq has ended. An index of open runs would cost each run two more page writes.
+CREATE TABLE runs_ended (seq INTEGER NOT NULL);
+INSERT INTO runs_ended VALUES (0);
 
 -- Callers that join one run may each name another card.
 CREATE TABLE run_cards (
