@@ -67,9 +67,12 @@ test("start, memory and idle CPU", async ({ desktop }) => {
         samples[i].cpu.push((after.cpu - before.cpu) / 100);
       }
       await desktop.inspect(port);
-      const usable = await desktop.page.evaluate(
-        () => performance.timeOrigin + performance.getEntriesByName("usable")[0].startTime,
-      );
+      const marked = () =>
+        desktop.page.evaluate(() =>
+          performance.getEntriesByName("usable").map(({ startTime }) => performance.timeOrigin + startTime),
+        );
+      await expect.poll(marked).not.toEqual([]);
+      const [usable] = await marked();
       if (round > 0) samples[i].start.push(usable - began);
       desktop.process.kill();
       await desktop.exited();
