@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import { isEditable } from "@/lib/busy";
 import { isDialogOpen } from "@/lib/hotkeys";
 import { CardTile } from "./CardTile";
@@ -16,9 +16,12 @@ const FRAME_HEIGHT = 150;
 export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?: string }) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(false);
-  const rows = useMemo(() => new Map(cards.map(({ key }, row) => [key, row])), [cards]);
-  const cursorRow = usePart(cursor, (key) => rows.get(key ?? ""));
-  const wish = usePart(wanted, (wish) => (wish && rows.has(wish.key) ? wish : undefined));
+  const rowOf = (key?: string) => {
+    const row = key === undefined ? -1 : cards.findIndex((card) => card.key === key);
+    return row < 0 ? undefined : row;
+  };
+  const cursorRow = usePart(cursor, rowOf);
+  const wish = usePart(wanted, (wish) => (rowOf(wish?.key) === undefined ? undefined : wish));
   const drop = usePart(dragged, (drag) => (drag?.column === column.name ? drag : undefined));
 
   const list = useVirtualizer({
@@ -46,9 +49,10 @@ export function CardList({ lane: { cards, column }, open }: { lane: Lane; open?:
   const items = list.getVirtualItems();
 
   useLayoutEffect(() => {
-    const row = wish && rows.get(wish.key);
+    const row = rowOf(wish?.key);
+    if (!wish || row === undefined) return;
     const handle = scroller.current?.querySelector<HTMLElement>(`[data-index="${row}"] [data-handle]`);
-    if (!wish || row === undefined || !handle) return;
+    if (!handle) return;
     wanted.set(undefined);
     list.scrollToIndex(row);
     handle.closest("[data-column]")?.scrollIntoView({ block: "nearest", inline: "nearest" });

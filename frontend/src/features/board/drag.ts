@@ -72,8 +72,9 @@ export function followPress(press: PointerEvent, board: HTMLElement, drop: (plac
     const scroller = aim();
     const { left, right } = board.getBoundingClientRect();
     const { top = 0, bottom = 0 } = scroller?.getBoundingClientRect() ?? {};
-    scroller?.scrollBy(0, reach * edgeSpeed(y, top, bottom));
-    board.scrollBy(reach * edgeSpeed(x, left, right), 0);
+    const [down, across] = [edgeSpeed(y, top, bottom), edgeSpeed(x, left, right)];
+    if (down) scroller?.scrollBy(0, reach * down);
+    if (across) board.scrollBy(reach * across, 0);
     const at = `${origin.left + x - press.clientX}px ${origin.top + y - press.clientY}px`;
     lifted?.copy.style.setProperty("translate", at);
     frame = requestAnimationFrame(draw);

@@ -65,13 +65,14 @@ interface View {
 
 export function arrange(columns: Column[], cards: Card[], { matches, unfolded, open }: View = {}): Lane[] {
   const lanes = new Map<string, Lane>(columns.map((column) => [column.name, { column, cards: [], total: 0, old: 0 }]));
-  const cutoff = Date.now() - FOLD_AFTER_MS;
+  // Times come in UTC, so they compare as text.
+  const cutoff = new Date(Date.now() - FOLD_AFTER_MS).toISOString();
   for (const card of cards) {
     const lane = lanes.get(card.column);
     if (!lane) continue;
     lane.total++;
     const foldable = !matches && lane.column.done && !card.needs_human && card.key !== open;
-    const old = foldable && Date.parse(card.modified) < cutoff;
+    const old = foldable && card.modified < cutoff;
     if (old) lane.old++;
     if (matches ? matches(card) : !old || unfolded) lane.cards.push(card);
   }

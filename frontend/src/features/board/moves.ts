@@ -6,7 +6,7 @@ import { createStore } from "@/lib/store";
 import { toast, toastError } from "@/ui";
 import { announcement, cursor, pointAt } from "./cursor";
 import { type Placement, place } from "./lanes";
-import { cachedCards, inTurn, showCards } from "./writes";
+import { cachedCards, inTurn, nextTask, showCards } from "./writes";
 
 export type Intent = Placement & { project: string };
 export type Refusal = Intent & { outcome: Move };
@@ -27,10 +27,12 @@ async function send(intent: Intent, override: boolean): Promise<Move> {
   inFlight.set([...inFlight.get(), intent]);
   try {
     return await inTurn(async () => {
+      // The screen goes first: on a large board the backend's work would slow its drawing.
+      await nextTask();
       const outcome = await call("cards.move", { ...intent, override });
       if (outcome.moved) await showCards(intent.project, (cards) => place(cards, intent));
       // Queries tell the screen in the next task; without this wait the card would jump back for a frame.
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       return outcome;
     });
   } finally {

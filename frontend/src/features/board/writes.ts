@@ -12,6 +12,8 @@ export function inTurn<T>(write: () => Promise<T>): Promise<T> {
   return done;
 }
 
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
 export const cachedCards = (project: string) => queryClient.getQueryData<Board>(["board.get", { project }])?.cards;
 
 /** Shows a finished change at once. A read that began before it would undo it, so that one starts again. */
@@ -60,7 +62,7 @@ export function editCard(project: string, card: string, change: (now: CardDetail
         queryClient.setQueryData(queryKey, after);
         refresh("cards.get");
         // Queries tell the screen in the next task; a draft dropped before that would flash the old text.
-        await new Promise((resolve) => setTimeout(resolve));
+        await nextTask();
         return !!edit;
       } catch (error) {
         if (!isCode(error, "conflict") || attempt === ATTEMPTS) throw error;
