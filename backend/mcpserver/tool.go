@@ -64,15 +64,11 @@ func jsonResult(value any, isError bool) *mcp.CallToolResult {
 }
 
 func refusal(err error) *mcp.CallToolResult {
-	status := api.StatusDenied
-	if api.IsCode(err, api.CodeInvalid) || api.IsCode(err, api.CodeNotFound) {
-		status = api.StatusInvalid
-	}
 	return jsonResult(struct {
 		Status   api.RunStatus `json:"status"`
 		ExitCode *int          `json:"exit_code"`
 		Error    string        `json:"error"`
-	}{Status: status, Error: err.Error()}, true)
+	}{Status: gate.RefusalStatus(err), Error: err.Error()}, true)
 }
 
 // runResult answers for a run. Another server's result passes through whole.

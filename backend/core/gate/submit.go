@@ -57,13 +57,17 @@ func retryStale(attempt func() error) (err error) {
 	return err
 }
 
+// RefusalStatus tells a caller's mistake from what it may not do.
+func RefusalStatus(err error) api.RunStatus {
+	if api.IsCode(err, api.CodeInvalid) || api.IsCode(err, api.CodeNotFound) {
+		return api.StatusInvalid
+	}
+	return api.StatusDenied
+}
+
 // refusal answers for a call that has no run.
 func refusal(cwd string, err error) Result {
-	status := api.StatusDenied
-	if code := api.AsError(err).Code; code == api.CodeInvalid || code == api.CodeNotFound {
-		status = api.StatusInvalid
-	}
-	return Result{RunResult: api.RunResult{Status: status, Cwd: cwd, Error: err.Error()}}
+	return Result{RunResult: api.RunResult{Status: RefusalStatus(err), Cwd: cwd, Error: err.Error()}}
 }
 
 // judge plans a call and completes its key.
