@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"runboard/backend/textfile"
 )
 
 func claude(v *view) setup {
@@ -19,7 +21,7 @@ func claude(v *view) setup {
 	}
 	switch {
 	case gitignoreNames(v, personal):
-	case isFolder(v.project(".git")):
+	case textfile.IsFolder(v.project(".git")):
 		s.always = append(s.always, in(v.project(".git/info/exclude")).says("/"+personal))
 	default:
 		s.notes = []string{personal + " is for you alone. If git tracks this folder, add that file to .gitignore."}

@@ -9,13 +9,13 @@ package connect
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/jsonfile"
+	"runboard/backend/textfile"
 )
 
 const (
@@ -36,12 +36,7 @@ type Site struct {
 }
 
 // Gone reports whether the project's folder was deleted or moved.
-func (s Site) Gone() bool { return !isFolder(s.Root) }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
+func (s Site) Gone() bool { return !textfile.IsFolder(s.Root) }
 
 // view reads a site's files, each once.
 type view struct {

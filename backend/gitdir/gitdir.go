@@ -24,7 +24,7 @@ func FindRoot(dir string) (root string, ok bool) {
 		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
 			return root, true
 		}
-		if isFolder(filepath.Join(root, ".agent")) && (root == start || !isHome(root)) {
+		if textfile.IsFolder(filepath.Join(root, ".agent")) && (root == start || !isHome(root)) {
 			return root, true
 		}
 		if filepath.Dir(root) == root {
@@ -83,11 +83,6 @@ func realPath(path string) (string, bool) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	return path, err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func isHome(dir string) bool {

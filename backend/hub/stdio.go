@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/policy"
 	"runboard/backend/proc"
+	"runboard/backend/textfile"
 )
 
 // exitGrace is how long a server has to leave by itself once its input is closed.
@@ -76,7 +76,7 @@ func processOf(target Target) (proc.Spec, error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(target.Root, dir)
 	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !textfile.IsFolder(dir) {
 		return proc.Spec{}, fault(api.RemedyEdit, fmt.Sprintf("Its working folder %s does not exist.", dir), "Correct cwd, or create the folder.")
 	}
 	env := environment(target.LoginEnv, target.Spec, func(name string) bool { return slices.Contains(basicVariables, name) })

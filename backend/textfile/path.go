@@ -84,3 +84,9 @@ func CheckWritable(root, file string) error {
 	}
 	return nil
 }
+
+// IsFolder reports whether path is a folder, or a link to one.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

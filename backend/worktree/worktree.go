@@ -14,6 +14,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/gitdir"
+	"runboard/backend/textfile"
 	"runboard/backend/trust"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // Base gives the branch that a new worktree would start from, or says why there can be none.
 func (r Repository) Base(ctx context.Context) (string, error) {
-	if info, err := os.Stat(filepath.Join(r.Root, ".git")); err != nil || !info.IsDir() {
+	if !textfile.IsFolder(filepath.Join(r.Root, ".git")) {
 		return "", api.Errorf(api.CodeRefused, "A worktree needs a project that is the main checkout of a git repository.")
 	}
 	g := r.git(ctx)

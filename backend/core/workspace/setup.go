@@ -11,6 +11,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/discover"
 	"runboard/backend/policy"
+	"runboard/backend/textfile"
 )
 
 // Suggest finds actions and starter rules that the project does not have yet.
@@ -67,7 +68,7 @@ func listFolder(input api.FolderInput) (api.Folder, error) {
 	}
 	for _, name := range names {
 		entry := api.FolderEntry{Name: name.Name(), Path: filepath.Join(path, name.Name())}
-		if info, err := os.Stat(entry.Path); err == nil && info.IsDir() {
+		if textfile.IsFolder(entry.Path) {
 			_, err := os.Lstat(filepath.Join(entry.Path, ".git"))
 			entry.Dir, entry.Repository = true, err == nil
 		}

@@ -6,7 +6,6 @@ package workspace
 import (
 	"errors"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"runboard/backend/events"
 	"runboard/backend/gitdir"
 	"runboard/backend/store"
+	"runboard/backend/textfile"
 )
 
 // Section is a feature's part of an open project, such as its board.
@@ -79,7 +79,7 @@ func RootOf(dir string) (string, error) {
 		return "", api.Errorf(api.CodeInvalid, "%q is not an absolute path.", dir)
 	}
 	root, err := filepath.EvalSymlinks(dir)
-	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
+	if err != nil || !textfile.IsFolder(root) {
 		return "", api.Errorf(api.CodeNotFound, "There is no folder %s.", dir)
 	}
 	if found, ok := gitdir.FindRoot(root); ok {
