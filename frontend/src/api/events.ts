@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import { pause } from "@/lib/time";
 import { connection, request } from "./call";
 import { bridge } from "./desktop";
 import type { AppEvent } from "./types.gen";
@@ -47,7 +48,7 @@ async function keepStreaming() {
     }
     if (connection.get() === "signed-out") return;
     if (failures > 0) connection.set("disconnected");
-    await new Promise((resolve) => setTimeout(resolve, Math.min(2000, 100 * 2 ** failures)));
+    await pause(Math.min(2000, 100 * 2 ** failures));
   }
 }
 

@@ -1,5 +1,6 @@
 import { bridge, type Project, prefetch } from "@/api";
 import { getRoute, navigate } from "@/lib/route";
+import { pause } from "@/lib/time";
 
 /** After this long the frame is drawn with what there is, so that a slow answer shows as loading. */
 const PATIENCE_MS = 400;
@@ -37,5 +38,5 @@ async function readFirstScreen() {
 export function prepareFirstScreen() {
   const fonts = [...document.fonts].map((font) => font.load());
   const ready = Promise.allSettled([readFirstScreen(), ...fonts]);
-  return Promise.race([ready, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return Promise.race([ready, pause(PATIENCE_MS)]);
 }

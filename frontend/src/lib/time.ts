@@ -1,5 +1,8 @@
 import { useEffect, useState } from "react";
 
+/** Resolves after that long; with no time, in the next task. */
+export const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** The time, renewed at an interval. */
 export function useNow(everyMs: number): number {
   const [now, setNow] = useState(Date.now);

@@ -3,10 +3,11 @@ import { call, type Move, type Run, type RunResult, subscribe } from "@/api";
 import { openLog } from "@/features/runs";
 import { isOpen } from "@/features/runs/live";
 import { createStore } from "@/lib/store";
+import { pause } from "@/lib/time";
 import { toast, toastError } from "@/ui";
 import { announcement, cursor, pointAt } from "./cursor";
 import { type Placement, place } from "./lanes";
-import { cachedCards, inTurn, nextTask, showCards } from "./writes";
+import { cachedCards, inTurn, showCards } from "./writes";
 
 export type Intent = Placement & { project: string };
 export type Refusal = Intent & { outcome: Move };
@@ -28,11 +29,11 @@ async function send(intent: Intent, override: boolean): Promise<Move> {
   try {
     return await inTurn(async () => {
       // The screen goes first: on a large board the backend's work would slow its drawing.
-      await nextTask();
+      await pause();
       const outcome = await call("cards.move", { ...intent, override });
       if (outcome.moved) await showCards(intent.project, (cards) => place(cards, intent));
       // Queries tell the screen in the next task; without this wait the card would jump back for a frame.
-      await nextTask();
+      await pause();
       return outcome;
     });
   } finally {

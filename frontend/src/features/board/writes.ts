@@ -1,6 +1,7 @@
 // Changes to cards. They reach the backend one at a time, in the order the owner made them.
 import { type Board, type Card, type CardDetail, call, type EditCardInput, isCode, queryClient, refresh } from "@/api";
 import { getRoute, navigate } from "@/lib/route";
+import { pause } from "@/lib/time";
 import { toast, toastError } from "@/ui";
 import { announcement, pointAt } from "./cursor";
 
@@ -11,8 +12,6 @@ export function inTurn<T>(write: () => Promise<T>): Promise<T> {
   last = done.catch(() => {});
   return done;
 }
-
-export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 export const cachedCards = (project: string) => queryClient.getQueryData<Board>(["board.get", { project }])?.cards;
 
@@ -62,7 +61,7 @@ export function editCard(project: string, card: string, change: (now: CardDetail
         queryClient.setQueryData(queryKey, after);
         refresh("cards.get");
         // Queries tell the screen in the next task; a draft dropped before that would flash the old text.
-        await nextTask();
+        await pause();
         return !!edit;
       } catch (error) {
         if (!isCode(error, "conflict") || attempt === ATTEMPTS) throw error;

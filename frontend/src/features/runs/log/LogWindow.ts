@@ -1,5 +1,6 @@
 import type { AppEvent, LogInput, LogPage } from "@/api";
 import { createStore } from "@/lib/store";
+import { pause } from "@/lib/time";
 import { appendText, byteLength, type Line } from "./lines";
 
 const TAIL_BYTES = 48 * 1024;
@@ -24,8 +25,6 @@ export interface LogState {
   later: boolean;
   error?: Error;
 }
-
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A bounded stretch of a run's log, which follows its end or moves to any place in it. */
 export class LogWindow {
