@@ -122,6 +122,9 @@ type Hooks struct {
 	CardRoot func(project *workspace.Project, card string) string
 	// Fingerprint identifies the files under root that an action's proof depends on.
 	Fingerprint func(ctx context.Context, project *workspace.Project, root string, action api.Action) (string, error)
+	// Observe is called just before a check's process starts, and the function that it returns once
+	// the process has ended, before the tree is fingerprinted again and the end is recorded. Both may block.
+	Observe func(ctx context.Context, project *workspace.Project, run store.Run, action api.Action) (ended func(context.Context))
 	// RunChanged hears of each run that was queued, started or ended, once that is recorded. It must not block.
 	RunChanged []func(store.Run)
 }

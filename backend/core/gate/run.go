@@ -40,6 +40,10 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	t.wake()
 	g.mu.Unlock()
 
+	ended := func(context.Context) {}
+	if run.Tree != "" && g.Hooks.Observe != nil {
+		ended = g.Hooks.Observe(ctx, project, run, *plan.action)
+	}
 	limited := ctx
 	if plan.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -48,7 +52,9 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	}
 	exit := g.execute(limited, plan, log, Execution{RunID: t.id, Approved: approved})
 	run.DurationMS = time.Since(*run.StartedAt).Milliseconds()
-	switch cause := context.Cause(limited); {
+	cause := context.Cause(limited)
+	ended(ctx)
+	switch {
 	case cause == nil:
 		run.Status, run.ExitCode = api.StatusFinished, &exit.Code
 		run.TreeAfter = g.fingerprint(ctx, project, call.Root, plan)
