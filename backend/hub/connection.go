@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"runboard/backend/api"
 )
@@ -32,6 +33,13 @@ type connection struct {
 	implementation string
 	progress       sync.Map // token → func(Progress)
 	calls          atomic.Int64
+
+	// streamable is set for streamable HTTP, and session too unless the protocol is the stateless one.
+	streamable bool
+	session    *session
+	// narrowSignIn is set once the server has refused a request for want of a
+	// scope. The connection stays, because its other tools may work.
+	narrowSignIn atomic.Pointer[Fault]
 }
 
 func (s *Server) connect(ctx context.Context, target Target) (*connection, error) {
@@ -76,7 +84,7 @@ func (c *connection) handshake(wire transport.Interface, refused func(error) boo
 		return err
 	}
 	tapped := &tap{Interface: wire}
-	request := mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "runboard", Version: api.Version}}}
+	request := mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: ownImplementation}}
 	initialize := func(options ...client.ClientOption) (*mcp.InitializeResult, error) {
 		c.client = client.NewClient(tapped, options...)
 		c.client.OnNotification(c.notified)
@@ -93,6 +101,10 @@ func (c *connection) handshake(wire transport.Interface, refused func(error) boo
 	}
 	if err != nil {
 		return err
+	}
+	_, c.streamable = wire.(*transport.StreamableHTTP)
+	if c.streamable && !mcp.IsModernProtocol(result.ProtocolVersion) {
+		c.session = &session{wire: wire, version: result.ProtocolVersion, turn: semaphore.NewWeighted(1)}
 	}
 	c.hasTools = result.Capabilities.Tools != nil
 	c.implementation = strings.TrimSpace(result.ServerInfo.Name + " " + result.ServerInfo.Version)
@@ -138,7 +150,11 @@ func (c *connection) refresh() error {
 	ctx, cancel := context.WithTimeout(c.ctx, defaultStartup)
 	defer cancel()
 	began := time.Now()
-	tools, err := c.listTools(ctx)
+	var tools []Tool
+	err := c.inSession(ctx, func(bool) (expired bool, err error) {
+		tools, err = c.listTools(ctx)
+		return isExpiry(err), err
+	})
 	switch {
 	case err == nil:
 		c.tools = tools

@@ -3,7 +3,8 @@
 //
 // Each server is looked after by a goroutine of its own, so one that fails or
 // hangs delays no other. One that dies is started again with growing pauses. A
-// call is sent once and never again. What a server sends is handed on as it
+// call that may have run is never sent again; one that the server turned away
+// for an expired session or token is. What a server sends is handed on as it
 // came, except that known secrets are masked.
 package hub
 
@@ -67,6 +68,7 @@ func fault(kind api.RemedyKind, message, remedy string) *Fault {
 // Status is where a server stands.
 type Status struct {
 	State api.ServerState
+	// Fault is also set for a connected server that wants a sign-in with more scopes for some of its tools.
 	Fault *Fault
 	// Tools outlast a connection until an attempt to restore it has failed.
 	Tools          []Tool
@@ -173,7 +175,11 @@ func (s *Server) attempt(ctx context.Context) (lasted time.Duration, err error) 
 	defer c.close()
 	began := time.Now()
 	for {
-		s.set(Status{State: api.ServerConnected, Tools: c.tools, Implementation: c.implementation}, c, false)
+		status := Status{State: api.ServerConnected, Tools: c.tools, Implementation: c.implementation}
+		if narrow := c.narrowSignIn.Load(); narrow != nil {
+			status.Fault = s.explain(narrow)
+		}
+		s.set(status, c, false)
 		select {
 		case <-c.stale:
 			if err := c.refresh(); err == nil {

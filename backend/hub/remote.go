@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -109,6 +110,8 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 		return nil, err
 	}
 	isStream := request.Method == http.MethodGet
+	challenge := strings.Join(response.Header.Values("WWW-Authenticate"), ", ")
+	scope, lacksScope := oauth.MissingScope(challenge)
 	switch {
 	case response.StatusCode < 400 && isStream:
 		t.streamed.Store(true)
@@ -119,7 +122,13 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 	case response.StatusCode == http.StatusUnauthorized:
 		_ = response.Body.Close()
 		signal(t.stale)
-		return nil, t.unauthorized(response.Header.Get("WWW-Authenticate"))
+		return nil, t.unauthorized(challenge)
+	case response.StatusCode == http.StatusForbidden && lacksScope && t.headers.Get("Authorization") == "":
+		_ = response.Body.Close()
+		wanted := widerSignIn(scope, challenge)
+		t.narrowSignIn.Store(wanted)
+		signal(t.stale)
+		return nil, wanted
 	default:
 		t.refusal.CompareAndSwap(0, int32(response.StatusCode))
 		signal(t.stale)
@@ -144,12 +153,13 @@ func (t *roundTripper) send(original *http.Request, refused string) (response *h
 		case api.IsCode(err, api.CodeUnavailable):
 			return nil, "", KeychainFault(err)
 		case err != nil:
-			return nil, "", err
+			return nil, "", fault(api.RemedyReconnect, "You are signed in, but "+err.Error()+".", "Runboard tries again by itself.")
 		case sent != "":
 			request.Header.Set("Authorization", sent)
 		}
 	}
 	response, err = t.base.RoundTrip(request)
+	noteDelivery(request, response)
 	return response, sent, err
 }
 
@@ -158,6 +168,17 @@ func (t *roundTripper) unauthorized(challenge string) *Fault {
 		return fault(api.RemedyEdit, "The server refused the entry's token (HTTP 401).", "Give the entry a valid token.")
 	}
 	wanted := fault(api.RemedySignIn, "The server wants you to sign in (HTTP 401).", "Sign in, or give the entry a token.")
+	wanted.Challenge, wanted.Final = challenge, true
+	return wanted
+}
+
+// widerSignIn is the fault for a token that is valid, but lacks a scope.
+func widerSignIn(scope, challenge string) *Fault {
+	message := "The server wants more permissions than the sign-in gave (HTTP 403)."
+	if scope != "" {
+		message += fmt.Sprintf(" It asks for %.200q.", scope)
+	}
+	wanted := fault(api.RemedySignIn, message, "Sign in again to grant them.")
 	wanted.Challenge, wanted.Final = challenge, true
 	return wanted
 }

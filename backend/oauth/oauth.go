@@ -4,6 +4,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -36,8 +37,7 @@ type Account struct {
 	name     string
 	resource string
 
-	mu      sync.Mutex
-	handler *transport.OAuthHandler
+	mu sync.Mutex
 	// abandon ends the sign-in that is under way.
 	abandon func()
 }
@@ -47,8 +47,10 @@ type grant struct {
 	ClientID     string           `json:"client_id"`
 	ClientSecret string           `json:"client_secret,omitzero"`
 	AuthMethod   string           `json:"auth_method,omitzero"`
-	MetadataURL  string           `json:"metadata_url,omitzero"`
 	Token        *transport.Token `json:"token"`
+	// Scopes were asked for at the sign-in. A token need not repeat them.
+	Scopes []string `json:"scopes,omitzero"`
+	location
 }
 
 // For gives the account of a server's URL, whose query does not count.
@@ -79,7 +81,6 @@ func (a *Account) SignedIn() bool {
 func (a *Account) SignOut() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.handler = nil
 	if !a.SignedIn() {
 		return nil
 	}
@@ -104,17 +105,17 @@ func (a *Account) Header(ctx context.Context, refused string) (string, error) {
 	if token.RefreshToken == "" {
 		return "", ErrExpired
 	}
-	if a.handler == nil {
-		a.handler = a.newHandler(&stored, transport.OAuthConfig{CredentialsIssuer: token.Issuer})
-	}
+	var renewal exchange
+	handler := a.newHandler(&stored, transport.OAuthConfig{CredentialsIssuer: token.Issuer, HTTPClient: renewal.client()})
 	// A refresh token is spent once it is sent, so the answer is awaited even if the caller leaves.
-	token, err = a.handler.RefreshToken(context.WithoutCancel(ctx), token.RefreshToken)
-	if _, refusal := errors.AsType[transport.OAuthError](err); refusal || errors.Is(err, transport.ErrOAuthAuthorizationRequired) {
-		return "", ErrExpired
-	} else if err != nil {
-		return "", fmt.Errorf("the sign-in could not be renewed: %w", err)
+	renewed, err := handler.RefreshToken(context.WithoutCancel(ctx), token.RefreshToken)
+	switch {
+	case err == nil:
+		return header(renewed), nil
+	case header(token) != refused && !token.IsExpired():
+		return header(token), nil // The renewal was early, and the old token still works.
 	}
-	return header(token), nil
+	return "", renewal.renewalError(err)
 }
 
 func header(token *transport.Token) string { return "Bearer " + token.AccessToken }
@@ -145,10 +146,12 @@ func (a *Account) mask(stored grant) {
 
 func (a *Account) newHandler(client *grant, config transport.OAuthConfig) *transport.OAuthHandler {
 	config.ClientID, config.ClientSecret, config.TokenEndpointAuthMethod = client.ClientID, client.ClientSecret, client.AuthMethod
-	config.ProtectedResourceMetadataURL, config.PKCEEnabled = client.MetadataURL, true
+	config.ProtectedResourceMetadataURL, config.AuthServerMetadataURL = client.MetadataURL, client.ServerMetadataURL
+	config.PKCEEnabled = true
 	config.TokenStore = &tokenStore{account: a, client: client}
 	handler := transport.NewOAuthHandler(config)
-	handler.SetBaseURL(a.resource)
+	// The library insists that the metadata names exactly this URL. discover has checked that it covers the server.
+	handler.SetBaseURL(cmp.Or(client.Resource, a.resource))
 	return handler
 }
 

@@ -8,7 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,15 +34,15 @@ func (a *Account) SignIn(ctx context.Context, settings api.ServerOAuth, challeng
 		// Clients that were registered by hand were registered with this name.
 		redirect = fmt.Sprintf("http://localhost:%d/callback", settings.CallbackPort)
 	}
-	if len(settings.Scopes) == 0 {
-		settings.Scopes = strings.Fields(parameter(challenge, "scope"))
-	}
-	client := &grant{ClientID: settings.ClientID, ClientSecret: settings.ClientSecret, MetadataURL: a.metadataURL(challenge)}
-	handler := a.newHandler(client, transport.OAuthConfig{RedirectURI: redirect, Scopes: settings.Scopes})
 	state, verifier := rand.Text(), rand.Text()+rand.Text()
-	if page, err = authorizationPage(ctx, handler, client, state, verifier); err != nil {
+	client := &grant{ClientID: settings.ClientID, ClientSecret: settings.ClientSecret}
+	handler, err := a.prepare(ctx, client, settings.Scopes, challenge, redirect)
+	if err == nil {
+		page, err = authorizationPage(ctx, handler, client, state, verifier)
+	}
+	if err != nil {
 		_ = listener.Close()
-		return "", api.Errorf(api.CodeUnavailable, "Signing in could not begin: %s. If the server does not register clients itself, give its entry an OAuth client id.", a.Masker.String(err.Error()))
+		return "", api.Errorf(api.CodeUnavailable, "Signing in could not begin: %s.", a.Masker.String(err.Error()))
 	}
 
 	server := &http.Server{ReadHeaderTimeout: 10 * time.Second}
@@ -53,7 +53,6 @@ func (a *Account) SignIn(ctx context.Context, settings api.ServerOAuth, challeng
 		}
 		a.mu.Lock()
 		err := handler.ProcessAuthorizationCallback(r.Context(), r.URL.Query(), verifier)
-		a.handler = nil
 		a.mu.Unlock()
 		if err != nil {
 			err = api.Errorf(api.CodeRefused, "Signing in failed: %s.", a.Masker.String(err.Error()))
@@ -74,6 +73,32 @@ func (a *Account) SignIn(ctx context.Context, settings api.ServerOAuth, challeng
 	return page, nil
 }
 
+// prepare finds the server's authorization server, and notes in client where it is and which scopes to ask for.
+func (a *Account) prepare(ctx context.Context, client *grant, configured []string, challenge, redirect string) (*transport.OAuthHandler, error) {
+	var signIn exchange
+	found, listed, err := discover(ctx, signIn.client(), a.resource, challenge)
+	if err != nil {
+		return nil, err
+	}
+	client.location, client.Scopes = found, chooseScopes(configured, challenge, listed, a.grantedScopes())
+	handler := a.newHandler(client, transport.OAuthConfig{RedirectURI: redirect, Scopes: client.Scopes, HTTPClient: signIn.client()})
+	_, err = handler.GetServerMetadata(ctx)
+	// After an outage the library would go on with endpoints that it has guessed.
+	return handler, cmp.Or(signIn.outage, err)
+}
+
+// grantedScopes gives the scopes of the present sign-in, if there is one that can be read.
+func (a *Account) grantedScopes() []string {
+	stored, err := a.load()
+	if err != nil || stored.Token == nil {
+		return nil
+	}
+	if len(stored.Scopes) > 0 {
+		return stored.Scopes
+	}
+	return strings.Fields(stored.Token.Scope)
+}
+
 func authorizationPage(ctx context.Context, handler *transport.OAuthHandler, client *grant, state, verifier string) (string, error) {
 	metadata, err := handler.GetServerMetadata(ctx)
 	if err != nil {
@@ -86,11 +111,23 @@ func authorizationPage(ctx context.Context, handler *transport.OAuthHandler, cli
 	}
 	if client.ClientID == "" {
 		if err := handler.RegisterClient(ctx, "Runboard"); err != nil {
-			return "", err
+			return "", fmt.Errorf("%w. If the server does not register clients itself, give its entry an OAuth client id", err)
 		}
 		client.ClientID, client.ClientSecret, client.AuthMethod = handler.GetClientID(), handler.GetClientSecret(), handler.GetTokenEndpointAuthMethod()
 	}
-	return handler.GetAuthorizationURL(ctx, state, transport.GenerateCodeChallenge(verifier))
+	page, err := handler.GetAuthorizationURL(ctx, state, transport.GenerateCodeChallenge(verifier))
+	if err != nil {
+		return "", err
+	}
+	if endpoint := metadata.AuthorizationEndpoint; strings.Contains(endpoint, "?") {
+		// The library adds a second question mark to an endpoint that has a query of its own.
+		page = endpoint + "&" + strings.TrimPrefix(page, endpoint+"?")
+	}
+	if slices.Contains(client.Scopes, "offline_access") {
+		// OpenID Connect grants this scope, and so a refresh token, only with this prompt.
+		page += "&prompt=consent"
+	}
+	return page, nil
 }
 
 func isLocal(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
@@ -103,22 +140,4 @@ func (a *Account) replaceSignIn(abandon func()) {
 	if earlier != nil {
 		earlier()
 	}
-}
-
-// metadataURL is followed only within the server's own origin.
-func (a *Account) metadataURL(challenge string) string {
-	named, err := url.Parse(parameter(challenge, "resource_metadata"))
-	own, _ := url.Parse(a.resource)
-	if err != nil || own == nil || named.Scheme != own.Scheme || !strings.EqualFold(named.Host, own.Host) {
-		return ""
-	}
-	return named.String()
-}
-
-func parameter(challenge, name string) string {
-	match := regexp.MustCompile(`(?i)\b` + name + `=(?:"([^"]*)"|([^\s,]+))`).FindStringSubmatch(challenge)
-	if match == nil {
-		return ""
-	}
-	return cmp.Or(match[1], match[2])
 }
