@@ -174,8 +174,10 @@ type ServerTool struct {
 	SharedName  string `json:"shared_name"`
 	Description string `json:"description"`
 	// InputSchema is a JSON Schema.
-	InputSchema any      `json:"input_schema"`
-	Decision    Decision `json:"decision"`
+	InputSchema any `json:"input_schema"`
+	// InputSchemaJSON is the same schema as text, for a reader that would round its large numbers.
+	InputSchemaJSON string   `json:"input_schema_json,omitzero"`
+	Decision        Decision `json:"decision"`
 	// Changed is set when it was allowed, but asks again because its description or schema changed.
 	Changed bool `json:"changed,omitzero"`
 	// Filtered is set when allowedTools or disallowedTools hides it. It cannot be called.
@@ -210,6 +212,9 @@ type TryToolInput struct {
 	Server    string         `json:"server"`
 	Tool      string         `json:"tool"`
 	Arguments map[string]any `json:"arguments"`
+	// ArgumentsJSON is the arguments as the text of a JSON object, whose numbers
+	// are sent digit for digit. If it is set, Arguments is not used.
+	ArgumentsJSON string `json:"arguments_json,omitzero"`
 }
 
 // ToolResult is a tool's answer, with secrets masked.
@@ -219,6 +224,8 @@ type ToolResult struct {
 	IsError    bool          `json:"is_error"`
 	Content    []ToolContent `json:"content"`
 	Structured any           `json:"structured,omitzero"`
+	// StructuredJSON is Structured as indented text, for a reader that would round its large numbers.
+	StructuredJSON string `json:"structured_json,omitzero"`
 }
 
 // ToolContent is one block of a result.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -24,14 +25,14 @@ func (s *Server) AddGateway(g *gateway.Gateway) {
 	s.Summary = g.Counts
 	relay(s.MCP, s.Hooks, func(ctx context.Context) []mcp.Tool {
 		if project := s.callersProject(ctx); project != nil {
-			return g.Shared(project.Root).Tools
+			return g.AwaitShared(ctx, project).Tools
 		}
 		return nil
 	}, func(ctx context.Context, name string, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		call, wait, err := s.sharedCall(ctx, g, name, request)
 		switch {
 		case err == nil:
-			return passOn(ctx, g, call, request, wait)
+			return passOn(ctx, g, call, request, wait, toolNamed(g.Shared(call.Project).Tools, name))
 		case api.IsCode(err, api.CodeNotFound) && !strings.Contains(name, "__"):
 			return nil, protocolError(mcp.JSONRPCErrorDetails{Code: mcp.INVALID_PARAMS, Message: fmt.Sprintf("There is no tool %q.", name)})
 		}
@@ -70,7 +71,7 @@ func (s *Server) callersProject(ctx context.Context) *workspace.Project {
 // sharedCall finds the project and the tool that a call means. The arguments
 // project and wait_seconds are ours, unless the tool has one of that name itself.
 func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (call gate.Call, wait *float64, err error) {
-	takes := func(root, argument string) bool { return declares(g.Shared(root).Tools, name, argument) }
+	takes := func(root, argument string) bool { return declares(toolNamed(g.Shared(root).Tools, name), argument) }
 	named, _ := request.GetArguments()["project"].(string)
 	if !filepath.IsAbs(named) {
 		named = ""
@@ -91,19 +92,32 @@ func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string
 		return call, nil, err
 	}
 	call.Server, call.Tool, call.Arguments = origin.Server, origin.Tool, request.Params.RawArguments
-	if named != "" && !takes(project.Root, "project") {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(call.Arguments, &given) // The gate refuses arguments that are no object.
+	if (named != "" || string(given["project"]) == "null") && !takes(project.Root, "project") {
 		call.Arguments = without(call.Arguments, "project")
 	}
-	if seconds, ok := request.GetArguments()["wait_seconds"].(float64); ok && !takes(project.Root, "wait_seconds") {
-		call.Arguments, wait = without(call.Arguments, "wait_seconds"), &seconds
+	if seconds := given["wait_seconds"]; seconds != nil && !takes(project.Root, "wait_seconds") {
+		if json.Unmarshal(coerce(seconds, reflect.TypeOf(wait)), &wait) != nil {
+			return call, nil, mistyped("wait_seconds", reflect.TypeOf(wait))
+		}
+		call.Arguments = without(call.Arguments, "wait_seconds")
 	}
 	return call, wait, nil
 }
 
-func declares(tools []mcp.Tool, name, argument string) bool {
-	var schema struct{ Properties map[string]json.RawMessage }
+// toolNamed gives an empty tool if the list has none of that name.
+func toolNamed(tools []mcp.Tool, name string) mcp.Tool {
 	at := slices.IndexFunc(tools, func(tool mcp.Tool) bool { return tool.Name == name })
-	return at >= 0 && json.Unmarshal(tools[at].RawInputSchema, &schema) == nil && schema.Properties[argument] != nil
+	if at < 0 {
+		return mcp.Tool{}
+	}
+	return tools[at]
+}
+
+func declares(tool mcp.Tool, argument string) bool {
+	var schema struct{ Properties map[string]json.RawMessage }
+	return json.Unmarshal(tool.RawInputSchema, &schema) == nil && schema.Properties[argument] != nil
 }
 
 // without takes an object that is known to be one.

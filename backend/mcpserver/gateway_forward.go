@@ -29,6 +29,9 @@ func (s *Server) Forward(g *gateway.Gateway, caller Binding, name string) (url s
 	if err != nil {
 		return "", nil, err
 	}
+	// A listing with this context waits for no server.
+	now, cancel := context.WithCancel(context.Background())
+	cancel()
 	hooks := &server.Hooks{}
 	tools := server.NewMCPServer(name, api.Version,
 		server.WithInstructions(forwardedInstructions), server.WithToolCapabilities(true), server.WithRecovery(), server.WithHooks(hooks))
@@ -37,11 +40,9 @@ func (s *Server) Forward(g *gateway.Gateway, caller Binding, name string) (url s
 			return passOn(ctx, g, gate.Call{
 				Project: target.Project.Root, Root: target.Root, Client: caller.Name, Card: caller.Card,
 				Server: name, Tool: tool, Arguments: request.Params.RawArguments,
-			}, request, nil)
+			}, request, nil, toolNamed(forward.Tools(now).Tools, tool))
 		})
 
-	now, cancel := context.WithCancel(context.Background())
-	cancel()
 	var mu sync.Mutex
 	digest := forward.Tools(now).Digest
 	unsubscribe := g.Subscribe(func(project string) {

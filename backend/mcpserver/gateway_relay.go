@@ -11,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"runboard/backend/api"
 	"runboard/backend/core/gate"
 	"runboard/backend/core/gateway"
 	"runboard/backend/hub"
@@ -54,7 +55,8 @@ func relay(mcpServer *server.MCPServer, hooks *server.Hooks, list func(context.C
 }
 
 // passOn takes a call through the gate, and answers as the other server did.
-func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp.CallToolRequest, waitSeconds *float64) (*mcp.CallToolResult, error) {
+// listed is the tool as the caller knows it.
+func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp.CallToolRequest, waitSeconds *float64, listed mcp.Tool) (*mcp.CallToolResult, error) {
 	var report func(hub.Progress)
 	if token := progressToken(request); token != nil {
 		reports, answered, sent := make(chan hub.Progress, progressBacklog), make(chan struct{}), make(chan struct{})
@@ -76,6 +78,12 @@ func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp
 	result := g.Call(ctx, call, waitOf(request, waitSeconds), report)
 	if failure, ok := result.Payload.(*mcp.JSONRPCErrorDetails); ok {
 		return nil, protocolError(*failure)
+	}
+	if listed.RawOutputSchema != nil && (result.Status == api.StatusRunning || result.Status == api.StatusQueued) {
+		// A tool with an output schema must answer with content that fits it, or
+		// with an error. Clients throw on anything else, and the run's id is lost.
+		result.Note += " The call has not failed, so do not repeat it."
+		return jsonResult(result.RunResult, true), nil
 	}
 	return runResult(result), nil
 }

@@ -139,6 +139,10 @@ func (s *Server) readRun(ctx context.Context, request mcp.CallToolRequest, args 
 	return runResult(result), nil
 }
 
-func (s *Server) stopRun(ctx context.Context, _ mcp.CallToolRequest, args readArgs) (*mcp.CallToolResult, error) {
+type stopArgs struct {
+	RunID string `json:"run_id"`
+}
+
+func (s *Server) stopRun(ctx context.Context, _ mcp.CallToolRequest, args stopArgs) (*mcp.CallToolResult, error) {
 	return runResult(s.gate.Stop(ctx, args.RunID, s.clientName(ctx))), nil
 }

@@ -2,8 +2,9 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
+	"runboard/backend/internal/spelling"
 )
 
 const (
@@ -34,22 +36,64 @@ func newTool(name, description string, readOnly bool, options ...mcp.ToolOption)
 	return tool
 }
 
-// handle decodes a tool's arguments, and turns an error into a refusal.
+// handle decodes a tool's arguments, and turns an error into a refusal. The
+// answer names every argument that neither Args nor the tool's schema has.
 func handle[Args any](handler func(context.Context, mcp.CallToolRequest, Args) (*mcp.CallToolResult, error)) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args
-		err := request.BindArguments(&args)
-		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return refusal(api.Errorf(api.CodeInvalid, "The argument %q cannot be a JSON %s. See the tool's schema.", mistyped.Field, mistyped.Value)), nil
-		} else if err != nil {
-			return refusal(api.Errorf(api.CodeInvalid, "The arguments are not valid: %v.", err)), nil
-		}
-		result, err := handler(ctx, request, args)
+		unread, err := bind(&request, &args)
 		if err != nil {
 			return refusal(err), nil
 		}
-		return result, nil
+		result, err := handler(ctx, request, args)
+		if err != nil {
+			result = refusal(err)
+		}
+		tool := server.ServerFromContext(ctx).GetTool(request.Params.Name).Tool
+		return withIgnored(result, describeIgnored(tool, unread)), nil
 	}
+}
+
+// describeIgnored words the unread arguments that the tool does not have, or gives "" if there are none.
+func describeIgnored(tool mcp.Tool, unread []string) string {
+	known := slices.Sorted(maps.Keys(tool.InputSchema.Properties))
+	var sentences []string
+	for _, name := range unread {
+		if slices.Contains(known, name) {
+			continue
+		}
+		sentence := fmt.Sprintf("The argument %.80q was ignored.", name)
+		meant, found := spelling.Nearest(name, known...)
+		if found {
+			sentence += fmt.Sprintf(" Did you mean %q?", meant)
+		}
+		sentences = append(sentences, sentence)
+	}
+	if sentences == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s %s takes: %s.", strings.Join(sentences, " "), tool.Name, strings.Join(known, ", "))
+}
+
+// withIgnored adds the field "ignored" to an answer that is a JSON object of
+// ours. A list, or another server's result, gets it in a block of its own.
+func withIgnored(result *mcp.CallToolResult, ignored string) *mcp.CallToolResult {
+	if ignored == "" {
+		return result
+	}
+	addition, _ := api.Marshal(map[string]string{"ignored": ignored}) // Any string can be encoded.
+	// Another server's result is shared among its callers, so it is not changed in place.
+	amended := *result
+	if len(result.Content) == 1 {
+		block, _ := result.Content[0].(mcp.TextContent)
+		if strings.HasPrefix(block.Text, `{"`) {
+			block.Text = strings.TrimSuffix(block.Text, "}") + "," + string(addition[1:])
+			amended.Content = []mcp.Content{block}
+			return &amended
+		}
+	}
+	amended.Content = append(slices.Clone(result.Content), mcp.NewTextContent(string(addition)))
+	return &amended
 }
 
 // jsonResult is one text block of JSON: some clients hide the text when there is structured content too.

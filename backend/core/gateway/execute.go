@@ -100,11 +100,18 @@ func (s *servers) try(ctx context.Context, by string, input api.TryToolInput) (r
 	if err != nil {
 		return result, err
 	}
+	if input.ArgumentsJSON != "" {
+		arguments = []byte(input.ArgumentsJSON)
+	}
+	if !json.Valid(arguments) {
+		return result, api.Errorf(api.CodeInvalid, "The arguments are not valid JSON, so the tool was not called.")
+	}
 	call := gate.Call{Project: s.project.Root, Root: s.project.Root, Client: by, Server: input.Server, Tool: input.Tool, Arguments: arguments}
 	outcome := s.Call(context.WithValue(ctx, ownerKey{}, true), call, 24*time.Hour, nil)
 	switch answer := outcome.Payload.(type) {
 	case *mcp.CallToolResult:
 		result = shownResult(answer)
+		result.StructuredJSON = indented(answer.RawStructuredContent)
 	case *mcp.JSONRPCErrorDetails:
 		result = shownResult(mcp.NewToolResultError(describeError(answer)))
 	default:

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -22,7 +23,7 @@ func (c rawContent) MarshalJSON() ([]byte, error) { return c.raw, nil }
 
 func wholeResult(raw json.RawMessage) (*mcp.CallToolResult, error) {
 	var wire struct {
-		Meta              *mcp.Meta `json:"_meta"`
+		Meta              map[string]json.RawMessage `json:"_meta"`
 		Content           []json.RawMessage
 		StructuredContent json.RawMessage
 		IsError           bool
@@ -34,7 +35,18 @@ func wholeResult(raw json.RawMessage) (*mcp.CallToolResult, error) {
 	if wire.ResultType != "" && wire.ResultType != mcp.ResultTypeComplete {
 		return nil, api.Errorf(api.CodeUnavailable, "The server answered %q, which Runboard cannot pass on.", wire.ResultType)
 	}
-	result := &mcp.CallToolResult{Result: mcp.Result{Meta: wire.Meta}, RawStructuredContent: wire.StructuredContent, IsError: wire.IsError}
+	result := &mcp.CallToolResult{IsError: wire.IsError}
+	// Some servers write null for "none", which the TypeScript SDK refuses.
+	if string(wire.StructuredContent) != "null" {
+		result.RawStructuredContent = wire.StructuredContent
+	}
+	if wire.Meta != nil {
+		// The values stay encoded, because decoding would round large integers.
+		result.Meta = &mcp.Meta{AdditionalFields: map[string]any{}}
+		for key, value := range wire.Meta {
+			result.Meta.AdditionalFields[key] = value
+		}
+	}
 	for _, block := range wire.Content {
 		result.Content = append(result.Content, rawContent{raw: block})
 	}
@@ -64,6 +76,15 @@ func shownResult(result *mcp.CallToolResult) api.ToolResult {
 			MimeType: cmp.Or(block.MimeType, block.Resource.MimeType), URI: cmp.Or(block.URI, block.Resource.URI)})
 	}
 	return shown
+}
+
+// indented lays JSON out for reading and keeps every digit. It gives "" for no JSON.
+func indented(raw json.RawMessage) string {
+	var text bytes.Buffer
+	if json.Indent(&text, raw, "", "  ") != nil {
+		return ""
+	}
+	return text.String()
 }
 
 func printResult(log io.Writer, result api.ToolResult) {

@@ -80,6 +80,7 @@ func (s *servers) inspect(name string) (api.ServerDetail, error) {
 		detail.Tools = append(detail.Tools, api.ServerTool{
 			Name: tool.Name, SharedName: s.sharedName(name, tool.Name), Description: tool.Description, InputSchema: tool.Fields["inputSchema"],
 			Decision: decision, Changed: changed, Filtered: !mcpconfig.FilterOf(k.Spec).Passes(tool.Name),
+			InputSchemaJSON: string(tool.Fields["inputSchema"]),
 		})
 	}
 	return detail, nil
