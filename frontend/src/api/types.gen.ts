@@ -1260,6 +1260,8 @@ export interface ServerTool {
   description: string;
   /** InputSchema is a JSON Schema. */
   input_schema: unknown;
+  /** InputSchemaJSON is the same schema as text, for a reader that would round its large numbers. */
+  input_schema_json?: string;
   decision: Decision;
   /** Changed is set when it was allowed, but asks again because its description or schema changed. */
   changed?: boolean;
@@ -1295,6 +1297,8 @@ export interface TryToolInput {
   server: string;
   tool: string;
   arguments: Record<string, unknown>;
+  /** ArgumentsJSON is the arguments as the text of a JSON object, whose numbers are sent digit for digit. If it is set, Arguments is not used. */
+  arguments_json?: string;
 }
 
 /** ToolResult is a tool's answer, with secrets masked. */
@@ -1304,6 +1308,8 @@ export interface ToolResult {
   is_error: boolean;
   content: ToolContent[];
   structured?: unknown;
+  /** StructuredJSON is Structured as indented text, for a reader that would round its large numbers. */
+  structured_json?: string;
 }
 
 /** ToolContent is one block of a result. */
