@@ -21,6 +21,21 @@ test("tools are tried through forms built from their schemas", async ({ page, ap
   await dialog.getByRole("textbox", { name: "Arguments as JSON" }).fill('{"a": "x"}');
   await button(dialog, "Call tool").click();
   await expect(result).toContainText(/Failed.*Invalid arguments/s);
+
+  // JSON moves into the form digit for digit, and what the form cannot hold is dropped only on request.
+  await dialog.getByRole("textbox", { name: "Arguments as JSON" }).fill('{"a": 9007199254740993, "b": 1, "c": 2}');
+  await dialog.getByRole("radio", { name: "Form" }).click();
+  await expect(dialog).toContainText("The form cannot hold c");
+  await button(dialog, "Use the form without that").click();
+  await expect(dialog.getByLabel("a", { exact: true })).toHaveValue("9007199254740993");
+  await button(dialog, "Call tool").click();
+  await expect(result).toContainText("Answered");
+  const runs = await app.call("runs.list", { project: app.project });
+  expect(JSON.stringify(runs)).toContain("9007199254740993");
+  await dialog.getByRole("radio", { name: "JSON" }).click();
+  await dialog.getByRole("textbox", { name: "Arguments as JSON" }).fill('{"a": 5, "b": 6}');
+  await dialog.getByRole("radio", { name: "Form" }).click();
+  await expect(dialog.getByLabel("b", { exact: true })).toHaveValue("6");
   await page.keyboard.press("Escape");
 
   await button(page, "Try trigger-long-running-operation").click();

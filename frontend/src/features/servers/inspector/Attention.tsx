@@ -92,8 +92,10 @@ export function Attention({ row, server, onEdit }: { row: Row; server: Server; o
   const [asking, setAsking] = useState<SecretUse>();
   const { state, error, remedy } = server;
   const [headline, ...more] = (error || remedy?.text || "").split(/(?<=\.) (?=[A-Z])/);
-  const needsOwner = state === "needs_secret" || state === "needs_sign_in";
-  const Icon = { needs_secret: KeyRound, needs_sign_in: LogIn }[state as string] ?? CircleAlert;
+  // A connected server wants a sign-in too, when one of its tools needs more permissions.
+  const need = remedy?.kind === "sign_in" ? "needs_sign_in" : state;
+  const needsOwner = need === "needs_secret" || need === "needs_sign_in";
+  const Icon = { needs_secret: KeyRound, needs_sign_in: LogIn }[need as string] ?? CircleAlert;
   return (
     <>
       {state === "off" && !row.edit && <Off row={row} server={server} />}

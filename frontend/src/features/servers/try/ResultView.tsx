@@ -51,7 +51,11 @@ function Block({ block, failed }: { block: ToolContent; failed: boolean }) {
   );
 }
 
-export function ResultView({ result: { content, structured, is_error: failed } }: { result: ToolResult }) {
+export function ResultView({
+  result: { content, structured_json: structured, is_error: failed },
+}: {
+  result: ToolResult;
+}) {
   return (
     <>
       {content.length === 0 && !structured && <p className="text-muted">The tool answered with nothing.</p>}
@@ -59,10 +63,10 @@ export function ResultView({ result: { content, structured, is_error: failed } }
         // biome-ignore lint/suspicious/noArrayIndexKey: blocks of one result have no other identity
         <Block key={index} block={block} failed={failed} />
       ))}
-      {structured != null && (
+      {structured && (
         <section aria-label="Structured content" className="flex flex-col gap-1.5">
           <h4 className="font-medium text-faint text-sm">Structured content</h4>
-          <Text text={JSON.stringify(structured, null, 2)} />
+          <Text text={structured} />
         </section>
       )}
     </>

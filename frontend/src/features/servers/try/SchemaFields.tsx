@@ -1,6 +1,7 @@
 import { Plus, X } from "lucide-react";
 import type { ChangeEvent } from "react";
 import { Button, Field, IconButton, Input, Select, Textarea } from "@/ui";
+import { stringifyExact } from "./exactJson";
 import { itemsOf, type SchemaField, type Typed } from "./schema";
 
 interface Props {
@@ -10,7 +11,7 @@ interface Props {
   onChange: (typed: Typed) => void;
 }
 
-const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+const shown = (value: unknown) => (typeof value === "string" ? value : stringifyExact(value));
 
 const examples: Partial<Record<SchemaField["kind"], string>> = {
   number: "A number",

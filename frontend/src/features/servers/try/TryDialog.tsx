@@ -4,8 +4,10 @@ import { type ServerTool, useOpMutation } from "@/api";
 import { openLog } from "@/features/runs";
 import { formatDuration } from "@/lib/format";
 import { useProject } from "@/lib/project";
-import { Button, CodeEditor, Dialog, ErrorNote, Segmented, StateLabel, VisibleText } from "@/ui";
+import { Button, Callout, CodeEditor, Dialog, ErrorNote, Segmented, StateLabel, VisibleText } from "@/ui";
 import { Calling } from "./Calling";
+import { parseExact, stringifyExact } from "./exactJson";
+import { fillForm } from "./fillForm";
 import { ResultView } from "./ResultView";
 import { SchemaFields } from "./SchemaFields";
 import { argumentsOf, fieldsOf, isObject, type Typed } from "./schema";
@@ -20,35 +22,58 @@ const views: { id: View; title: string }[] = [
 
 function parseArguments(json: string) {
   try {
-    const values: unknown = JSON.parse(json);
+    const values = parseExact(json);
     return isObject(values) ? values : new Error("The arguments must be one JSON object.");
   } catch (error) {
     return error as Error;
   }
 }
 
+/** Stands in for the form while the JSON holds something that the form would lose. */
+function KeptJson({ unfit, onDiscard }: { unfit?: string[]; onDiscard: () => void }) {
+  return (
+    <Callout>
+      <p>
+        {unfit
+          ? `The form cannot hold ${unfit.join(", ")} as you wrote it. Your JSON is kept, and a call sends it.`
+          : "The form cannot read your JSON. It is kept, so that you can correct it."}
+      </p>
+      <Button size="sm" className="mt-2" onClick={onDiscard}>
+        {unfit ? "Use the form without that" : "Discard the JSON"}
+      </Button>
+    </Callout>
+  );
+}
+
 export function TryDialog({ server, tool, onClose }: { server: string; tool: ServerTool; onClose: () => void }) {
   const project = useProject();
-  const fields = useMemo(() => fieldsOf(tool.input_schema), [tool]);
+  const schema = useMemo(() => parseExact(tool.input_schema_json ?? "{}"), [tool]);
+  const fields = useMemo(() => fieldsOf(schema), [schema]);
   const [view, setView] = useState<View>("form");
   const [typed, setTyped] = useState<Typed>({});
-  // JSON that was edited by hand stays until the form changes.
+  // JSON that was edited by hand is what a call sends, until the form has taken it over.
   const [json, setJson] = useState<string>();
   const [tried, setTried] = useState(false);
   const call = useOpMutation("servers.tryTool", { quiet: true });
 
   const { values, errors } = argumentsOf(fields, typed);
-  const shownJson = json ?? JSON.stringify(values, null, 2);
-  const given = view === "json" ? parseArguments(shownJson) : values;
+  const shownJson = json ?? stringifyExact(values, 2);
+  const given = parseArguments(shownJson);
+  const filled = given instanceof Error ? undefined : fillForm(fields, given);
+  const showsForm = view === "form" && json === undefined;
+  const moveJsonToForm = () => {
+    if (filled) setTyped(filled.typed);
+    setJson(undefined);
+  };
+  const changeView = (next: View) => {
+    if (next === "form" && json !== undefined && filled?.unfit.length === 0) moveJsonToForm();
+    setView(next);
+  };
   const submit = () => {
     setTried(true);
-    if (view === "schema") return setView("form");
-    if (call.isPending || given instanceof Error || (view === "form" && Object.keys(errors).length > 0)) return;
-    call.mutate({ project, server, tool: tool.name, arguments: given });
-  };
-  const changeForm = (next: Typed) => {
-    setTyped(next);
-    setJson(undefined);
+    if (view === "schema") return changeView("form");
+    if (call.isPending || given instanceof Error || (showsForm && Object.keys(errors).length > 0)) return;
+    call.mutate({ project, server, tool: tool.name, arguments: {}, arguments_json: shownJson });
   };
   const result = call.data;
   const showLog = (runId: string) => {
@@ -85,12 +110,11 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
         <section aria-label="Arguments" className="flex min-w-0 flex-col gap-3 border-r pr-5">
           <div className="flex items-center justify-between">
             <h3 className="font-medium">Arguments</h3>
-            <Segmented label="View" options={views} value={view} onChange={setView} />
+            <Segmented label="View" options={views} value={view} onChange={changeView} />
           </div>
-          {view === "form" && (
-            <SchemaFields fields={fields} typed={typed} errors={tried ? errors : {}} onChange={changeForm} />
-          )}
-          {view === "form" && fields.length === 0 && <p className="text-muted">Its schema names no arguments.</p>}
+          {showsForm && <SchemaFields fields={fields} typed={typed} errors={tried ? errors : {}} onChange={setTyped} />}
+          {showsForm && fields.length === 0 && <p className="text-muted">Its schema names no arguments.</p>}
+          {view === "form" && !showsForm && <KeptJson unfit={filled?.unfit} onDiscard={moveJsonToForm} />}
           {view === "json" && (
             <CodeEditor
               label="Arguments as JSON"
@@ -102,12 +126,7 @@ export function TryDialog({ server, tool, onClose }: { server: string; tool: Ser
             />
           )}
           {view === "schema" && (
-            <CodeEditor
-              label="Schema"
-              language="json"
-              className="h-72"
-              value={JSON.stringify(tool.input_schema ?? {}, null, 2)}
-            />
+            <CodeEditor label="Schema" language="json" className="h-72" value={stringifyExact(schema, 2)} />
           )}
           {given instanceof Error && <ErrorNote error={given} />}
         </section>

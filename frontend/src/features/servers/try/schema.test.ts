@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ExactNumber } from "./exactJson";
 import { argumentsOf, fieldsOf, itemsOf } from "./schema";
 
 const id = (...path) => JSON.stringify(path);
@@ -9,6 +10,9 @@ test.each([
   [{ type: "number" }, " 2.5 ", 2.5],
   [{ type: ["integer", "null"] }, "0", 0],
   [{ anyOf: [{ type: "string" }, { type: "null" }] }, "12", "12"],
+  [{ type: "integer" }, " +9007199254740993 ", new ExactNumber("9007199254740993")],
+  [{ type: "integer" }, "1e3", 1000],
+  [{ type: "number" }, ".5", 0.5],
   [{ type: "boolean" }, "1", false],
   [{ enum: [1, "1", null] }, "1", "1"],
   [{ oneOf: [{ const: "a" }, { const: "b" }] }, "1", "b"],
@@ -23,7 +27,7 @@ test.each([
 test.each([
   [{ type: "number" }, "1,5", /a number/],
   [{ type: "integer" }, "1.5", /whole/],
-  [{ type: "integer" }, "9007199254740993", /exactly/],
+  [{ type: "integer" }, "0x20000000000001", /plain digits/],
   [{ type: "number", minimum: 1 }, "0", /at least 1/],
   [{ type: "number", maximum: 10 }, "11", /at most 10/],
   [{ type: "number" }, " ", /required/],

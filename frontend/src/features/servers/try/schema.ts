@@ -1,6 +1,8 @@
 // Turns a tool's JSON Schema into form fields, and what is typed there into arguments. A schema is another
 // program's text: any part may be missing, of the wrong type or circular. What no control fits is typed as JSON.
 
+import { ExactNumber, exactNumber, parseExact } from "./exactJson";
+
 type Schema = Record<string, unknown>;
 
 export interface SchemaField {
@@ -26,10 +28,14 @@ const MAX_DEPTH = 3;
 const MAX_NESTED_FIELDS = 20;
 
 export const isObject = (value: unknown): value is Schema =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 const objectOf = (value: unknown) => (isObject(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const numberOf = (value: unknown) => (typeof value === "number" ? value : undefined);
+
+function numberOf(value: unknown) {
+  if (value instanceof ExactNumber) return Number(value.text);
+  return typeof value === "number" ? value : undefined;
+}
 
 /** Follows references, and unwraps "this or null", which is how many generators write an optional field. */
 function resolve(node: unknown, root: Schema, hops = 8): Schema {
@@ -100,14 +106,19 @@ export function itemsOf(list: SchemaField, typed: Typed) {
   return keys.map((key) => ({ key, fields: copy(list.fields, key) }));
 }
 
-function readNumber({ kind, minimum, maximum }: SchemaField, text: string): number {
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+
+function readNumber({ kind, minimum, maximum }: SchemaField, text: string): number | ExactNumber {
   const number = Number(text);
   if (!Number.isFinite(number)) throw new Error("Give a number, such as 2.5.");
   if (kind === "integer" && !Number.isInteger(number)) throw new Error("Give a whole number.");
-  if (/^\s*-?\d+\s*$/.test(text) && !Number.isSafeInteger(number))
-    throw new Error("This is too large to send exactly.");
   if (minimum !== undefined && number < minimum) throw new Error(`Give at least ${minimum}.`);
   if (maximum !== undefined && number > maximum) throw new Error(`Give at most ${maximum}.`);
+  if (/^[+-]?\d+$/.test(text)) return exactNumber(String(BigInt(text)));
+  if (Number.isSafeInteger(number) && kind === "integer") return number;
+  if (JSON_NUMBER.test(text)) return exactNumber(text);
+  // What is left is a spelling that JSON lacks, such as .5 or 0xff.
+  if (Math.abs(number) > Number.MAX_SAFE_INTEGER) throw new Error("Write a number this large in plain digits.");
   return number;
 }
 
@@ -120,9 +131,9 @@ function readValue(field: SchemaField, text: string): unknown {
     case "lines":
       return text.split(/\r?\n/).filter((line) => line.trim());
     case "json":
-      return JSON.parse(text);
+      return parseExact(text);
     default:
-      return readNumber(field, text);
+      return readNumber(field, text.trim());
   }
 }
 
