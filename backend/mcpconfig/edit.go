@@ -111,6 +111,7 @@ func (p *Plan) checked(name string, given *api.ServerSpec, old Entry) (api.Serve
 	if old.Name != "" {
 		spec = old.portable(spec)
 	}
+	spec = p.separateArguments(name, spec)
 	doc, _ := jsonfile.Parse("")
 	if err := doc.Set(objectOf(spec), name); err != nil {
 		return spec, err

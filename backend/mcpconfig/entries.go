@@ -57,6 +57,7 @@ func (c *collector) document(root jsonfile.Node) {
 	if root.Exists() && root.Kind() != jsonfile.Object {
 		c.report(root.Line(), false, `Expected an object with "mcpServers", but found %s.`, root.Kind())
 	}
+	c.checkSpelling("", root, documentKeys)
 	c.inputs = readInputs(root.Get("inputs"))
 	for _, key := range []string{"servers", "mcpServers"} {
 		c.list(root.Get(key), key)
@@ -98,8 +99,7 @@ func (c *collector) list(node jsonfile.Node, key ...any) {
 			c.report(member.Value.Line(), false, "Only the first %d servers of a file are read.", maxEntries)
 			return
 		}
-		// JSON has no comments, so people write them as keys.
-		if member.Value.Kind() == jsonfile.String && strings.IndexAny(member.Key, "_/$#") == 0 {
+		if member.Value.Kind() == jsonfile.String && isComment(member.Key) {
 			continue
 		}
 		c.entry(member.Key, member.Value, append(slices.Clone(key), member.Key))
@@ -108,6 +108,8 @@ func (c *collector) list(node jsonfile.Node, key ...any) {
 
 func (c *collector) entry(name string, node jsonfile.Node, key []any) {
 	line := c.file.line(name, node)
+	c.checkSpelling(name, node, entryKeys)
+	c.checkSpelling(name, node.Get("oauth"), oauthKeys)
 	spec, mask, bad := readSpec(node, c.source.dialect)
 	if bad == nil && strings.TrimSpace(name) == "" {
 		bad = &fault{node, "it needs a name"}
@@ -162,14 +164,14 @@ func (p *pass) switchedOffElsewhere(entry Entry) string {
 			}
 		}
 	case gemini:
-		for _, dir := range []string{p.Home, p.Root} {
+		for _, dir := range []string{p.geminiHome(), p.Root} {
 			path := filepath.Join(dir, ".gemini", "settings.json")
 			lists := p.open(path).root.Get("mcp")
 			if allowed := lists.Get("allowed"); names(lists.Get("excluded")) || allowed.Kind() == jsonfile.Array && !names(allowed) {
 				return path
 			}
 		}
-		path := filepath.Join(p.Home, ".gemini", "mcp-server-enablement.json")
+		path := filepath.Join(p.geminiHome(), ".gemini", "mcp-server-enablement.json")
 		for _, member := range p.open(path).root.Members() {
 			if strings.EqualFold(member.Key, entry.Name) && member.Value.Get("enabled").Raw() == "false" {
 				return path

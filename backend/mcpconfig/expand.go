@@ -118,7 +118,7 @@ func (r *resolver) pathVariable(reference string) (string, bool) {
 }
 
 func (r *resolver) value(at place, reference string) (string, api.SecretSource) {
-	body := strings.Trim(reference, "$%")
+	body := strings.Trim(r.entry.fromProjectRoot(reference), "$%")
 	if strings.HasPrefix(body, "{") {
 		body = body[1 : len(body)-1]
 	}
@@ -129,7 +129,7 @@ func (r *resolver) value(at place, reference string) (string, api.SecretSource) 
 	} else if strings.HasPrefix(reference, "{{") {
 		value, use = r.asked(strings.Trim(body, "{} "))
 	} else if path, ok := strings.CutPrefix(body, "file:"); ok {
-		text, err := r.read(r.expandPaths(place{}, path))
+		text, err := r.read(r.filePath(path))
 		if err != nil {
 			r.warn("%s cannot be read, so it stays as written", reference)
 			return "", api.SecretMissing
@@ -157,6 +157,13 @@ func (r *resolver) value(at place, reference string) (string, api.SecretSource) 
 	}
 	r.use(use, value)
 	return value, use.Source
+}
+
+// filePath expands the path of a file reference. In opencode's, it may hold an {env:NAME}.
+func (r *resolver) filePath(path string) string {
+	return opencodeVariable.ReplaceAllStringFunc(r.expandPaths(place{}, path), func(reference string) string {
+		return cmp.Or(r.env(reference[len("{env:"):len(reference)-1]), reference)
+	})
 }
 
 // asked reads a secret that only the keychain, or its prompt's default, can give.

@@ -32,6 +32,16 @@ func (f *fields) text(key string) string {
 	return text
 }
 
+// firstText reads a field that has several spellings.
+func (f *fields) firstText(keys []string) string {
+	for _, key := range keys {
+		if text := f.text(key); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
 func (f *fields) flag(key string, fallback bool) bool {
 	node := f.get(key)
 	if !present(node) {

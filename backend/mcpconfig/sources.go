@@ -87,6 +87,7 @@ func (p Places) sources() []source {
 		packaged, _ := filepath.Glob(p.env("LOCALAPPDATA") + "/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json")
 		desktop = append(packaged, desktop)[0]
 	}
+	clineData := cmp.Or(p.env("CLINE_DATA_DIR"), cmp.Or(p.env("CLINE_DIR"), home+"/.cline")+"/data")
 	profiles, _ := filepath.Glob(code + "/profiles/*/mcp.json")
 
 	user(claudeCode, "inheritClaudeCodeMcps", p.claudeSettings(), p.claudeState())
@@ -95,15 +96,15 @@ func (p Places) sources() []source {
 			under: []string{"projects", key}, setting: "inheritClaudeCodeMcps"})
 	}
 	user(claudeDesktop, "inheritClaudeDesktopMcps", desktop)
-	user(copilot, "inheritCopilotMcps", home+"/.copilot/mcp-config.json")
+	user(copilot, "inheritCopilotMcps", cmp.Or(p.env("COPILOT_HOME"), home+"/.copilot")+"/mcp-config.json")
 	user(windsurf, "inheritWindsurfMcps", home+"/.codeium/windsurf/mcp_config.json", dotConfig+"/devin/mcp_config.json")
-	user(gemini, "inheritGeminiMcps", home+"/.gemini/settings.json")
+	user(gemini, "inheritGeminiMcps", p.geminiHome()+"/.gemini/settings.json")
 	user(codex, "inheritCodexMcps", cmp.Or(p.env("CODEX_HOME"), home+"/.codex")+"/config.toml")
 	user(cline, "inheritClineMcps", code+"/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
-		home+"/.cline/data/settings/cline_mcp_settings.json")
+		clineData+"/settings/cline_mcp_settings.json")
 	user(roo, "inheritRooMcps", code+"/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json")
 	user(zed, "inheritZedMcps", zedDir+"/settings.json")
-	user(opencode, "inheritOpencodeMcps", xdg+"/opencode/opencode.json", xdg+"/opencode/opencode.jsonc")
+	user(opencode, "inheritOpencodeMcps", p.opencodeFiles(xdg)...)
 
 	user(cursor, "", home+"/.cursor/mcp.json")
 	user(vscode, "", slices.Concat([]string{home + "/.vscode/mcp.json"}, profiles, []string{code + "/mcp.json"})...)
@@ -165,6 +166,24 @@ func (p Places) claudeState() string {
 
 func (p Places) claudeSettings() string {
 	return filepath.Join(cmp.Or(p.env("CLAUDE_CONFIG_DIR"), p.Home+"/.claude"), "settings.json")
+}
+
+// geminiHome is the folder that holds Gemini CLI's own .gemini folder.
+func (p Places) geminiHome() string { return cmp.Or(p.env("GEMINI_CLI_HOME"), p.Home) }
+
+// opencodeFiles lists opencode's user files, weakest first. Its variables add files, and move none.
+func (p Places) opencodeFiles(xdg string) []string {
+	inFolder := func(dir string) []string {
+		return []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")}
+	}
+	files := inFolder(filepath.Join(xdg, "opencode"))
+	if file := p.env("OPENCODE_CONFIG"); filepath.IsAbs(file) {
+		files = appendNew(files, filepath.Clean(file))
+	}
+	if dir := p.env("OPENCODE_CONFIG_DIR"); filepath.IsAbs(dir) {
+		files = appendNew(files, inFolder(dir)...)
+	}
+	return files
 }
 
 // On Windows, Claude Code writes a project's path with either kind of slash.

@@ -18,8 +18,13 @@ var (
 	urlKeys        = []string{"url", "serverUrl", "httpUrl"}
 	envKeys        = []string{"env", "environment"}
 	headerKeys     = []string{"headers", "http_headers"}
+	helperKeys     = []string{"headersHelper", "http_headers_helper"}
 	allowedKeys    = []string{"allowedTools", "includeTools", "enabled_tools", "tools"}
 	disallowedKeys = []string{"disallowedTools", "excludeTools", "disabled_tools", "disabledTools"}
+
+	clientIDKeys     = []string{"clientId", "CLIENT_ID", "client_id"}
+	clientSecretKeys = []string{"clientSecret", "CLIENT_SECRET", "client_secret"}
+	callbackPortKeys = []string{"callbackPort", "callback_port"}
 )
 
 var transports = map[string]api.Transport{
@@ -143,16 +148,22 @@ func (f *fields) remote(spec *api.ServerSpec) {
 	if variable := f.text("bearer_token_env_var"); variable != "" {
 		put(&spec.Headers, "Authorization", "Bearer ${"+variable+"}")
 	}
-	spec.HeadersHelper = f.text("headersHelper")
+	spec.HeadersHelper = f.firstText(helperKeys)
 
 	nested := &fields{layers: []jsonfile.Node{f.get("oauth"), f.get("auth")}}
 	oauth := api.ServerOAuth{
-		ClientID:     cmp.Or(nested.text("clientId"), nested.text("CLIENT_ID")),
-		ClientSecret: cmp.Or(nested.text("clientSecret"), nested.text("CLIENT_SECRET")),
+		ClientID:     nested.firstText(clientIDKeys),
+		ClientSecret: nested.firstText(clientSecretKeys),
 	}
-	oauth.CallbackPort, _ = strconv.Atoi(nested.text("callbackPort"))
+	oauth.CallbackPort, _ = strconv.Atoi(nested.firstText(callbackPortKeys))
 	for _, scopes := range slices.Concat(nested.list("scopes"), nested.list("scope")) {
 		oauth.Scopes = append(oauth.Scopes, strings.Fields(scopes)...)
+	}
+	// Codex keeps the scopes beside "oauth", not in it.
+	if oauth.Scopes == nil {
+		for _, scope := range f.get("scopes").Items() {
+			oauth.Scopes = append(oauth.Scopes, strings.Fields(scope.Text())...)
+		}
 	}
 	if oauth.ClientID != "" || oauth.CallbackPort != 0 || oauth.Scopes != nil {
 		spec.OAuth = &oauth

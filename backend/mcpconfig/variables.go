@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"runboard/backend/api"
 	"runboard/backend/textfile"
 )
@@ -19,7 +17,9 @@ import (
 const (
 	maxValueFile = 1 << 20
 	secretName   = `[A-Za-z_][\w.-]*`
-	braced       = `\$\{(?:[^{}]|\$\{[^{}]*\})+\}|\{env:[^{}]+\}|\{\{ *` + secretName + ` *\}\}`
+	opencodeEnv  = `\{env:[^{}]+\}`
+	opencodeFile = `\{file:(?:[^{}\s]|` + opencodeEnv + `)(?:[^{}]|` + opencodeEnv + `)*\}`
+	braced       = `\$\{(?:[^{}]|\$\{[^{}]*\})+\}|` + opencodeEnv + `|` + opencodeFile + `|\{\{ *` + secretName + ` *\}\}`
 	bare         = `\$[A-Za-z_]\w*`
 )
 
@@ -27,6 +27,7 @@ var (
 	bracedReference  = regexp.MustCompile(braced)
 	bareReference    = regexp.MustCompile(braced + `|` + bare)
 	percentReference = regexp.MustCompile(braced + `|` + bare + `|%[A-Za-z_]\w*%`)
+	opencodeVariable = regexp.MustCompile(opencodeEnv)
 	shellVariable    = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
 )
 
@@ -130,10 +131,13 @@ func (r *resolver) readEnvFiles() map[string]string {
 			}
 			continue
 		}
-		values, err := godotenv.Unmarshal(text)
-		if err != nil {
-			r.warn("its env file %s is not made of NAME=value lines", cmp.Or(r.entry.Spec.EnvFile, name))
-			continue
+		values, remarks := parseEnvFile(text)
+		shown := name
+		if name == named {
+			shown = r.entry.Spec.EnvFile
+		}
+		for _, remark := range remarks {
+			r.warn("in its env file %s, %s", shown, remark)
 		}
 		maps.Copy(r.fromFile, values)
 		if name == named && r.entry.Spec.Transport == api.TransportStdio {
@@ -190,10 +194,26 @@ func (r *resolver) lookUp(name string) (string, api.SecretSource) {
 	return "", api.SecretMissing
 }
 
+// fromProjectRoot rewrites opencode's {file:path}, whose path starts at the folder
+// of the config file, so that it starts at the project's root like every other.
+// Any other reference is returned as it is.
+func (e Entry) fromProjectRoot(reference string) string {
+	path, isFile := strings.CutPrefix(strings.TrimSuffix(reference, "}"), "{file:")
+	if !isFile || e.source.dialect != opencode || filepath.IsAbs(path) || strings.IndexAny(path, "~{") == 0 {
+		return reference
+	}
+	return "{file:" + filepath.ToSlash(filepath.Join(filepath.Dir(e.Origin.File), path)) + "}"
+}
+
 // portable spells an entry's variables as Runboard's own lists need them.
 func (e Entry) portable(spec api.ServerSpec) api.ServerSpec {
 	if spec.EnvFile == "" {
 		spec.EnvFile = e.source.variablesFile
+	}
+	if e.source.dialect == opencode {
+		return rewrite(spec, func(_ place, text string) string {
+			return bracedReference.ReplaceAllStringFunc(text, e.fromProjectRoot)
+		})
 	}
 	if !e.source.bareVariables {
 		return spec
