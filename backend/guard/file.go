@@ -15,10 +15,11 @@ const File = ".agent/guards.json"
 
 // Load reads a project's guards. broken is set when the file as a whole cannot be used.
 func Load(root string) (guards []api.Guard, problems []api.Problem, broken bool) {
-	_, items, problem := open(root)
+	doc, items, problem := open(root)
 	if problem != nil {
 		return nil, []api.Problem{*problem}, true
 	}
+	problems = misspeltKeys(doc.Root())
 	for _, item := range items {
 		g, err := read(item)
 		if err == nil && slices.ContainsFunc(guards, func(other api.Guard) bool { return other.Name == g.Name }) {
@@ -47,7 +48,11 @@ func open(root string) (*jsonfile.Doc, []jsonfile.Node, *api.Problem) {
 	if list := top.Get(Event); list.Kind() == jsonfile.Array || !top.Exists() || top.Kind() == jsonfile.Object && len(top.Members()) == 0 {
 		return doc, list.Items(), nil
 	}
-	return nil, nil, &api.Problem{File: File, Line: top.Line(), Message: `Expected {"tool.before": [{"name": …, "command": …}]}.`}
+	message := `Expected {"tool.before": [{"name": …, "command": …}]}.`
+	for _, misspelt := range misspeltKeys(top) {
+		message += " " + misspelt.Message
+	}
+	return nil, nil, &api.Problem{File: File, Line: top.Line(), Message: message}
 }
 
 // read also takes a bare command.
