@@ -2,11 +2,11 @@ package desktop
 
 import (
 	"encoding/json"
-	"net/url"
 	"os"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"runboard/backend/api"
 	"runboard/backend/rpc"
 )
 
@@ -32,9 +32,21 @@ func (b *Bridge) PickFolder() (string, error) {
 
 // OpenURL opens a web link in the system browser, and no other kind.
 func (b *Bridge) OpenURL(link string) {
-	if parsed, err := url.Parse(link); err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "mailto") {
-		runtime.BrowserOpenURL(b.window.ctx, parsed.String())
+	if err := openLink(link); err != nil {
+		b.window.app.Workspace.Notify(api.Notice{Message: "The link could not be opened: " + err.Error() + "."})
 	}
+}
+
+// SaveText asks where to save a text, offering name, and writes it there. It gives
+// the path, or "" if the owner cancels. The window has no downloads of its own.
+func (b *Bridge) SaveText(name, text string) (string, error) {
+	home, _ := os.UserHomeDir()
+	path, err := runtime.SaveFileDialog(b.window.ctx, runtime.SaveDialogOptions{
+		Title: "Save as", DefaultDirectory: home, DefaultFilename: name, CanCreateDirectories: true})
+	if err != nil || path == "" {
+		return "", err
+	}
+	return path, os.WriteFile(path, []byte(text), 0o600)
 }
 
 // SetFocused tells whether the owner is looking at the window, and so needs no notification.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"log/slog"
+	"os/exec"
 	"path/filepath"
 	goruntime "runtime"
 	"strconv"
@@ -33,19 +34,7 @@ type notifier struct {
 func (n *notifier) run(w *window) {
 	reader := w.app.Bus.Subscribe()
 	defer reader.Close()
-	ready := sync.OnceValue(func() error {
-		if err := runtime.InitializeNotifications(w.ctx); err != nil {
-			return err
-		}
-		runtime.OnNotificationResponse(w.ctx, func(result runtime.NotificationResult) {
-			if request := n.latest.Load(); result.Error == nil && request != nil {
-				w.show()
-				w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: request.Project, Request: request})
-			}
-		})
-		_, err := runtime.RequestNotificationAuthorization(w.ctx)
-		return err
-	})
+	sender := sync.OnceValue(func() sendFunc { return n.connect(w) })
 	var sent time.Time
 	for {
 		batch, err := reader.Next(w.ctx)
@@ -58,14 +47,48 @@ func (n *notifier) run(w *window) {
 			}
 			sent = time.Now()
 			n.latest.Store(event.Request)
-			if err = ready(); err == nil {
-				err = runtime.SendNotification(w.ctx, describe(*event.Request, w.app.Masker.String))
-			}
-			if err != nil {
+			send := sender()
+			if err := send(describe(*event.Request, w.app.Masker.String)); err != nil {
 				slog.Warn("send a notification", "error", err)
 			}
 		}
 	}
+}
+
+type sendFunc func(runtime.NotificationOptions) error
+
+// connect prepares the system's notifications, and gives the function that sends
+// one. It may ask for the owner's permission, so it waits for the first request.
+func (n *notifier) connect(w *window) sendFunc {
+	err := runtime.InitializeNotifications(w.ctx)
+	if err != nil && goruntime.GOOS == "darwin" {
+		return sendByAppleScript
+	}
+	if err == nil {
+		runtime.OnNotificationResponse(w.ctx, func(result runtime.NotificationResult) {
+			if request := n.latest.Load(); result.Error == nil && request != nil {
+				w.show()
+				w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: request.Project, Request: request})
+			}
+		})
+		_, err = runtime.RequestNotificationAuthorization(w.ctx)
+	}
+	if err != nil {
+		return func(runtime.NotificationOptions) error { return err }
+	}
+	return func(notice runtime.NotificationOptions) error { return runtime.SendNotification(w.ctx, notice) }
+}
+
+// sendByAppleScript serves a program that runs outside Runboard.app, since macOS
+// takes notifications only from a bundle. A click on one does not lead to the request.
+// The texts are arguments of the script, so that they are never read as code, and
+// follow a fixed one, so that they are never read as options.
+func sendByAppleScript(notice runtime.NotificationOptions) error {
+	return exec.Command("/usr/bin/osascript",
+		"-e", "on run argv",
+		"-e", "display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)",
+		"-e", "end run",
+		"Runboard", notice.Title, notice.Body).Run()
 }
 
 func describe(request api.Request, mask func(string) string) runtime.NotificationOptions {
