@@ -5,6 +5,7 @@ interface Bridge {
   FirstProject(): Promise<string>;
   PickFolder(): Promise<string>;
   OpenURL(url: string): Promise<void>;
+  SaveText(name: string, text: string): Promise<string>;
   SetFocused(focused: boolean): Promise<void>;
 }
 
@@ -39,4 +40,14 @@ export function openURL(url: string) {
 
 export async function copyText(text: string) {
   await (window.runtime ? window.runtime.ClipboardSetText(text) : navigator.clipboard.writeText(text));
+}
+
+/** Saves a text as a file. The window asks where, and gives the path; a browser downloads it, and gives none. */
+export async function saveText(name: string, text: string): Promise<string | undefined> {
+  if (bridge) return (await bridge.SaveText(name, text)) || undefined;
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser does not say when it has read the text.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return undefined;
 }

@@ -1,10 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { memo, type UIEvent, useCallback, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, memo, type UIEvent, useCallback, useLayoutEffect, useRef } from "react";
 import { isWebLink, openURL } from "@/api";
+import { matchesChord } from "@/lib/keys";
 import type { LogState, LogWindow } from "./LogWindow";
 import type { Line } from "./lines";
+import { useLogSelection } from "./selection";
 import { type Place, toSpans } from "./spans";
+import type { Stretch } from "./text";
 
 const LINE_HEIGHT = 18;
 const USUAL_COLUMNS = 120;
@@ -53,9 +56,17 @@ interface Props extends Omit<RowProps, "line"> {
   onFollow: (following: boolean) => void;
   /** The line to scroll to and mark. A new object scrolls again. */
   target?: { offset: number; error?: boolean };
+  /** Copies what is selected: a stretch, or else the whole log. */
+  onCopy: (clipboard: DataTransfer, stretch?: Stretch) => void;
 }
 
-export function LogLines({ log, state, following, onFollow, target, search, onOpen }: Props) {
+function selectAll(event: KeyboardEvent) {
+  if (!matchesChord("mod+a", event)) return;
+  event.preventDefault();
+  getSelection()?.selectAllChildren(event.currentTarget);
+}
+
+export function LogLines({ log, state, following, onFollow, target, search, onOpen, onCopy }: Props) {
   const { lines, earlier, later } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
@@ -118,6 +129,12 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
   };
 
   const items = virtual.getVirtualItems();
+  const inView = items.map(({ index }) => ({ index, line: lines[index] as Line }));
+  // The rows at the selection's ends stay in the page, out of sight and in their order, once they leave the view.
+  const kept = useLogSelection(scroller, lines, onCopy)
+    .filter(({ offset }) => !inView.some(({ line }) => line.offset === offset))
+    .map((line) => ({ index: -1, line }));
+  const rows = [...inView, ...kept].sort((a, b) => a.line.offset - b.line.offset);
   return (
     <div
       ref={scroller}
@@ -127,22 +144,26 @@ export function LogLines({ log, state, following, onFollow, target, search, onOp
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={onScroll}
+      onKeyDown={selectAll}
       onWheel={(event) => onMove(event.currentTarget, event.deltaY)}
       className="min-h-0 flex-1 overflow-y-auto font-mono contain-strict text-sm [overflow-anchor:none]"
     >
-      <div style={{ height, paddingTop: items[0]?.start }}>
-        {items.map(({ index, key }) => (
+      <div className="relative" style={{ height, paddingTop: items[0]?.start }}>
+        {rows.map(({ index, line }) => (
           <div
-            key={key}
-            ref={virtual.measureElement}
+            key={line.offset}
+            ref={index < 0 ? undefined : virtual.measureElement}
+            data-offset={line.offset}
             data-index={index}
-            aria-current={index === marked || undefined}
+            aria-hidden={index < 0 || undefined}
+            aria-current={(index >= 0 && index === marked) || undefined}
             className={clsx(
               "min-h-[18px] whitespace-pre-wrap break-all px-4",
+              index < 0 && "absolute inset-x-0 bottom-full mb-8",
               index === marked && (target?.error ? "bg-danger-soft" : "bg-accent-soft"),
             )}
           >
-            <Row line={lines[index] as Line} search={search} onOpen={onOpen} />
+            <Row line={line} search={search} onOpen={onOpen} />
           </div>
         ))}
       </div>

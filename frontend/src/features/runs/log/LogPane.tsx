@@ -1,17 +1,16 @@
-import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, Copy } from "lucide-react";
+import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, Copy, Download } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
-import { call, copyText, type Run, useEvents, useOp, useOpMutation } from "@/api";
-import { plural } from "@/lib/format";
+import { call, type Run, useEvents, useOp, useOpMutation } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
 import { useStore } from "@/lib/store";
 import { useDebounced } from "@/lib/time";
-import { IconButton, Loading, SearchInput, toast, toastError } from "@/ui";
+import { IconButton, Loading, SearchInput } from "@/ui";
 import { isOpen } from "../live";
 import { hasFailed } from "../RunRow";
 import { LogLines } from "./LogLines";
 import { LogWindow } from "./LogWindow";
-import { plainText } from "./lines";
 import type { Place } from "./spans";
+import { useLogExport } from "./useLogExport";
 
 interface Props {
   run: Run;
@@ -63,13 +62,7 @@ export function LogPane({ run, details, chart }: Props) {
   useHotkey("mod+f", () => field.current?.select(), { label: "Search the log", group: "Log", whileTyping: true });
   const { mutate: openFile } = useOpMutation("app.openInEditor");
   const onOpen = useCallback((place: Place) => openFile({ project, run_id, ...place }), [openFile, project, run_id]);
-  const copy = () => {
-    const part = state.earlier || state.later ? ` Run “runboard log ${run_id}” for all of it.` : "";
-    copyText(state.lines.map(plainText).join("\n")).then(
-      () => toast(`Copied ${plural(state.lines.length, "line")}.${part}`),
-      toastError,
-    );
-  };
+  const { copy, download, onCopy } = useLogExport(run, state);
 
   return (
     <>
@@ -94,9 +87,25 @@ export function LogPane({ run, details, chart }: Props) {
             if (event.key === "Escape") typed ? setTyped("") : event.currentTarget.blur();
           }}
         />
-        {search && <IconButton size="sm" icon={ChevronUp} label="Previous match" onClick={() => step(-1)} />}
-        {search && <IconButton size="sm" icon={ChevronDown} label="Next match" onClick={() => step(1)} />}
-        <IconButton size="sm" icon={Copy} label="Copy the output" className="ml-1" onClick={copy} />
+        {search && (
+          <IconButton size="sm" icon={ChevronUp} label="Previous match" data-repeats onClick={() => step(-1)} />
+        )}
+        {search && <IconButton size="sm" icon={ChevronDown} label="Next match" data-repeats onClick={() => step(1)} />}
+        <IconButton
+          size="sm"
+          icon={Copy}
+          label="Copy the output"
+          className="ml-1"
+          busy={copy.isPending}
+          onClick={() => copy.mutate(undefined)}
+        />
+        <IconButton
+          size="sm"
+          icon={Download}
+          label="Download the output"
+          busy={download.isPending}
+          onClick={() => download.mutate()}
+        />
         <IconButton size="sm" icon={ArrowUpToLine} label="Go to the start" onClick={() => jump(0)} />
         <IconButton
           size="sm"
@@ -110,7 +119,7 @@ export function LogPane({ run, details, chart }: Props) {
         {chart}
         <div className="flex min-h-0 min-w-0 flex-1 flex-col">
           {state.lines.length > 0 ? (
-            <LogLines {...{ log, state, following, target, search, onOpen }} onFollow={setFollowing} />
+            <LogLines {...{ log, state, following, target, search, onOpen, onCopy }} onFollow={setFollowing} />
           ) : state.loaded || !run.started_at ? (
             <p className="m-auto text-faint">{isOpen(run) ? "No output yet." : "No output."}</p>
           ) : (

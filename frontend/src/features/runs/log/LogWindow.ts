@@ -109,13 +109,13 @@ export class LogWindow {
 
   private async replace(page: LogPage) {
     const lines: Line[] = [];
-    await parse(lines, page);
+    await appendPage(lines, page);
     this.lines = lines;
     this.next = page.next;
   }
 
   private async append(page: LogPage) {
-    await parse(this.lines, page);
+    await appendPage(this.lines, page);
     this.next = page.next;
   }
 
@@ -124,7 +124,7 @@ export class LogWindow {
     if (!this.hasEarlier()) return;
     const page = await this.read(Math.max(0, start - EARLIER_BYTES));
     const lines: Line[] = [];
-    await parse(lines, page, start);
+    await appendPage(lines, page, { until: start });
     const before = lines.filter((line) => line.offset < start);
     // The first is cut short, unless it opens the log.
     if (page.offset > 0 && before.length > 1) before.shift();
@@ -133,7 +133,7 @@ export class LogWindow {
     this.lines = [...before, ...this.lines];
     const [dropped] = this.lines.splice(before.length + MAX_LINES);
     if (!dropped) return;
-    this.lines.push({ ...dropped, text: "" });
+    this.lines.push({ offset: dropped.offset, style: dropped.style, text: "" });
     this.next = dropped.offset;
   }
 
@@ -185,17 +185,21 @@ export class LogWindow {
 }
 
 /** Appends a page, as far as an offset, in slices that let the screen draw in between. */
-async function parse(lines: Line[], { text, offset, next }: LogPage, until = Number.POSITIVE_INFINITY) {
+export async function appendPage(
+  lines: Line[],
+  { text, offset, next }: LogPage,
+  { until = Number.POSITIVE_INFINITY, slice = SLICE } = {},
+) {
   const note = gapNote.exec(text)?.[0] ?? "";
   let at = note ? next - byteLength(text.slice(note.length)) : offset;
   appendText(lines, note, offset);
   if (note) lines.splice(-1, 1, { offset: Math.max(at, (lines.at(-2)?.offset ?? 0) + 1), text: "", style: "" });
   for (let from = note.length; from < text.length && at < until; ) {
     if (from > note.length) await pause(0);
-    const to = text.indexOf("\n", from + SLICE) + 1 || text.length;
-    const slice = text.slice(from, to);
-    appendText(lines, slice, at);
-    at += byteLength(slice);
+    const to = text.indexOf("\n", from + slice) + 1 || text.length;
+    const part = text.slice(from, to);
+    appendText(lines, part, at);
+    at += byteLength(part);
     from = to;
   }
 }

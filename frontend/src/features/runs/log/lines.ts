@@ -8,6 +8,8 @@ export interface Line {
   text: string;
   /** The colour codes that were in force when it began. */
   style: string;
+  /** Set when the next row is more of the same line. */
+  continues?: boolean;
 }
 
 /** A longer line continues in the next row, so that one endless line cannot stall the page. */
@@ -47,7 +49,7 @@ export function appendText(lines: Line[], text: string, offset: number) {
   let open = lines.pop() ?? { offset, text: "", style: "" };
   let at = offset;
   const close = (done: string, next: number, rest: string) => {
-    lines.push({ ...open, text: done });
+    lines.push(rest ? { ...open, text: done, continues: true } : { ...open, text: done });
     open = { offset: Math.max(next, open.offset + 1), text: rest, style: styleAfter(open.style, done) };
   };
   const pieces = text.split("\n");
