@@ -12,6 +12,8 @@ export interface HotkeyOptions {
   whileTyping?: boolean;
   /** Also fires while a dialog or menu is open. */
   inDialog?: boolean;
+  /** Gives way to any other binding of the same keys, whichever was made last. */
+  yields?: boolean;
 }
 
 export interface Hotkey extends HotkeyOptions {
@@ -66,14 +68,14 @@ export function useHotkey(keys: string | string[], run: Hotkey["run"], options: 
     latest.current = run;
   });
   const joined = [keys].flat().join("\n");
-  const { label, group, enabled = true, whileTyping, inDialog } = options;
+  const { label, group, enabled = true, whileTyping, inDialog, yields } = options;
   useEffect(() => {
     if (!enabled) return;
     const keys = joined.split("\n").filter(Boolean);
     const hotkey: Hotkey = { keys, label, group, whileTyping, inDialog, run: (event) => latest.current(event) };
-    hotkeys.set([...hotkeys.get(), hotkey]);
+    hotkeys.set(yields ? [hotkey, ...hotkeys.get()] : [...hotkeys.get(), hotkey]);
     return () => hotkeys.set(hotkeys.get().filter((other) => other !== hotkey));
-  }, [joined, label, group, enabled, whileTyping, inDialog]);
+  }, [joined, label, group, enabled, whileTyping, inDialog, yields]);
 }
 
 /** The labelled hotkeys in force, for the help and the palette. One with no keys is only a command. */

@@ -35,6 +35,9 @@ function parseChord(chord: string) {
   };
 }
 
+/** Whether two spellings name the same keys on this system. */
+export const sameChord = (a: string, b: string) => JSON.stringify(parseChord(a)) === JSON.stringify(parseChord(b));
+
 type Press = Pick<KeyboardEvent, "key" | "code" | "metaKey" | "ctrlKey" | "altKey" | "shiftKey">;
 
 export function matchesChord(chord: string, event: Press): boolean {

@@ -1,11 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { type KeyboardEvent, useState } from "react";
-import { type Action, call } from "@/api";
+import { type Action, call, useOp } from "@/api";
 import { chordOf, hasModifier, keyCaps } from "@/lib/keys";
 import { useProject } from "@/lib/project";
 import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, Input, Segmented, Textarea } from "@/ui";
 import { type ActionForm, fromForm, toForm } from "./form";
 import { InputsEditor } from "./InputsEditor";
+import { shortcutFault } from "./shortcuts";
 
 const modes: { id: ActionForm["mode"]; title: string }[] = [
   { id: "shell", title: "Shell line" },
@@ -37,12 +38,19 @@ export function ActionDialog({ action, replace, onClose }: Props) {
     onSuccess: onClose,
     meta: { quiet: true },
   });
+  const entries = useOp("actions.list", { project }).data?.actions ?? [];
+  const others = entries.map((entry) => entry.action).filter(({ name }) => name !== replace);
+  // Why the keys that were pressed last were not taken.
+  const [refusal, setRefusal] = useState<string>();
   const record = (event: KeyboardEvent) => {
     const chord = chordOf(event);
-    if (chord === "backspace" || chord === "delete") edit({ shortcut: "" });
-    else if (hasModifier(chord)) edit({ shortcut: chord });
-    else return;
+    const clears = chord === "backspace" || chord === "delete";
+    if (!clears && !hasModifier(chord)) return;
     event.preventDefault();
+    const shortcut = clears ? "" : chord;
+    const fault = shortcutFault(shortcut, others);
+    setRefusal(fault);
+    if (!fault) edit({ shortcut });
   };
   const mcp = form.mode === "mcp";
 
@@ -99,7 +107,11 @@ export function ActionDialog({ action, replace, onClose }: Props) {
       )}
       <InputsEditor inputs={form.inputs} onChange={(inputs) => edit({ inputs })} />
       <div className="grid grid-cols-2 gap-x-3 gap-y-4 border-t pt-4">
-        <Field label="Shortcut" hint="Press the keys. Backspace clears them.">
+        <Field
+          label="Shortcut"
+          hint="Press the keys. Backspace clears them."
+          error={refusal ?? shortcutFault(form.shortcut, others)}
+        >
           <Input
             readOnly
             placeholder="None"

@@ -9,6 +9,7 @@ import { Badge, Button, EmptyState, IconButton, Kbd, Loading, Menu, MenuItem, To
 import { ActionDialog } from "./ActionDialog";
 import { DurationPlot } from "./DurationPlot";
 import { usePressAction } from "./press";
+import { listedShortcutFault } from "./shortcuts";
 
 interface Editing {
   action: Action;
@@ -29,6 +30,7 @@ function ActionRow({ entry, onEdit }: { entry: ActionEntry; onEdit: (editing: Ed
         undo: accepted ? () => call("actions.save", { project, action }) : undefined,
       }),
   });
+  const fault = listedShortcutFault(entry, useOp("actions.list", { project }).data?.actions ?? []);
   const edit = () => onEdit({ action, replace: name });
   return (
     <li
@@ -62,7 +64,11 @@ function ActionRow({ entry, onEdit }: { entry: ActionEntry; onEdit: (editing: Ed
           Not accepted
         </Button>
       )}
-      <span className="flex text-faint">{action.shortcut && <Kbd keys={action.shortcut} />}</span>
+      {fault ? (
+        <span className="max-w-56 text-danger text-sm">Shortcut off: {fault}</span>
+      ) : (
+        <span className="flex text-faint">{action.shortcut && <Kbd keys={action.shortcut} />}</span>
+      )}
       <DurationPlot points={recent} />
       <Menu
         align="end"

@@ -1,2 +1,3 @@
 export { ActionToolbar } from "./ActionToolbar";
 export { usePressAction } from "./press";
+export { workingShortcut } from "./shortcuts";

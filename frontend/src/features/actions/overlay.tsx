@@ -1,12 +1,12 @@
 import { lazy } from "react";
 import { type ActionEntry, useOp } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
-import { hasModifier } from "@/lib/keys";
 import { useProject } from "@/lib/project";
 import { getRoute } from "@/lib/route";
 import { useStore } from "@/lib/store";
 import { WhenLoaded } from "@/ui";
 import { inputRequest, usePressAction } from "./press";
+import { workingShortcut } from "./shortcuts";
 
 const InputDialog = lazy(() => import("./InputDialog"));
 
@@ -15,7 +15,7 @@ function Shortcut({ entry: { action, uses_card } }: { entry: ActionEntry }) {
   const run = (event?: KeyboardEvent) => {
     if (!event?.repeat) void press(action.name, { card: uses_card ? getRoute().card : undefined, showLog: true });
   };
-  useHotkey(action.shortcut ?? [], run, { label: `Run ${action.name}`, group: "Actions" });
+  useHotkey(action.shortcut ?? [], run, { label: `Run ${action.name}`, group: "Actions", yields: true });
   return null;
 }
 
@@ -26,7 +26,7 @@ export default function ActionOverlay() {
   return (
     <>
       {entries
-        .filter(({ action, accepted }) => accepted && hasModifier(action.shortcut ?? ""))
+        .filter((entry) => workingShortcut(entry, entries))
         .map((entry) => (
           <Shortcut key={entry.action.name} entry={entry} />
         ))}

@@ -18,7 +18,7 @@ import {
 } from "lucide-react";
 import { useMemo } from "react";
 import { type Card, useOp } from "@/api";
-import { usePressAction } from "@/features/actions";
+import { usePressAction, workingShortcut } from "@/features/actions";
 import { chipsOf } from "@/features/board/checks";
 import { cursor, openCard } from "@/features/board/cursor";
 import { useHotkeyList } from "@/lib/hotkeys";
@@ -99,7 +99,8 @@ export function useItems(query: string, only?: string) {
   const actions = entries
     .filter(({ uses_card }) => card || !uses_card)
     .sort((a, b) => Number(chips.includes(b.action.name)) - Number(chips.includes(a.action.name)))
-    .map(({ action: { name, description, command, shortcut } }) => ({
+    .map((entry) => ({ ...entry.action, shortcut: workingShortcut(entry, entries) }))
+    .map(({ name, description, command, shortcut }) => ({
       id: `action ${name}`,
       group: "Actions",
       label: `Run ${name}`,
