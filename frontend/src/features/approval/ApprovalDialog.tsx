@@ -42,9 +42,9 @@ function Pager({ request, queue }: Props) {
   const step = (by: number) => shown.set(queue.at((at + by) % queue.length)?.id);
   return (
     <div className="flex items-center gap-1 text-muted text-sm tabular-nums">
-      <IconButton size="sm" icon={ChevronLeft} label="Previous request" onClick={() => step(-1)} />
+      <IconButton size="sm" icon={ChevronLeft} label="Previous request" data-repeats onClick={() => step(-1)} />
       {at + 1} of {queue.length}
-      <IconButton size="sm" icon={ChevronRight} label="Next request" onClick={() => step(1)} />
+      <IconButton size="sm" icon={ChevronRight} label="Next request" data-repeats onClick={() => step(1)} />
     </div>
   );
 }

@@ -92,7 +92,7 @@ export function ListField({ form, errors, change, field, label, noun, example }:
           {errors[field]}
         </p>
       )}
-      <Button size="sm" variant="ghost" icon={Plus} className="-ml-2 self-start" onClick={add}>
+      <Button size="sm" variant="ghost" icon={Plus} className="-ml-2 self-start" data-repeats onClick={add}>
         Add {noun}
       </Button>
     </fieldset>
