@@ -1,7 +1,7 @@
 import { FolderOpen, Globe, Monitor, Moon, Power, Sun } from "lucide-react";
 import { bridge, call, isCode, openURL, type Theme, useOp } from "@/api";
 import { chooseProject } from "@/features/projects/open";
-import { useSaveSettings } from "@/features/settings/save";
+import { saveSettings } from "@/features/settings/save";
 import { useHotkey } from "@/lib/hotkeys";
 import { confirm, Menu, MenuItem, MenuLabel, MenuSeparator, toastError } from "@/ui";
 
@@ -28,7 +28,6 @@ const themes = [
 export function AppMenu() {
   const version = useOp("app.status", {}).data?.version;
   const theme = useOp("app.settings", {}).data?.theme;
-  const save = useSaveSettings();
   const quitKeys = bridge && "mod+q";
   useHotkey(quitKeys ?? [], quit, { label: "Quit Runboard", group: "App", whileTyping: true, inDialog: true });
   return (
@@ -53,7 +52,7 @@ export function AppMenu() {
       )}
       <MenuSeparator />
       {themes.map(({ id, title, icon }) => (
-        <MenuItem key={id} icon={icon} checked={theme === id} onSelect={() => save({ theme: id })}>
+        <MenuItem key={id} icon={icon} checked={theme === id} onSelect={() => saveSettings({ theme: id })}>
           {title}
         </MenuItem>
       ))}

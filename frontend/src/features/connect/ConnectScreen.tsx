@@ -2,7 +2,7 @@ import { RefreshCw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { refresh, useOp } from "@/api";
 import { Row, Rows } from "@/features/settings/Row";
-import { useSaveSettings } from "@/features/settings/save";
+import { saveSettings } from "@/features/settings/save";
 import { useProject } from "@/lib/project";
 import { CopyButton, IconButton, Loading, Page, Section, Switch } from "@/ui";
 import { AgentRow } from "./AgentRow";
@@ -25,7 +25,6 @@ export default function ConnectScreen() {
   const { data: agents, error, isFetching } = useOp("connect.list", { project }, { fresh: true });
   const settings = useOp("app.settings", {}).data;
   const url = useOp("app.status", {}).data?.url;
-  const save = useSaveSettings();
   const [change, setChange] = useState<Change>();
   // Agents' files are not watched, and are edited in other windows.
   useEffect(() => {
@@ -51,7 +50,7 @@ export default function ConnectScreen() {
             hideLabel
             label="Start at login"
             checked={settings.start_at_login}
-            onChange={(on) => save({ start_at_login: on })}
+            onChange={(on) => saveSettings({ start_at_login: on })}
           />
         </Row>
       </Rows>

@@ -4,7 +4,7 @@ import { Button, CopyButton, Loading, Page, Section, Segmented, Switch } from "@
 import { AddressForm } from "./AddressForm";
 import { EnvironmentSection } from "./EnvironmentSection";
 import { Row, Rows, SavingInput } from "./Row";
-import { useSaveSettings } from "./save";
+import { saveSettings } from "./save";
 
 const themes: { id: Theme; title: string }[] = [
   { id: "system", title: "System" },
@@ -57,13 +57,17 @@ function Token() {
 export default function SettingsScreen() {
   const { data: settings, error } = useOp("app.settings", {});
   const status = useOp("app.status", {}).data;
-  const save = useSaveSettings();
   if (!settings || !status) return <Loading error={error} />;
   return (
     <Page title="General" description="These hold for every project, and are saved as you change them.">
       <Rows>
         <Row title="Theme">
-          <Segmented label="Theme" options={themes} value={settings.theme} onChange={(theme) => save({ theme })} />
+          <Segmented
+            label="Theme"
+            options={themes}
+            value={settings.theme}
+            onChange={(theme) => saveSettings({ theme })}
+          />
         </Row>
         <Row title="Editor" hint="For file:line links. Empty picks one on PATH.">
           <SavingInput
@@ -72,7 +76,7 @@ export default function SettingsScreen() {
             className="w-56"
             placeholder="code -g {file}:{line}"
             value={settings.editor}
-            onSave={(editor) => save({ editor })}
+            onSave={(editor) => saveSettings({ editor })}
           />
         </Row>
         <Row title="Start at login" hint="So that agents always find the exec server.">
@@ -80,7 +84,7 @@ export default function SettingsScreen() {
             hideLabel
             label="Start at login"
             checked={settings.start_at_login}
-            onChange={(on) => save({ start_at_login: on })}
+            onChange={(on) => saveSettings({ start_at_login: on })}
           />
         </Row>
         {!bridge && "Notification" in window && <Notifications />}
@@ -104,7 +108,7 @@ export default function SettingsScreen() {
                 aria-label={title}
                 className="w-24 tabular-nums"
                 value={String(settings[key])}
-                onSave={(value) => save({ [key]: Number(value) })}
+                onSave={(value) => saveSettings({ [key]: Number(value) })}
               />
               <span className="w-6 text-faint text-sm">{unit}</span>
             </Row>

@@ -1,4 +1,4 @@
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, useState } from "react";
 import type { Card } from "@/api";
 import { Button, Callout } from "@/ui";
 import { useField } from "./field";
@@ -11,7 +11,12 @@ const type =
 
 export function Title({ card }: { card: Card }) {
   const title = useField(card.key, "title", card.title);
+  const [typing, setTyping] = useState(false);
+  // A draft that outlives the typing and the save was not saved, so it must not pass for the card's title.
+  const unsaved = title.changed && title.text !== card.title && !typing && !title.saving && !title.conflict;
+  const shown = unsaved ? card.title : title.text;
   const commit = () => {
+    setTyping(false);
     if (title.text.trim() === "") title.drop();
     else if (!title.conflict) void title.save();
   };
@@ -25,19 +30,33 @@ export function Title({ card }: { card: Card }) {
     <>
       <div className="-mx-1.5 grid">
         {/* The unseen copy gives the field its height. */}
-        <div className={`${type} invisible`}>{title.text} </div>
+        <div className={`${type} invisible`}>{shown} </div>
         <textarea
           rows={1}
           dir="auto"
           aria-label="Title"
           readOnly={card.read_only}
-          value={title.text}
+          value={shown}
           onChange={(event) => title.type(event.target.value.replaceAll("\n", " "))}
+          onFocus={() => setTyping(true)}
           onBlur={commit}
           onKeyDown={onKeyDown}
           className={`${type} resize-none overflow-hidden rounded-md hover:bg-hover focus:bg-transparent`}
         />
       </div>
+      {unsaved && (
+        <Callout tone="danger">
+          The title “{title.text}” is not saved.
+          <div className="mt-1.5 flex gap-2">
+            <Button size="sm" onClick={commit}>
+              Save it
+            </Button>
+            <Button size="sm" onClick={title.discard}>
+              Discard it
+            </Button>
+          </div>
+        </Callout>
+      )}
       {title.conflict && (
         <Callout tone="danger">
           While you typed, the title on disk became “{card.title}”.
