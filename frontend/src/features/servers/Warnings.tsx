@@ -9,7 +9,7 @@ export function Warnings({ list }: { list: ServerList }) {
   const warnings = list.problems.filter(({ warning, message }) => warning && !inRows.has(message));
   if (warnings.length === 0) return null;
   return (
-    <details className="group max-h-[35%] shrink-0 overflow-y-auto border-t bg-sunken">
+    <details open className="group max-h-[35%] shrink-0 overflow-y-auto border-t bg-sunken">
       <summary className="flex h-8 select-none items-center gap-2 px-4 font-medium text-muted text-sm hover:text-fg [&::-webkit-details-marker]:hidden">
         <ChevronRight className="transition-transform group-open:rotate-90" />
         {plural(warnings.length, "warning")} about files

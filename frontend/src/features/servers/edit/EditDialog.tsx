@@ -112,7 +112,7 @@ export function EditDialog({ row, rows, onStaged, onClose }: Props) {
             field="command"
             label="Command"
             placeholder="npx -y @modelcontextprotocol/server-filesystem ."
-            hint="A program or a whole command line. It starts without a shell, and with a minimal environment."
+            hint="A program, or a command line, which is saved as a program and its arguments. It starts without a shell, and with a minimal environment."
           />
           <ListField {...bound} field="args" label="Arguments" noun="argument" />
           <ListField
