@@ -1,6 +1,6 @@
 // Package proc starts and ends every child of the app. A child has no terminal
-// and is the root of a tree that can be ended whole: by Stop, by Close, or by
-// the next start after the app was killed. A process is signalled only when its
+// and is the root of a tree that can be ended whole: by Stop, by Close, or, after
+// the app was killed, by its warden or the next start. A process is signalled only when its
 // marker, its brand, its output, its ancestry or its session proves that it belongs to such a tree.
 package proc
 
@@ -29,6 +29,8 @@ type Supervisor struct {
 	// starting is read-locked from fork until the child is on record.
 	starting sync.RWMutex
 	closed   bool
+
+	warden warden
 
 	mu    sync.Mutex
 	count uint64

@@ -19,6 +19,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/policy"
+	"runboard/backend/proc"
 )
 
 // Arg is the first argument that makes the app's binary a worker.
@@ -53,7 +54,9 @@ func (j Job) Encode() []byte {
 }
 
 // MainIfAsked becomes the worker, and never returns, if the process was started as one.
+// It does the same for the warden of package proc, the other part that the app's binary can play.
 func MainIfAsked() {
+	proc.WardenIfAsked()
 	if len(os.Args) > 1 && os.Args[1] == Arg {
 		exit(work())
 	}
