@@ -44,6 +44,8 @@ type Spec struct {
 	Project  string
 	LoginEnv []string
 	Limits   Limits
+	// Servers names the MCP servers that will be forwarded to it.
+	Servers []string
 	// Mask hides secrets in what the agent prints beside the protocol.
 	Mask func(io.Writer) io.WriteCloser
 }

@@ -106,6 +106,30 @@ func TestAMisbehavingAgentIsEndedWithAReason(t *testing.T) {
 	}
 }
 
+func TestOnlyAnErrorsCodeSaysThatTheAgentIsSignedOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		code      int
+		message   string
+		signedOut bool
+	}{
+		"about the work":  {-32603, "The authentication middleware's test timed out", false},
+		"a rate limit":    {429, "Too many requests for this API key", false},
+		"the protocol's":  {-32000, "Sign in first", true},
+		"the HTTP status": {401, "Expired", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			running, _ := start(t, turn(agenttest.Step{"fail": map[string]any{"code": c.code, "message": c.message}}), func(*agent.Limits) {})
+			err := play(running, nil)
+			if err == nil || !strings.Contains(err.Error(), c.message) {
+				t.Fatalf("got %v", err)
+			}
+			if strings.Contains(err.Error(), "not signed in") != c.signedOut || (running.Err() != nil) != c.signedOut {
+				t.Errorf("got %v, and Err %v", err, running.Err())
+			}
+		})
+	}
+}
+
 func TestABurstArrivesWhole(t *testing.T) {
 	const count = 5000
 	running, h := start(t, turn(agenttest.Step{"flood": map[string]int{"count": count, "size": 2}}), func(*agent.Limits) {})

@@ -17,8 +17,12 @@ type Preset struct {
 	// ServerFiles are the project's files from which it starts MCP servers by itself, without asking.
 	ServerFiles []string
 	// variable is set to what value gives, unless the owner's environment sets it.
-	variable string
-	value    func(Spec) (string, error)
+	// With extendsVariable it is always set, and value keeps what the owner's holds.
+	variable        string
+	value           func(Spec) (string, error)
+	extendsVariable bool
+	// ownServers, if set, gives the names under which it accepts no forwarded server.
+	ownServers func(Spec) []string
 	// askingMode is the session mode in which it asks the client before it acts.
 	askingMode      string
 	install, signIn string
@@ -35,7 +39,8 @@ var Presets = []Preset{
 		install: "Install its adapter with `npm install -g @agentclientprotocol/claude-agent-acp`", signIn: "Run `claude` in a terminal and use /login",
 	},
 	{
-		Name: "codex", Title: "Codex", Argv: []string{"codex-acp"}, askingMode: "read-only",
+		Name: "codex", Title: "Codex", Argv: []string{"codex-acp"}, askingMode: "read-only", ServerFiles: []string{codexProjectFile},
+		variable: codexVariable, value: codexConfig, extendsVariable: true, ownServers: codexServerNames,
 		install: "Install its adapter with `npm install -g @agentclientprotocol/codex-acp`", signIn: "Run `codex login` in a terminal",
 	},
 	{

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +24,8 @@ const (
 // Abilities are what an agent says it supports.
 type Abilities struct{ HTTP, Resume bool }
 
-// ErrForgotten wraps an agent's refusal to resume a session.
+// ErrForgotten wraps an agent's answer that it does not have a session, or cannot resume any.
+// Another failure to resume may pass, and is not wrapped.
 var ErrForgotten = errors.New("This conversation could not be resumed, so start a new one.")
 
 // Greet agrees on the protocol.
@@ -59,9 +59,13 @@ func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
 		SessionID string `json:"sessionId"`
 		Modes     *acp.SessionModeState
 	}](a, method, request)
-	if err != nil && session != "" && a.Err() == nil {
+	refused, answered := errors.AsType[errorAnswer](err)
+	switch {
+	case answered && session != "" && (refused.code == codeNotFound || refused.code == codeNoSuchMethod):
 		return "", fmt.Errorf("%w %w", ErrForgotten, err)
-	} else if err != nil {
+	case answered && session != "":
+		return "", fmt.Errorf("This conversation could not be resumed. Reply to try again, or start a new one. %w", err)
+	case err != nil:
 		return "", err
 	}
 	if session == "" {
@@ -148,7 +152,22 @@ func prepare[Out any](a *Agent, method string, params any) (Out, error) {
 	return request[Out](a, method, params)
 }
 
-var signedOut = regexp.MustCompile(`(?i)authenticat|unauthori[sz]ed|api[ _-]?key|not (logged|signed) in|/login\b`)
+// An error is judged by its code alone. Its words may be about anything, such as the code that the agent works on.
+const (
+	codeAuthRequired = -32000
+	codeNotFound     = -32002
+	codeNoSuchMethod = -32601
+	// codeUnauthorized is not the protocol's: Gemini CLI passes on the HTTP status of its model's answer.
+	codeUnauthorized = 401
+)
+
+// errorAnswer is an error that the agent itself answered with. The agent is still there.
+type errorAnswer struct {
+	error
+	code int
+}
+
+func (e errorAnswer) Unwrap() error { return e.error }
 
 // request needs no context: whatever ends the agent also ends the wait, and a write that it never read.
 func request[Out any](a *Agent, method string, params any) (Out, error) {
@@ -163,7 +182,7 @@ func request[Out any](a *Agent, method string, params any) (Out, error) {
 	}
 	said := strings.TrimSpace(refusal.Message + " " + string(refusal.Data))
 	switch {
-	case refusal.Code == acp.NewAuthRequired(nil).Code || signedOut.MatchString(said):
+	case refusal.Code == codeAuthRequired || refusal.Code == codeUnauthorized:
 		// It reads its credentials when it starts, so this process is of no more use.
 		err = api.Errorf(api.CodeRefused, "%s is not signed in. %s, then try again. It said: %s", a.spec.Title, a.spec.signIn, said)
 		a.end(err)
@@ -171,5 +190,5 @@ func request[Out any](a *Agent, method string, params any) (Out, error) {
 	case a.Err() != nil:
 		return answer, a.Err()
 	}
-	return answer, api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said)
+	return answer, errorAnswer{api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said), int(refusal.Code)}
 }

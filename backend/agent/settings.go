@@ -16,11 +16,32 @@ import (
 
 func (s Spec) environment() ([]string, error) {
 	env := append(slices.Clone(s.LoginEnv), "PWD="+s.Dir)
-	if s.variable == "" || s.getenv(s.variable) != "" {
+	if s.variable == "" || s.getenv(s.variable) != "" && !s.extendsVariable {
 		return env, nil
 	}
 	value, err := s.value(s)
 	return append(env, s.variable+"="+value), err
+}
+
+// ServerNames gives the name under which to forward each of Servers. That is its own,
+// unless the agent would drop it because its settings have a server of that name.
+func (s Spec) ServerNames() map[string]string {
+	var own []string
+	if s.ownServers != nil {
+		own = s.ownServers(s)
+	}
+	names := map[string]string{}
+	for _, server := range s.Servers {
+		if names[server] != "" {
+			continue
+		}
+		name := server
+		for slices.Contains(own, name) || name != server && slices.Contains(s.Servers, name) {
+			name += "_runboard"
+		}
+		names[server], own = name, append(own, name)
+	}
+	return names
 }
 
 func (s Spec) getenv(name string) string {

@@ -1,7 +1,8 @@
 // An ACP agent that plays a script: node scripted.mjs SCRIPT.json
 //
 // The script has turns, each a list of steps such as {"say": "Hello"}, and switches: stdioOnly, resumes,
-// signedOut, silent, deaf. All that the agent is told goes to SCRIPT.json.journal, as lines of JSON.
+// signedOut, silent, deaf. Its loads are one step, or null, for each attempt to resume.
+// All that the agent is told goes to SCRIPT.json.journal, as lines of JSON.
 import { spawn, spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -40,7 +41,11 @@ async function connectServer({ url, command, args }) {
   };
   const child = command && spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
   const ask = child ? connect(child.stdout, child.stdin).ask : post;
-  await ask("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "scripted", version: "1" } });
+  await ask("initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "scripted", version: "1" },
+  });
   return (name, args) => ask("tools/call", { name, arguments: args });
 }
 
@@ -56,7 +61,8 @@ let calls = 0;
 const steps = {
   say: (pieces) => [pieces].flat().map((piece) => update("agent_message_chunk", { content: text(piece) })),
   think: (thought) => update("agent_thought_chunk", { content: text(thought) }),
-  plan: (plan) => update("plan", { entries: plan.map(([status, content]) => ({ status, content, priority: "medium" })) }),
+  plan: (plan) =>
+    update("plan", { entries: plan.map(([status, content]) => ({ status, content, priority: "medium" })) }),
   async tool([server, name, args]) {
     const toolCallId = `call-${++calls}`;
     update("tool_call", { toolCallId, title: `${server}: ${name}`, status: "in_progress", rawInput: args });
@@ -68,11 +74,24 @@ const steps = {
   write([path, newText]) {
     const content = [{ type: "diff", path, newText, oldText: existsSync(path) ? readFileSync(path, "utf8") : null }];
     writeFileSync(path, newText);
-    update("tool_call", { toolCallId: `call-${++calls}`, title: `Edit ${path}`, kind: "edit", status: "completed", content });
+    update("tool_call", {
+      toolCallId: `call-${++calls}`,
+      title: `Edit ${path}`,
+      kind: "edit",
+      status: "completed",
+      content,
+    });
   },
   async permission(toolCall) {
-    const options = ["allow_always", "allow_once", "reject_always", "reject_once"].map((kind) => ({ kind, optionId: kind, name: kind }));
-    const { result } = await ask("session/request_permission", { toolCall: { toolCallId: `call-${++calls}`, ...toolCall }, options });
+    const options = ["allow_always", "allow_once", "reject_always", "reject_once"].map((kind) => ({
+      kind,
+      optionId: kind,
+      name: kind,
+    }));
+    const { result } = await ask("session/request_permission", {
+      toolCall: { toolCallId: `call-${++calls}`, ...toolCall },
+      options,
+    });
     note("permission", result.outcome.optionId ?? result.outcome.outcome);
   },
   async terminal({ kill, ...request }) {
@@ -100,6 +119,9 @@ const steps = {
       }
     }
   },
+  /** Ends the turn with a stop reason, or with an error that has a code and a message. */
+  end: (stopReason) => ({ result: { stopReason } }),
+  fail: (error) => ({ error }),
   crash(lastWords) {
     writeSync(2, lastWords);
     process.exit(3);
@@ -113,12 +135,25 @@ async function open({ mcpServers }) {
   return { result: { sessionId, modes: { currentModeId: "bypass", availableModes } } };
 }
 
+/** How often a method was called before this call, in any of the agent's processes. */
+const earlier = (method) => readFileSync(journal, "utf8").split(`{"kind":"${method}"`).length - 2;
+
+function play(step) {
+  const [[name, value]] = Object.entries(step);
+  return steps[name](value);
+}
+
 const methods = {
   initialize: () => ({
-    result: { protocolVersion: 1, agentCapabilities: { loadSession: !!script.resumes, mcpCapabilities: { http: !script.stdioOnly } } },
+    result: {
+      protocolVersion: 1,
+      agentCapabilities: { loadSession: !!script.resumes, mcpCapabilities: { http: !script.stdioOnly } },
+    },
   }),
   "session/new": open,
-  "session/load"(params) {
+  async "session/load"(params) {
+    const step = script.loads?.[earlier("session/load")];
+    if (step) return play(step);
     steps.say("Replayed before the answer.");
     return open(params).finally(() => setImmediate(steps.say, "Replayed after the answer."));
   },
@@ -129,10 +164,9 @@ const methods = {
   },
   async "session/prompt"() {
     cancelled = false;
-    const turn = readFileSync(journal, "utf8").split('{"kind":"session/prompt"').length - 2;
-    for (const step of script.turns?.[turn] ?? [{ say: "Nothing more to do." }]) {
-      const [[name, value]] = Object.entries(step);
-      if (!cancelled) await steps[name](value);
+    for (const step of script.turns?.[earlier("session/prompt")] ?? [{ say: "Nothing more to do." }]) {
+      const answer = !cancelled && (await play(step));
+      if (answer?.result || answer?.error) return answer;
     }
     return { result: { stopReason: cancelled ? "cancelled" : "end_turn" } };
   },
