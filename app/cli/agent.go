@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,9 +20,11 @@ func init() { commands = append(commands, agentCommand) }
 func agentCommand(s *session) *cobra.Command {
 	command := &cobra.Command{
 		Use: "agent", Short: "Hand cards to coding agents", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("say start, reply or stop")} },
+		RunE: func(*cobra.Command, []string) error {
+			return usageError{errors.New("say start, reply, withdraw or stop")}
+		},
 	}
-	command.AddCommand(agentStartCommand(s), &cobra.Command{
+	command.AddCommand(agentStartCommand(s), agentWithdrawCommand(s), &cobra.Command{
 		Use: "reply CARD TEXT", Short: "Send a message to a card's agent", Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			root, err := s.root()
@@ -41,6 +44,41 @@ func agentCommand(s *session) *cobra.Command {
 		},
 	})
 	return command
+}
+
+func agentWithdrawCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "withdraw CARD", Short: "Take back and print the messages that a card's agent has not been given", Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			root, err := s.root()
+			if err != nil {
+				return err
+			}
+			list, err := call(s, api.ListConversations, api.CardRef{Project: root, Card: args[0]})
+			if err != nil {
+				return err
+			}
+			if len(list) == 0 {
+				return api.Errorf(api.CodeNotFound, "No agent has been started on %.80q.", args[0])
+			}
+			var withdrawn []string
+			for _, text := range slices.Concat(list[0].Unsent, list[0].Queued) {
+				_, err = call(s, api.WithdrawMessage, api.ReplyInput{Project: root, Card: args[0], Text: text})
+				if err != nil {
+					break
+				}
+				withdrawn = append(withdrawn, text)
+			}
+			// What was withdrawn is printed after a failure too, since it is kept nowhere else.
+			if s.json {
+				return errors.Join(err, printJSON(map[string][]string{"withdrawn": withdrawn}))
+			}
+			for _, text := range withdrawn {
+				show("%s", text)
+			}
+			return err
+		},
+	}
 }
 
 func agentStartCommand(s *session) *cobra.Command {

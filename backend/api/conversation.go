@@ -14,9 +14,11 @@ var (
 	ReadTranscript    = command[TranscriptInput, Transcript]("conversations.transcript")
 	// ReplyToAgent waits for the end of a turn in progress, and resumes a conversation that has ended.
 	ReplyToAgent = command[ReplyInput, None]("conversations.reply")
-	// InterruptAgent ends the turn and keeps the agent.
+	// WithdrawMessage takes back a message that is queued or unsent. It fails if the agent has been given it.
+	WithdrawMessage = command[ReplyInput, None]("conversations.withdraw")
+	// InterruptAgent ends the turn, with its commands and requests, and keeps the agent.
 	InterruptAgent = command[CardRef, None]("conversations.interrupt")
-	// StopAgent returns once the agent and all that it started are gone.
+	// StopAgent returns once the agent and all that it started are gone. What was queued becomes unsent.
 	StopAgent = command[CardRef, None]("conversations.stop")
 	// ReconnectAgent starts the agent again on the same conversation, with the servers as they are now.
 	ReconnectAgent = command[CardRef, None]("conversations.reconnect")
@@ -103,7 +105,10 @@ type Conversation struct {
 	ServersChanged bool       `json:"servers_changed"`
 	Plan           []PlanStep `json:"plan"`
 	// Queued are the messages that wait for the next turn.
-	Queued    []string  `json:"queued"`
+	Queued []string `json:"queued"`
+	// Unsent are the messages that were still queued when the agent was stopped, or ended for good.
+	// They are kept for the owner, and no agent is given them.
+	Unsent    []string  `json:"unsent"`
 	StartedAt time.Time `json:"started_at"`
 }
 

@@ -20,6 +20,9 @@ type Conversation struct {
 	Session string `json:"session"`
 	// Servers is the digest of the list that was forwarded.
 	Servers string `json:"servers"`
+	// Awaited are the ids of the card's questions that were open in the agent's time, and whose answers
+	// it has not been given. It is nil in a record of version 0.1.0, which did not keep them.
+	Awaited []string `json:"awaited"`
 }
 
 func scanConversation(rows *sql.Rows) (c Conversation, err error) {
@@ -60,6 +63,13 @@ func (s *Store) LatestConversations(project string) ([]api.Conversation, error) 
 		err = rows.Scan(&seq, &c.Card, &c.Agent, &c.State)
 		return c, err
 	}, "SELECT max(seq), card, agent, state FROM conversations WHERE project = ? GROUP BY card", project)
+}
+
+// AwaitingConversations gives each card's latest, if that awaits the answer to a question.
+func (s *Store) AwaitingConversations(project string) ([]Conversation, error) {
+	return selectAll(s, scanConversation, `SELECT record FROM conversations
+		WHERE seq IN (SELECT max(seq) FROM conversations WHERE project = ? GROUP BY card)
+		AND json_array_length(record, '$.awaited') > 0`, project)
 }
 
 // PutMessage adds or replaces a message, and gives its stored size.

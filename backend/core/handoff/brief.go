@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"runboard/backend/agent"
 	"runboard/backend/api"
 	"runboard/backend/core/kanban"
 )
@@ -42,7 +43,8 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 		}
 		line("")
 	}
-	line("How to work, with the tools of the MCP server %q:", builtIn)
+	spec := agent.Spec{Preset: agent.ForCommand(c.Argv), Dir: c.Dir, LoginEnv: h.Gate.Env.Get(c.Project).Env, Servers: []string{builtIn}}
+	line("How to work, with the tools of the MCP server %q:", spec.ServerNames()[builtIn])
 	line("- Run every command with run_command, not with a shell of your own. Each run is credited to this card.")
 	line("- Run the checks with run_action, after your last edit: a pass counts only for the code as it is then. list_actions names them all.")
 	line(`- On the status "pending" the owner is being asked: call read_run with the run_id to keep waiting. On "denied", do not work around it.`)

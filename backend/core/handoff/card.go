@@ -1,7 +1,6 @@
 package handoff
 
 import (
-	"fmt"
 	"log/slog"
 	"slices"
 
@@ -23,39 +22,4 @@ func (c *conversation) claim() {
 	if _, err := board.Edit(c.startedBy, edit); err != nil {
 		slog.Warn("note a hand-off on its card", "error", err)
 	}
-}
-
-// relayAnswers passes on the answers to the card's questions, which an agent whose turn has ended would never look for.
-func (c *conversation) relayAnswers() {
-	changes := c.Gate.Bus.Subscribe()
-	defer changes.Close()
-	open := map[string]bool{}
-	for {
-		batch, err := changes.Next(c.life)
-		if err != nil {
-			return
-		}
-		if !slices.ContainsFunc(batch, func(e api.Event) bool { return e.Type == api.EventReload || e.Topic == api.TopicQuestions }) {
-			continue
-		}
-		questions := c.questions()
-		for _, question := range questions {
-			if open[question.ID] && !question.Open {
-				_, _ = c.enqueue(c.clip(fmt.Sprintf("The card's question %s has an answer: %s", question.ID, question.Answer), maxText))
-			}
-			open[question.ID] = question.Open
-		}
-		if asking := slices.ContainsFunc(questions, func(q api.Question) bool { return q.Open }); c.asking.Swap(asking) != asking {
-			c.Gate.Bus.Changed(c.project.Root, api.TopicConversations)
-		}
-	}
-}
-
-func (c *conversation) questions() []api.Question {
-	board, err := c.Boards.Of(c.project)
-	if err != nil {
-		return nil
-	}
-	detail, _ := board.Card(c.caller.Card)
-	return detail.Questions
 }

@@ -27,6 +27,12 @@ type stoppedBy string
 
 func (by stoppedBy) Error() string { return "Stopped by " + string(by) + "." }
 
+// outcome is a state with the words that explain it, if any.
+type outcome struct {
+	state   api.AgentState
+	problem string
+}
+
 // conversation is one process of an agent on a card. It is the agent's Host.
 type conversation struct {
 	*Handoff
@@ -35,8 +41,13 @@ type conversation struct {
 	path      string
 	setupRun  string
 	startedBy string
-	// idle is its state if it has nothing to do once it has started.
-	idle api.AgentState
+	// before is how the conversation stood when this process took it up. A new one has no state here.
+	before outcome
+	// denied is set when a permission request was refused in this turn.
+	denied atomic.Bool
+	// nudges counts how often it was told to go on since the owner last wrote. Only the goroutine that plays the turns uses it.
+	nudges    int
+	questions questionWatch
 	// asking is set while the card has a question that the owner has not answered.
 	asking     atomic.Bool
 	transcript *transcript
@@ -49,6 +60,8 @@ type conversation struct {
 
 	state  sync.Mutex
 	record store.Conversation
+	// idle is how it stands when it has nothing to do: as its last turn left it.
+	idle outcome
 	// turn ends when the owner interrupts, or the turn is over.
 	turn    context.Context
 	endTurn context.CancelFunc
@@ -56,24 +69,36 @@ type conversation struct {
 
 func (h *Handoff) newConversation(project *workspace.Project, record store.Conversation, path string) (*conversation, error) {
 	transcript, err := openTranscript(h, record.Conversation)
-	idle := api.AgentStopped
-	if record.State == api.AgentFinished {
-		idle = record.State
+	before := outcome{record.State, record.Error}
+	idle := before
+	if record.State == "" || midTurn(record.State) {
+		idle = outcome{state: api.AgentStopped}
 	}
 	record.State, record.Error, record.Live = api.AgentStarting, "", true
 	c := &conversation{
 		Handoff: h, project: project, caller: Caller{record.Agent, record.Dir, record.Card}, path: path, transcript: transcript,
-		record: record, idle: idle, ended: make(chan struct{}), wake: make(chan struct{}, 1),
+		record: record, before: before, idle: idle, ended: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
 	c.life, c.cancel = context.WithCancelCause(context.Background())
 	c.turn, c.endTurn = context.WithCancel(c.life)
+	c.lookAtQuestions(func(edit func(*store.Conversation)) { edit(&c.record) })
 	return c, err
+}
+
+// stored gives the record to save. While a resumed agent is starting, that keeps the state from before,
+// so that another restart still knows of a failure or of a turn that was cut off. It needs the state lock.
+func (c *conversation) stored() store.Conversation {
+	record := c.record
+	if record.State == api.AgentStarting && c.before.state != "" {
+		record.State, record.Error = c.before.state, c.before.problem
+	}
+	return record
 }
 
 // begin records the conversation, and only then starts the agent. opening, if any, is its first prompt.
 func (c *conversation) begin(opening api.Message) error {
 	err := c.Gate.DB.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.PutConversation(c.record), tx.DropOldConversations(c.project.Root, c.caller.Card))
+		return errors.Join(tx.PutConversation(c.stored()), tx.DropOldConversations(c.project.Root, c.caller.Card))
 	})
 	if err != nil {
 		return err
@@ -113,12 +138,12 @@ func (c *conversation) change(edit func(*store.Conversation)) {
 	c.state.Lock()
 	defer c.state.Unlock()
 	edit(&c.record)
-	c.save(c.record)
+	c.save(c.stored())
 }
 
-func (c *conversation) converse(prompt api.Message) error {
-	if prompt.Kind == api.MessageBrief {
-		c.transcript.add(prompt)
+func (c *conversation) converse(opening api.Message) error {
+	if opening.Kind == api.MessageBrief {
+		c.transcript.add(opening)
 	}
 	if err := c.awaitSetup(); err != nil {
 		return err
@@ -129,10 +154,14 @@ func (c *conversation) converse(prompt api.Message) error {
 	if name, file := c.Doors.Unaccepted(c.project, c.caller.Dir, preset.ServerFiles); name != "" {
 		return api.Errorf(api.CodeRefused, "%s would start the server %q from %s by itself, and you have not accepted it. Review it with `runboard trust`, or take it out of that file.", preset.Title, name, file)
 	}
-	running, err := agent.Start(c.life, c.Gate.Supervisor, agent.Spec{
+	spec := agent.Spec{
 		Preset: preset, Label: c.caller.Name + " on card " + c.caller.Card, Path: c.path, Project: c.project.Root, Dir: c.caller.Dir,
-		LoginEnv: c.environment(c.project), Limits: agent.DefaultLimits, Mask: c.Gate.Masker.Writer,
-	}, c)
+		LoginEnv: c.environment(c.project), Limits: agent.DefaultLimits, Mask: c.Gate.Masker.Writer, Servers: append([]string{builtIn}, servers...),
+	}
+	if err := c.Gate.Supervisor.PostWarden(c.Gate.Worker); err != nil {
+		return api.Errorf(api.CodeUnavailable, "%s was not started, because nothing would end it if Runboard crashed: %v.", preset.Title, err)
+	}
+	running, err := agent.Start(c.life, c.Gate.Supervisor, spec, c)
 	if err != nil {
 		return err
 	}
@@ -141,20 +170,20 @@ func (c *conversation) converse(prompt api.Message) error {
 	if err != nil {
 		return err
 	}
-	forwarded, release := c.forward(servers, digest, abilities.HTTP)
+	forwarded, release := c.forward(servers, spec.ServerNames(), digest, abilities.HTTP)
 	defer release()
 	session, err := running.Open(c.snapshot().Session, forwarded)
 	if err != nil {
 		return err
 	}
-	c.change(func(r *store.Conversation) { r.Session, r.Began, r.Resumable = session, true, abilities.Resume })
-	if prompt.Kind == api.MessageBrief {
+	if opening.Kind == api.MessageBrief {
 		c.claim()
 	}
+	c.change(func(r *store.Conversation) { r.Session, r.Began, r.Resumable = session, true, abilities.Resume })
 	go c.relayAnswers()
-	for ; running.Err() == nil; prompt = (api.Message{}) {
-		if turn, prompt, ok := c.nextTurn(prompt); ok {
-			c.play(turn, running, prompt)
+	for running.Err() == nil {
+		if turn, prompt, ok := c.nextTurn(opening); ok {
+			opening = c.play(turn, running, prompt)
 			continue
 		}
 		select {
@@ -179,7 +208,8 @@ func (c *conversation) finish(cause error) {
 		cause = errQuit
 	}
 	c.cancel(cause)
-	c.withdraw(true)
+	c.stopRuns(c.openWork())
+	c.stopWatching()
 	_, stopped := errors.AsType[stoppedBy](cause)
 	quit, before := errors.Is(cause, errQuit), c.snapshot().State
 	state, problem := before, c.snapshot().Error
@@ -200,5 +230,8 @@ func (c *conversation) finish(cause error) {
 	c.change(func(r *store.Conversation) {
 		r.State, r.Error, r.Live = state, problem, quit
 		r.Resumable = r.Resumable && !errors.Is(cause, agent.ErrForgotten)
+		if stopped {
+			setQueueAside(r)
+		}
 	})
 }

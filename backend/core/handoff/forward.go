@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"slices"
 
 	acp "github.com/coder/acp-go-sdk"
@@ -13,14 +14,13 @@ import (
 const builtIn = "exec"
 
 // forward gives the built-in server and each of the owner's an address of this conversation's own.
-func (c *conversation) forward(names []string, digest string, overHTTP bool) (servers []acp.McpServer, release func()) {
+// knownAs gives the name under which the agent gets each.
+func (c *conversation) forward(names []string, knownAs map[string]string, digest string, overHTTP bool) (servers []acp.McpServer, release func()) {
 	var shown []api.ForwardedServer
 	var releases []func()
 	for _, server := range append([]string{""}, names...) {
-		name := server
-		if server == "" {
-			name = builtIn
-		} else if server == builtIn {
+		name := knownAs[cmp.Or(server, builtIn)]
+		if server == builtIn {
 			c.transcript.add(api.Message{Kind: api.MessageNote, Text: "Your server “exec” was not forwarded, because Runboard's own has that name. Rename it."})
 			continue
 		}

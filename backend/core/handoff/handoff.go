@@ -72,7 +72,7 @@ func New(parts Parts) (*Handoff, error) {
 	g.Plug(api.CallPermission, h.planPermission)
 	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return h.worktreeOf(project, card).Dir }
 	g.Workspace.Extend(h.open)
-	h.Boards.Deleted = h.cardDeleted
+	h.Boards.Deleted, h.Boards.Answered = h.cardDeleted, h.questionAnswered
 	refuseWhileRunning := g.Workspace.Closing
 	g.Workspace.Closing = func(project *workspace.Project) error {
 		if live := h.liveIn(project.Root); len(live) > 0 {
@@ -170,16 +170,23 @@ func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
 		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off. A command or tool call that had not ended was cut off, and may have taken effect: check before you repeat it."}
 	}
 	if err := h.resume(project, record, opening); err != nil && !api.IsCode(err, api.CodeConflict) {
-		if record.Live = false; record.State != api.AgentFinished {
+		record.Live = false
+		if midTurn(record.State) {
 			record.State, record.Error = api.AgentStopped, "Runboard restarted. "+err.Error()
 		}
 		h.save(record)
 	}
 }
 
+// write stores a record and tells the screens.
+func (h *Handoff) write(record store.Conversation) error {
+	defer h.Gate.Bus.Changed(record.Project, api.TopicConversations)
+	return h.Gate.DB.Write(func(tx *store.Tx) error { return tx.PutConversation(record) })
+}
+
+// save is write for a caller that has nobody to tell of a failure.
 func (h *Handoff) save(record store.Conversation) {
-	if err := h.Gate.DB.Write(func(tx *store.Tx) error { return tx.PutConversation(record) }); err != nil {
+	if err := h.write(record); err != nil {
 		slog.Error("record a conversation", "error", err)
 	}
-	h.Gate.Bus.Changed(record.Project, api.TopicConversations)
 }

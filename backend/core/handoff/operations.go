@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ func (h *Handoff) Register(r *rpc.Router) {
 		return h.Gate.DB.Transcript(in)
 	})
 	workspace.Handle(w, r, api.ReplyToAgent, h.reply)
+	workspace.Handle(w, r, api.WithdrawMessage, h.withdrawMessage)
 	workspace.Handle(w, r, api.InterruptAgent, h.interruptTurn)
 	workspace.Handle(w, r, api.StopAgent, h.stopAgent)
 	workspace.Handle(w, r, api.ReconnectAgent, h.reconnect)
@@ -69,23 +71,35 @@ func (h *Handoff) states(_ context.Context, project *workspace.Project, _ api.Pr
 	for _, c := range latest {
 		states[c.Card] = api.CardAgent{Agent: c.Agent, State: atRest(c.State)}
 	}
+	awaiting, awaitingErr := h.Gate.DB.AwaitingConversations(project.Root)
+	for _, record := range awaiting {
+		if h.liveOn(project, record.Card) == nil && h.waitsForAnswer(project, record) {
+			states[record.Card] = api.CardAgent{Agent: record.Agent, State: api.AgentNeedsYou}
+		}
+	}
 	for _, c := range live {
 		states[c.caller.Card] = api.CardAgent{Agent: c.caller.Name, State: c.standing()}
 	}
-	return states, err
+	return states, errors.Join(err, awaitingErr)
 }
 
 func (h *Handoff) conversations(_ context.Context, project *workspace.Project, in api.CardRef) (list []api.Conversation, _ error) {
 	before := h.liveOn(project, in.Card)
 	records, err := h.Gate.DB.Conversations(project.Root, in.Card)
 	candidates := []*conversation{h.liveOn(project, in.Card), before}
-	for _, record := range records {
+	for i, record := range records {
 		if at := slices.IndexFunc(candidates, func(c *conversation) bool { return c != nil && c.snapshot().ID == record.ID }); at >= 0 {
 			list = append(list, candidates[at].view())
 			continue
 		}
 		record.State, record.Live = atRest(record.State), false
 		record.Resumable = record.Resumable && record.Dir == h.Gate.RootFor(project, in.Card)
+		if i > 0 || !record.Resumable || record.State == api.AgentStopped {
+			setQueueAside(&record)
+		}
+		if i == 0 && h.waitsForAnswer(project, record) {
+			record.State = api.AgentNeedsYou
+		}
 		list = append(list, record.Conversation)
 	}
 	return list, err
@@ -99,7 +113,11 @@ func (h *Handoff) latest(project *workspace.Project, card string) (store.Convers
 	if len(records) == 0 {
 		return store.Conversation{}, api.Errorf(api.CodeNotFound, "No agent has been started on %.80q.", card)
 	}
-	return records[0], nil
+	record := records[0]
+	if !record.Live && record.State == api.AgentStopped {
+		setQueueAside(&record)
+	}
+	return record, nil
 }
 
 func (h *Handoff) reply(_ context.Context, project *workspace.Project, in api.ReplyInput) (none api.None, _ error) {
@@ -135,8 +153,14 @@ func (h *Handoff) stopAgent(ctx context.Context, project *workspace.Project, in 
 		c.stop(stoppedBy(rpc.By(ctx)))
 		return none, nil
 	}
-	_, err := h.latest(project, in.Card)
-	return none, err
+	record, err := h.latest(project, in.Card)
+	if err != nil {
+		return none, err
+	}
+	// It has no process, but the app's next start might resume it, and a reply would take its queue along.
+	record.Live, record.State = false, atRest(record.State)
+	setQueueAside(&record)
+	return none, h.write(record)
 }
 
 func (h *Handoff) reconnect(_ context.Context, project *workspace.Project, in api.CardRef) (none api.None, _ error) {

@@ -48,7 +48,7 @@ func choose(picked *acp.PermissionOption) (acp.RequestPermissionResponse, error)
 
 // RequestPermission implements agent.Host.
 func (c *conversation) RequestPermission(ctx context.Context, request acp.RequestPermissionRequest) (acp.RequestPermissionResponse, error) {
-	once, reject := option(request.Options, acp.PermissionOptionKindAllowOnce), option(request.Options, acp.PermissionOptionKindRejectOnce)
+	once, reject := option(request.Options, acp.PermissionOptionKindAllowOnce), gentlestRejection(request.Options)
 	title, step, server := c.transcript.tool(request.ToolCall)
 	if once != nil && c.callsOurServer(request, server) {
 		return choose(once)
@@ -80,6 +80,7 @@ func (c *conversation) RequestPermission(ctx context.Context, request acp.Reques
 	case result.Status == api.StatusStopped:
 		return choose(nil)
 	case result.Status != api.StatusFinished:
+		c.denied.Store(true)
 		c.transcript.add(api.Message{Kind: api.MessageNote, Text: "Not allowed: " + title + ". " + result.Error})
 		// The protocol's answer has no room for the owner's note, so that follows as a message.
 		if _, note, found := strings.Cut(result.Error, "with a note: "); found {

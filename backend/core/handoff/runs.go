@@ -47,17 +47,22 @@ func (c *conversation) runs() []api.Run {
 // Waiting implements agent.Host.
 func (c *conversation) Waiting() bool { return len(c.requests())+len(c.runs()) > 0 }
 
-// withdraw takes the agent's requests out of the inbox and, at its end, stops its commands. An action's run may serve others.
-func (c *conversation) withdraw(commands bool) {
-	var stopping sync.WaitGroup
-	stop := func(runID string) { stopping.Go(func() { c.Gate.Stop(context.Background(), runID, "Runboard") }) }
+// openWork gives the run ids of the agent's waiting requests and of its runs.
+func (c *conversation) openWork() (runIDs []string) {
 	for _, request := range c.requests() {
-		stop(request.RunID)
+		runIDs = append(runIDs, request.RunID)
 	}
 	for _, run := range c.runs() {
-		if commands && run.Action == "" {
-			stop(run.RunID)
-		}
+		runIDs = append(runIDs, run.RunID)
+	}
+	return runIDs
+}
+
+// stopRuns ends runs and withdraws requests, and returns once all are over.
+func (h *Handoff) stopRuns(runIDs []string) {
+	var stopping sync.WaitGroup
+	for _, runID := range runIDs {
+		stopping.Go(func() { h.Gate.Stop(context.Background(), runID, "Runboard") })
 	}
 	stopping.Wait()
 }

@@ -93,29 +93,23 @@ func (h *Handoff) Start(ctx context.Context, by string, project *workspace.Proje
 	if err := h.dismissIdle(project, card.Key, by); err != nil {
 		return started, err
 	}
-	tree, prepared := h.worktreeOf(project, card.Key), true
-	if tree.Dir == "" && in.Worktree {
-		if tree, err = h.createWorktree(ctx, by, project, card, in.Setup); err != nil {
-			return started, err
-		}
-		prepared = false
-	} else if run, err := h.Gate.Run(tree.SetupRun); err == nil && run.Status.Open() {
-		prepared = false
+	tree, setupRun, err := h.treeToStartIn(ctx, by, project, card, in)
+	if err != nil {
+		return started, err
 	}
 	record := store.Conversation{Conversation: api.Conversation{
 		ID: strings.ToLower(rand.Text()[:12]), Project: project.Root, Card: card.Key, Agent: clientName(preset), Argv: preset.Argv,
 		Dir: cmp.Or(tree.Dir, project.Root), OwnShell: preset.Name != "", StartedAt: time.Now().UTC(),
 	}}
-	brief, err := h.brief(ctx, board, record.Conversation, tree, in.Message)
-	if err != nil {
-		return started, err
-	}
+	// The conversation looks at the card's questions before the brief is written, so that no answer falls between the two.
 	c, err := h.newConversation(project, record, path)
 	if err != nil {
 		return started, err
 	}
-	if c.startedBy = by; !prepared {
-		c.setupRun = tree.SetupRun
+	c.startedBy, c.setupRun = by, setupRun
+	brief, err := h.brief(ctx, board, record.Conversation, tree, in.Message)
+	if err != nil {
+		return started, err
 	}
 	if err := c.begin(api.Message{Kind: api.MessageBrief, Text: brief}); err != nil {
 		return started, err

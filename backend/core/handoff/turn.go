@@ -12,51 +12,45 @@ import (
 	"runboard/backend/store"
 )
 
-const maxQueued = 20
-
-// enqueue adds a message for the next turn. It is false if the process is ending.
-func (c *conversation) enqueue(text string) (taken bool, err error) {
-	c.change(func(r *store.Conversation) {
-		switch {
-		case c.life.Err() != nil:
-		case len(r.Queued) >= maxQueued:
-			err = api.Errorf(api.CodeLimit, "%d messages already wait for this agent, which is the limit. Interrupt it to deliver them.", maxQueued)
-		default:
-			if r.Queued, taken = append(slices.Clip(r.Queued), text), true; !midTurn(r.State) {
-				r.State = api.AgentWorking
-			}
-		}
-	})
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
-	return taken, err
-}
-
+// interrupt ends the turn, and all that the agent has waiting or running at the gate.
 func (c *conversation) interrupt() {
+	// The list is made first, since a queued message starts the next turn at once, and that turn's runs must go on.
+	work := c.openWork()
 	c.state.Lock()
 	c.endTurn()
 	c.state.Unlock()
-	c.withdraw(false)
+	c.stopRuns(work)
 }
 
-// nextTurn takes the opening prompt, or else what is queued. It may have neither.
-func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prompt api.Message, ok bool) {
+// nextTurn starts a turn with the opening prompt, or else with all that is queued.
+// With neither, it leaves the conversation as its last turn did, and ok is false.
+func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prompt string, ok bool) {
 	c.change(func(r *store.Conversation) {
-		if prompt = opening; prompt.Text == "" {
-			prompt, r.Queued = api.Message{Kind: api.MessageOwner, Text: strings.Join(r.Queued, "\n\n")}, nil
+		switch {
+		case c.life.Err() != nil:
+			return
+		case opening.Text != "":
+			prompt = opening.Text
+			if opening.Kind != api.MessageBrief {
+				c.transcript.add(opening)
+			}
+		case len(r.Queued) > 0:
+			// The messages are saved in the transcript before they leave the queue, so that a crash loses none.
+			for _, text := range r.Queued {
+				c.transcript.add(api.Message{Kind: api.MessageOwner, Text: text})
+			}
+			c.transcript.settle()
+			prompt, r.Queued, c.nudges = strings.Join(r.Queued, "\n\n"), nil, 0
+		default:
+			r.State, r.Error = c.idle.state, c.idle.problem
+			return
 		}
-		if ok = prompt.Text != ""; ok {
-			r.State, r.Error = api.AgentWorking, ""
-			c.endTurn()
-			c.turn, c.endTurn = context.WithCancel(c.life)
-			turn = c.turn
-		} else if midTurn(r.State) {
-			r.State = c.idle
-		}
+		r.State, r.Error = api.AgentWorking, ""
+		c.endTurn()
+		c.turn, c.endTurn = context.WithCancel(c.life)
+		turn = c.turn
 	})
-	return turn, prompt, ok
+	return turn, prompt, turn != nil
 }
 
 // rest ends the process, unless a reply has just come.
@@ -73,42 +67,72 @@ var earlyEnds = map[acp.StopReason]string{
 	acp.StopReasonMaxTokens:       "The model reached its token limit. Reply to let it go on.",
 	acp.StopReasonMaxTurnRequests: "The agent reached its limit of steps for one turn. Reply to let it go on.",
 	acp.StopReasonRefusal:         "The model refused to go on.",
+	acp.StopReasonCancelled:       "The agent broke off its turn. Reply to let it go on.",
 }
 
-func (c *conversation) play(turn context.Context, running *agent.Agent, prompt api.Message) {
-	if prompt.Kind != api.MessageBrief {
-		c.transcript.add(prompt)
+// Codex often offers no way to refuse a request but to cancel its whole turn. A denial means only
+// "not that", so such an agent is told to go on. maxNudges keeps it from circling round a deny rule.
+const (
+	nudge     = "That was denied, and your turn ended with it. Do not retry it or work around it. Carry on with the rest, or say why you cannot."
+	maxNudges = 3
+)
+
+// gentlestRejection picks the option that refuses a request once. Where Codex offers two, its "cancel" also ends the turn.
+func gentlestRejection(options []acp.PermissionOption) *acp.PermissionOption {
+	others := slices.DeleteFunc(slices.Clone(options), func(o acp.PermissionOption) bool { return o.OptionId == "cancel" })
+	if gentle := option(others, acp.PermissionOptionKindRejectOnce); gentle != nil {
+		return gentle
 	}
-	reason, err := running.Prompt(prompt.Text, turn.Done())
+	return option(options, acp.PermissionOptionKindRejectOnce)
+}
+
+// play sends a prompt and records how the turn ended. It gives the next turn's opening, if the app has one.
+func (c *conversation) play(turn context.Context, running *agent.Agent, prompt string) (next api.Message) {
+	c.denied.Store(false)
+	reason, err := running.Prompt(prompt, turn.Done())
 	// The gate turns everything away now, so the end of this turn is not the end of its work.
 	if c.quitting() {
 		c.cancel(errQuit)
-		return
+		return next
 	}
 	if running.Err() != nil && err != nil {
-		return
+		return next
 	}
-	state, problem := api.AgentFinished, earlyEnds[reason]
+	ended := outcome{state: api.AgentFinished}
+	endedAtDenial := reason == acp.StopReasonCancelled && c.denied.Load()
 	switch {
 	case turn.Err() != nil:
-		state, problem = api.AgentStopped, ""
+		ended.state = api.AgentStopped
 		c.transcript.add(api.Message{Kind: api.MessageNote, Text: "Interrupted."})
+		// The agent may have made more calls before it heard of the interruption.
+		c.stopRuns(c.openWork())
 	case err != nil:
-		state, problem = api.AgentFailed, c.clip(err.Error(), maxError)
-	case problem != "":
-		state = api.AgentNeedsYou
+		ended = outcome{api.AgentFailed, c.clip(err.Error(), maxError)}
+	case endedAtDenial && len(c.snapshot().Queued) > 0:
+		ended.state = api.AgentNeedsYou // The owner's own words follow, unless they are withdrawn.
+	case endedAtDenial && c.nudges < maxNudges:
+		c.nudges++
+		c.transcript.settle()
+		return api.Message{Kind: api.MessageNote, Text: nudge}
+	case earlyEnds[reason] != "":
+		ended = outcome{api.AgentNeedsYou, earlyEnds[reason]}
 	}
-	if problem != "" {
-		c.transcript.add(api.Message{Kind: api.MessageError, Text: problem})
+	if ended.problem != "" {
+		c.transcript.add(api.Message{Kind: api.MessageError, Text: ended.problem})
 	}
 	c.transcript.settle()
+	// A turn that ends on a question must not read as finished, even for a moment.
+	c.collectAnswers()
 	c.change(func(r *store.Conversation) {
+		c.endTurn()
 		// What it left working in the background may still ask, unless it was interrupted.
-		if c.endTurn(); state != api.AgentStopped {
+		if ended.state != api.AgentStopped {
 			c.turn, c.endTurn = context.WithCancel(c.life)
 		}
+		c.idle = ended
 		if len(r.Queued) == 0 {
-			r.State, r.Error = state, problem
+			r.State, r.Error = ended.state, ended.problem
 		}
 	})
+	return next
 }

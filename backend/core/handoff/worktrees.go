@@ -7,7 +7,6 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/board"
-	"runboard/backend/core/gate"
 	"runboard/backend/core/kanban"
 	"runboard/backend/core/workspace"
 	"runboard/backend/store"
@@ -70,8 +69,8 @@ func (h *Handoff) CreateWorktree(ctx context.Context, by string, project *worksp
 
 // createWorktree starts the set-up action, if one is named, and does not wait for it. It needs the card's lock.
 func (h *Handoff) createWorktree(ctx context.Context, by string, project *workspace.Project, card api.Card, setup string) (api.Worktree, error) {
-	if entry, ok := project.Policy().Action(setup); setup != "" && (!ok || entry.Action.Service) {
-		return api.Worktree{}, api.Errorf(api.CodeNotFound, "There is no action %q that could prepare a worktree.", setup)
+	if err := checkSetup(project, setup); err != nil {
+		return api.Worktree{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
 	unlock := h.lock(project, "")
@@ -83,25 +82,7 @@ func (h *Handoff) createWorktree(ctx context.Context, by string, project *worksp
 	if err != nil || setup == "" {
 		return tree, err
 	}
-	result := h.Gate.Submit(ctx, gate.Call{Kind: api.CallAction, Project: project.Root, Root: tree.Dir, Client: by, Card: card.Key, Action: setup}, 0)
-	if tree.SetupRun = result.RunID; tree.SetupRun == "" {
-		return tree, api.Errorf(api.CodeRefused, "The worktree was made, but %q did not run in it. %s", setup, result.Error)
-	}
-	go h.untilOver(ctx, result)
-	return tree, h.putWorktree(project, tree)
-}
-
-func (c *conversation) awaitSetup() error {
-	if c.setupRun == "" {
-		return nil
-	}
-	run, _ := c.Gate.Run(c.setupRun)
-	c.transcript.add(api.Message{Kind: api.MessageRun, Text: run.Command, RunID: c.setupRun})
-	result := c.untilOver(c.life, c.Gate.Await(c.life, c.setupRun, 0))
-	if result.ExitCode == nil || *result.ExitCode != 0 {
-		return api.Errorf(api.CodeRefused, "The set-up action did not pass, so the agent was not started. Read its log, put the worktree right, and start the agent again.")
-	}
-	return nil
+	return h.runSetup(ctx, by, project, tree, setup)
 }
 
 // missing gives the checks that finished work requires, and that the card's worktree has no fresh pass of.

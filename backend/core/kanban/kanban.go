@@ -21,6 +21,8 @@ import (
 type Kanban struct {
 	// Deleted, if set, hears of a card that the owner deleted. Set it before any project opens.
 	Deleted func(by string, project *workspace.Project, card string)
+	// Answered, if set, hears of a question that the owner answered in the app. Set it before any project opens.
+	Answered func(project *workspace.Project, card, question string)
 
 	gate   *gate.Gate
 	boards sync.Map // project root → *Board

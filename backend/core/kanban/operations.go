@@ -53,7 +53,11 @@ func (k *Kanban) Register(r *rpc.Router) {
 		func(_ context.Context, b *Board, in api.RestoreInput) (api.Card, error) { return b.Restore(in.Undo) })
 	handle(k, r, api.AnswerQuestion, func(in api.AnswerQuestionInput) string { return in.Project },
 		func(ctx context.Context, b *Board, in api.AnswerQuestionInput) (api.None, error) {
-			return api.None{}, b.Answer(rpc.By(ctx), in)
+			err := b.Answer(rpc.By(ctx), in)
+			if err == nil && k.Answered != nil {
+				k.Answered(b.project, in.Card, in.Question)
+			}
+			return api.None{}, err
 		})
 	rpc.Handle(r, api.ListQuestions, func(context.Context, api.None) ([]api.OpenQuestion, error) { return k.Questions(), nil })
 }
