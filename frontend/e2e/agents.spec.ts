@@ -44,6 +44,11 @@ test("a card is handed to an agent, followed, and merged", async ({ app, page, o
   await agent.getByRole("textbox").fill("That is enough.");
   await page.keyboard.press("Enter");
   await expect(agent).toContainText("Waits for its next turn");
+  await agent.getByRole("button", { name: "Take back" }).click();
+  await expect(agent).not.toContainText("Waits for its next turn");
+  await expect(agent.getByRole("textbox")).toHaveValue("That is enough.");
+  await agent.getByRole("textbox").press("Enter");
+  await expect(agent).toContainText("Waits for its next turn");
   await agent.getByRole("button", { name: "Interrupt" }).click();
   await expect(agent.getByRole("log")).toContainText("Stopping here.");
   await expect(page.getByText("node: Finished")).toBeVisible();

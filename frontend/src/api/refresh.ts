@@ -33,7 +33,7 @@ const triggers: Partial<Record<Op, Trigger[]>> = {
   "cards.get": ["board", "runs"],
   "cards.questions": ["questions", "board", "projects"],
   "checks.list": ["checks", "runs"],
-  "conversations.states": ["conversations", "requests"],
+  "conversations.states": ["conversations", "requests", "questions"],
   "worktrees.list": ["worktrees"],
 };
 

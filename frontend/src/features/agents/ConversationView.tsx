@@ -16,6 +16,12 @@ interface Props {
   onStart: () => void;
 }
 
+/** What stands beside "Start again", for an agent that has no process. */
+function wayOn({ began, resumable }: Conversation) {
+  if (!began) return "The agent did not start.";
+  return resumable ? "Or begin a new conversation." : "This conversation cannot be resumed.";
+}
+
 export function ConversationView({ conversation, current, onStart }: Props) {
   const { project, card, agent, state, live, resumable } = conversation;
   const subject = { project, card };
@@ -68,7 +74,7 @@ export function ConversationView({ conversation, current, onStart }: Props) {
         </Callout>
       )}
       <Plan steps={conversation.plan} />
-      <Transcript conversation={conversation} inTurn={inTurn} />
+      <Transcript {...{ conversation, inTurn, current }} />
       {requests.slice(0, 3).map((request) => (
         <div key={request.id} className="flex h-9 items-center gap-2 border-t bg-needs-soft pr-1.5 pl-3">
           <Hand role="img" aria-label="Needs you" className="text-needs" />
@@ -81,11 +87,9 @@ export function ConversationView({ conversation, current, onStart }: Props) {
         </div>
       ))}
       {current && (live || resumable) && <Reply conversation={conversation} inTurn={inTurn} />}
-      {current && !live && !resumable && (
+      {current && !live && (!resumable || state === "failed") && (
         <div className="flex items-center gap-2 border-t py-1.5 pr-1.5 pl-3">
-          <p className="flex-1 text-muted">
-            {conversation.began ? "This conversation cannot be resumed." : "The agent did not start."}
-          </p>
+          <p className="flex-1 text-muted">{wayOn(conversation)}</p>
           <Button size="sm" onClick={onStart}>
             Start again
           </Button>

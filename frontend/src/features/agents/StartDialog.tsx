@@ -9,13 +9,21 @@ import { useSetup } from "./WorktreeOptions";
 
 const other = { name: "other", title: "Another agent", command: "", missing: undefined };
 
-export function StartDialog({ subject, tree, onClose }: { subject: Subject; tree?: Worktree; onClose: () => void }) {
+interface Props {
+  subject: Subject;
+  tree?: Worktree;
+  /** The owner's messages that the last agent never got. The first prompt offers to take them along. */
+  undelivered: string[];
+  onClose: () => void;
+}
+
+export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
   const { project } = subject;
   const { data: choices, error } = useOp("agents.list", { project }, { fresh: true });
   const [picked, pick] = useRemembered("agent");
   const [command = "", setCommand] = useRemembered("command");
   const [wantsTree, setWantsTree] = useRemembered(`worktree.${project}`);
-  const [message, setMessage] = useState("");
+  const [message, setMessage] = useState(undelivered.join("\n\n"));
   const { setup, field: setupField } = useSetup(project);
   const start = useOpMutation("agents.start", { quiet: true, onSuccess: onClose });
   if (!choices && !error) return null;

@@ -4,6 +4,7 @@ import { Fragment, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { type Conversation, call, queryClient, refresh, type Transcript as Stored } from "@/api";
 import { Button, ErrorNote, IconButton } from "@/ui";
 import { MessageView } from "./MessageView";
+import { Undelivered } from "./Undelivered";
 
 const PAGE = 60;
 const KEPT = 2000;
@@ -42,7 +43,14 @@ function useFollow() {
   return { scroller, following, setFollowing, onScroll };
 }
 
-export function Transcript({ conversation, inTurn }: { conversation: Conversation; inTurn: boolean }) {
+interface Props {
+  conversation: Conversation;
+  inTurn: boolean;
+  /** Whether it is the card's latest conversation. */
+  current: boolean;
+}
+
+export function Transcript({ conversation, inTurn, current }: Props) {
   const { messages, error } = useMessages(conversation);
   const { scroller, following, setFollowing, onScroll } = useFollow();
   const [count, setCount] = useState(PAGE);
@@ -83,12 +91,7 @@ export function Transcript({ conversation, inTurn }: { conversation: Conversatio
           {problem && problem !== messages.findLast(({ kind }) => kind === "error")?.text && (
             <p className="px-1.5 py-1 text-muted text-sm">{problem}</p>
           )}
-          {conversation.queued.length > 0 && (
-            <div className="mx-1.5 my-1.5 rounded-lg border border-line-strong border-dashed px-2.5 py-1.5">
-              <p className="text-faint text-xs">Waits for its next turn</p>
-              <p className="wrap-anywhere whitespace-pre-wrap text-muted">{conversation.queued.join("\n\n")}</p>
-            </div>
-          )}
+          <Undelivered {...{ conversation, current }} />
         </div>
       </div>
       {!following && (

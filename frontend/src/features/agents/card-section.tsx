@@ -19,6 +19,7 @@ export default function AgentSection({ project, card }: { project: string; card:
   const latest = conversations?.[0];
   const shown = conversations?.find(({ id }) => id === earlier) ?? latest;
   const busy = !!latest?.in_turn;
+  const undelivered = latest ? [...latest.unsent, ...latest.queued] : [];
   const start = () => {
     setEarlier(undefined);
     setDialog("agent");
@@ -68,7 +69,7 @@ export default function AgentSection({ project, card }: { project: string; card:
         )}
       </Part>
       {tree && <Changes {...{ subject, tree, busy }} />}
-      {dialog === "agent" && <StartDialog {...{ subject, tree }} onClose={() => setDialog(undefined)} />}
+      {dialog === "agent" && <StartDialog {...{ subject, tree, undelivered }} onClose={() => setDialog(undefined)} />}
       {dialog === "worktree" && <WorktreeDialog subject={subject} onClose={() => setDialog(undefined)} />}
     </>
   );

@@ -4,7 +4,7 @@ import type { Tone } from "@/ui";
 
 declareTopics({
   "agents.list": "projects",
-  "conversations.list": ["conversations", "requests", "servers", "connections"],
+  "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
   "conversations.transcript": "transcript",
   "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
 });

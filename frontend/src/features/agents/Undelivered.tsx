@@ -1,0 +1,37 @@
+import { Undo2 } from "lucide-react";
+import { type Conversation, call } from "@/api";
+import { useDraft } from "@/features/board/drafts";
+import { IconButton, toastError } from "@/ui";
+
+/** The owner's messages that the agent has not been given. Taking one back puts it in the reply box. */
+export function Undelivered({ conversation, current }: { conversation: Conversation; current: boolean }) {
+  const { project, card, queued, unsent, live, resumable } = conversation;
+  const reply = useDraft(project, card, "reply");
+  const hasReplyBox = current && (live || resumable);
+  const takeBack = async (text: string) => {
+    await call("conversations.withdraw", { project, card, text });
+    reply.set({ text: [reply.latest()?.text, text].filter(Boolean).join("\n\n"), base: "" });
+  };
+  const groups = [
+    { title: "Not sent", texts: unsent },
+    { title: "Waits for its next turn", texts: queued },
+  ];
+  return groups
+    .filter(({ texts }) => texts.length > 0)
+    .map(({ title, texts }) => (
+      <div key={title} className="m-1.5 rounded-lg border border-line-strong border-dashed py-1.5 pr-1 pl-2.5">
+        <p className="text-faint text-xs">{title}</p>
+        <ul aria-label={title}>
+          {texts.map((text, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two messages may read the same
+            <li key={`${index} ${text}`} className="flex items-start gap-2">
+              <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap py-0.5 text-muted">{text}</p>
+              {hasReplyBox && (
+                <IconButton size="sm" icon={Undo2} label="Take back" onClick={() => takeBack(text).catch(toastError)} />
+              )}
+            </li>
+          ))}
+        </ul>
+      </div>
+    ));
+}
