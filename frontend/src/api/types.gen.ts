@@ -516,6 +516,8 @@ export interface Conversation {
   plan: PlanStep[];
   /** Queued are the messages that wait for the next turn. */
   queued: string[];
+  /** Unsent are the messages that were still queued when the agent was stopped, or ended for good. They are kept for the owner, and no agent is given them. */
+  unsent: string[];
   started_at: string;
 }
 
@@ -1638,9 +1640,11 @@ export interface Operations {
   "conversations.transcript": { input: TranscriptInput; output: Transcript };
   /** ReplyToAgent waits for the end of a turn in progress, and resumes a conversation that has ended. */
   "conversations.reply": { input: ReplyInput; output: None };
-  /** InterruptAgent ends the turn and keeps the agent. */
+  /** WithdrawMessage takes back a message that is queued or unsent. It fails if the agent has been given it. */
+  "conversations.withdraw": { input: ReplyInput; output: None };
+  /** InterruptAgent ends the turn, with its commands and requests, and keeps the agent. */
   "conversations.interrupt": { input: CardRef; output: None };
-  /** StopAgent returns once the agent and all that it started are gone. */
+  /** StopAgent returns once the agent and all that it started are gone. What was queued becomes unsent. */
   "conversations.stop": { input: CardRef; output: None };
   /** ReconnectAgent starts the agent again on the same conversation, with the servers as they are now. */
   "conversations.reconnect": { input: CardRef; output: None };
