@@ -24,12 +24,14 @@ type Topic string
 
 // The topics.
 const (
-	TopicStatus        Topic = "status"
-	TopicProjects      Topic = "projects"
-	TopicRules         Topic = "rules"
-	TopicActions       Topic = "actions"
-	TopicTrust         Topic = "trust"
-	TopicRequests      Topic = "requests"
+	TopicStatus   Topic = "status"
+	TopicProjects Topic = "projects"
+	TopicRules    Topic = "rules"
+	TopicActions  Topic = "actions"
+	TopicTrust    Topic = "trust"
+	TopicRequests Topic = "requests"
+	// TopicRuns is also out of date after each EventRun.
+	TopicRuns          Topic = "runs"
 	TopicBoard         Topic = "board"
 	TopicChecks        Topic = "checks"
 	TopicQuestions     Topic = "questions"

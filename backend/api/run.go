@@ -11,7 +11,7 @@ var (
 	SearchLog = query[LogSearchInput, LogMatches]("runs.search")
 	// StopRun returns once the run has ended.
 	StopRun = command[RunRef, Run]("runs.stop")
-	// RestartRun stops an action's run if it is open, and presses its button again.
+	// RestartRun presses the button of an action's run again. If that run is open, it is stopped once the new one may start.
 	RestartRun = command[RunRef, RunResult]("runs.restart")
 )
 
@@ -60,6 +60,8 @@ type Run struct {
 	DurationMS  int64      `json:"duration_ms"`
 	OutputBytes int64      `json:"output_bytes"`
 	Live        Live       `json:"live"`
+	// Background is set while processes that a finished run left behind still live. StopRun ends them.
+	Background bool `json:"background,omitzero"`
 }
 
 // Passed reports whether the run finished with exit code 0.

@@ -39,11 +39,14 @@ func NewButtons(s *Server) *Buttons {
 
 // Register serves the operations that start actions.
 func (b *Buttons) Register(r *rpc.Router) {
-	rpc.Handle(r, api.RunAction, b.press)
+	rpc.Handle(r, api.RunAction, func(ctx context.Context, in api.RunActionInput) (api.RunResult, error) { return b.press(ctx, in, "") })
 	rpc.Handle(r, api.RestartRun, b.restart)
 }
 
-func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResult, error) {
+// replacesKey names, in the metadata of a button's call, the run that it starts again.
+const replacesKey = "runboard/replaces"
+
+func (b *Buttons) press(ctx context.Context, in api.RunActionInput, replaces string) (api.RunResult, error) {
 	project, err := b.server.gate.Workspace.Get(in.Project)
 	if err != nil {
 		return api.RunResult{}, err
@@ -56,8 +59,11 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResu
 	if err != nil {
 		return api.RunResult{}, fmt.Errorf("connect to the exec server: %w", err)
 	}
-	result, err := callForRun(ctx, connected, "run_action",
-		map[string]any{"project": in.Project, "name": in.Name, "card": in.Card, "inputs": in.Inputs, "wait_seconds": 0})
+	result, err := callForRun(ctx, connected, mcp.CallToolParams{
+		Name:      "run_action",
+		Arguments: map[string]any{"project": in.Project, "name": in.Name, "card": in.Card, "inputs": in.Inputs, "wait_seconds": 0},
+		Meta:      &mcp.Meta{AdditionalFields: map[string]any{replacesKey: replaces}},
+	})
 	if err == nil && result.Status == api.StatusPending {
 		go b.waitForAnswer(connected, result)
 	}
@@ -68,7 +74,7 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput) (api.RunResu
 func (b *Buttons) waitForAnswer(connected *client.Client, result api.RunResult) {
 	for err := error(nil); err == nil && result.Status == api.StatusPending; {
 		began := time.Now()
-		result, err = callForRun(b.life, connected, "read_run", map[string]any{"run_id": result.RunID, "wait_seconds": 3600})
+		result, err = callForRun(b.life, connected, mcp.CallToolParams{Name: "read_run", Arguments: map[string]any{"run_id": result.RunID, "wait_seconds": 3600}})
 		if time.Since(began) < time.Minute {
 			return // It was answered, or the gate is closing.
 		}
@@ -83,8 +89,7 @@ func (b *Buttons) restart(ctx context.Context, in api.RunRef) (api.RunResult, er
 	if run.Action == "" {
 		return api.RunResult{}, api.Errorf(api.CodeInvalid, "Only an action's run can be started again.")
 	}
-	b.server.gate.Stop(ctx, run.RunID, rpc.By(ctx))
-	return b.press(ctx, api.RunActionInput{Project: run.Cwd, Name: run.Action, Card: run.Card, Inputs: run.Inputs})
+	return b.press(ctx, api.RunActionInput{Project: run.Cwd, Name: run.Action, Card: run.Card, Inputs: run.Inputs}, run.RunID)
 }
 
 func (b *Buttons) connect(ctx context.Context) (*client.Client, error) {
@@ -117,8 +122,8 @@ func (b *Buttons) connect(ctx context.Context) (*client.Client, error) {
 	return connected, nil
 }
 
-func callForRun(ctx context.Context, connected *client.Client, tool string, arguments map[string]any) (result api.RunResult, err error) {
-	answer, err := connected.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+func callForRun(ctx context.Context, connected *client.Client, params mcp.CallToolParams) (result api.RunResult, err error) {
+	answer, err := connected.CallTool(ctx, mcp.CallToolRequest{Params: params})
 	if err != nil {
 		return result, err
 	}

@@ -50,7 +50,7 @@ func (s *Server) newCall(ctx context.Context, project, card string) (gate.Call, 
 			return gate.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
 		}
 	}
-	call := gate.Call{Project: target.Project.Root, Root: target.Root, Client: s.clientName(ctx), Card: cmp.Or(bound.Card, card)}
+	call := gate.Call{Project: target.Project.Root, Root: target.Root, Client: s.clientName(ctx), Card: cmp.Or(bound.Card, card), ByOwner: bound.inProcess}
 	s.seen(ctx, call.Client, call.Project)
 	return call, nil
 }

@@ -67,6 +67,9 @@ func (s *Server) runAction(ctx context.Context, request mcp.CallToolRequest, arg
 		return nil, err
 	}
 	call.Kind, call.Action, call.Inputs = api.CallAction, args.Name, map[string]string{}
+	if call.ByOwner && request.Params.Meta != nil {
+		call.Replaces, _ = request.Params.Meta.AdditionalFields[replacesKey].(string)
+	}
 	for name, raw := range args.Inputs {
 		var text string
 		switch {

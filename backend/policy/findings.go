@@ -30,6 +30,7 @@ type judge struct {
 	marks     []span
 	used      []api.Rule
 	denial    api.Rule
+	askRule   string
 	uncovered []program
 	offer     []api.Rule
 	direct    *Direct

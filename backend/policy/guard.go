@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,7 +37,9 @@ func (j *judge) guard(f frame, args []word, in dirs) bool {
 func (j *judge) apply(f frame, rule api.Rule) {
 	j.marks = append(j.marks, f.inLine())
 	if rule.Decision != api.DecisionDeny {
-		j.raise(api.OutcomeAsk, f.part()+" matches the ask rule "+cite(rule.Pattern)+".")
+		reason := f.part() + " matches the ask rule " + cite(rule.Pattern) + "."
+		j.raise(api.OutcomeAsk, reason)
+		j.askRule = cmp.Or(j.askRule, reason)
 	} else if j.raise(api.OutcomeDeny, f.part()+" is refused by the deny rule "+cite(rule.Pattern)+".") {
 		j.denial = rule
 	}

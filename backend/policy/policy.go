@@ -34,6 +34,9 @@ type Judgement struct {
 	Used []api.Rule
 	// Direct is set when the line runs and needs no shell.
 	Direct *Direct
+	// AskRule is a sentence that names the first ask rule that the line matches, or is empty.
+	// Such a line asks even where something else, such as an accepted action, would cover it.
+	AskRule string
 }
 
 // Direct is one program with literal words and no redirection.
@@ -62,6 +65,7 @@ func (s *Set) Decide(line string, scope Scope) Judgement {
 	case api.OutcomeDeny:
 		result.Used = []api.Rule{j.denial}
 	case api.OutcomeAsk:
+		result.AskRule = j.askRule
 		if s.wouldRun(line, scope, j.offer) {
 			result.Offer = j.offer
 			result.Private = slices.ContainsFunc(j.offer, func(r api.Rule) bool { return LooksSecret(r.Pattern) })

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,7 +55,9 @@ func (g *Gate) planEntry(ctx context.Context, project *workspace.Project, inForc
 	}
 	filled, err := actions.Fill(action, call.Inputs, card, call.Root)
 	if err != nil {
-		return nil, err
+		// The error may quote the start of a value, and the start of a secret could not be masked later.
+		_, masked := actions.Fill(action, g.maskInputs(call.Inputs), card, call.Root)
+		return nil, cmp.Or(masked, err)
 	}
 	var plan *Plan
 	if action.Kind == api.ActionMCP {
@@ -62,7 +65,7 @@ func (g *Gate) planEntry(ctx context.Context, project *workspace.Project, inForc
 			return nil, err
 		}
 	} else {
-		plan = g.planShellAction(project, inForce, filled, call)
+		plan = g.planShellAction(project, inForce, filled, call, action.Service)
 	}
 
 	key := []string{actions.Definition(action), plan.Key}
@@ -80,13 +83,13 @@ func (g *Gate) planEntry(ctx context.Context, project *workspace.Project, inForc
 		plan.Timeout = time.Duration(action.TimeoutSeconds) * time.Second
 	}
 	if outcome := plan.Verdict.Verdict; outcome == api.OutcomeRun || outcome == api.OutcomeAsk {
-		g.judgeAcceptance(project, entry, filled, plan)
+		g.judgeAcceptance(project, entry, filled, plan, call.ByOwner)
 	}
 	return plan, nil
 }
 
 // judgeAcceptance gives the verdict of an action that no deny rule refuses.
-func (g *Gate) judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan) {
+func (g *Gate) judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan, byOwner bool) {
 	name := "action “" + entry.Action.Name + "”"
 	asks := api.Verdict{
 		Verdict: api.OutcomeAsk, Reason: filled.Ask, Programs: plan.Verdict.Programs,
@@ -100,6 +103,8 @@ func (g *Gate) judgeAcceptance(project *workspace.Project, entry api.ActionEntry
 		plan.Remember = func(by string, _ api.AnswerInput) (string, error) {
 			return "Accepted the " + name + ".", project.AcceptAction(by, entry.Action)
 		}
+	case plan.askRule != "" && !byOwner: // The owner's own press is the answer that the rule asks for.
+		plan.askEveryTime(plan.askRule)
 	case filled.Ask == "":
 		plan.Verdict = allowed(plan.Command, "This is the accepted "+name+".")
 	case g.Masker.String(plan.Command) != plan.Command:
@@ -136,15 +141,19 @@ func unseenTerms(action api.Action) (terms string) {
 	return terms
 }
 
-func (g *Gate) planShellAction(project *workspace.Project, inForce *workspace.Policy, filled actions.Filled, call Call) *Plan {
+func (g *Gate) planShellAction(project *workspace.Project, inForce *workspace.Policy, filled actions.Filled, call Call, service bool) *Plan {
 	scope := g.Scope(project, call.Root)
-	judged := inForce.Set.Decide(filled.Line, scope)
+	judged := g.decide(inForce, filled.Line, scope)
 	return &Plan{
 		Key: filled.Line, Verdict: judged.Verdict, Command: filled.Line, DecidedBy: nameRules(judged.Used),
-		Timeout: g.defaultTimeout(), used: judged.Used,
+		Timeout: g.defaultTimeout(), used: judged.Used, askRule: judged.AskRule,
 		Execute: func(ctx context.Context, run Execution) Exit {
 			if len(filled.Argv) > 0 {
 				return g.runProgram(ctx, run, scope, policy.Direct{Path: policy.LookPath(filled.Argv[0], scope), Argv: filled.Argv})
+			}
+			if service && strings.HasSuffix(strings.TrimSpace(filled.Line), "&") {
+				// The shell stays, so that what it put in the background keeps its log.
+				return g.runInBash(ctx, run, scope, filled.Line+"\nwait $!")
 			}
 			return g.runInBash(ctx, run, scope, filled.Line)
 		},

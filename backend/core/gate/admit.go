@@ -57,7 +57,7 @@ func (g *Gate) admit(ctx context.Context, t *ticket, project *workspace.Project,
 		g.Bus.Changed("", api.TopicRequests)
 	}
 	t.request, t.run, t.cancel, t.shareKey = nil, run, cancel, shareKey(call.Root, plan)
-	g.tickets[t.id] = t
+	g.tickets[t.id], t.line = t, plan.Command
 	if t.shareKey != "" {
 		g.shared[t.shareKey] = t
 	}
@@ -91,13 +91,19 @@ func (g *Gate) newRun(id string, call Call, plan *Plan, approvedBy string) store
 		run.Kind, run.Action, run.Service = api.CallAction, plan.action.Name, plan.action.Service
 		run.Definition = workspace.DefinitionHash(*plan.action)
 	}
-	if len(plan.inputs) > 0 {
-		run.Inputs = map[string]string{}
-		for name, value := range plan.inputs {
-			run.Inputs[name] = g.Masker.String(value)
-		}
-	}
+	run.Inputs = g.maskInputs(plan.inputs)
 	return run
+}
+
+func (g *Gate) maskInputs(inputs map[string]string) map[string]string {
+	if len(inputs) == 0 {
+		return nil
+	}
+	masked := map[string]string{}
+	for name, value := range inputs {
+		masked[name] = g.Masker.String(value)
+	}
+	return masked
 }
 
 func recordStart(tx *store.Tx, t *ticket, project *workspace.Project, plan *Plan, run store.Run) error {

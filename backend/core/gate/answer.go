@@ -74,6 +74,7 @@ func (g *Gate) recordAnswer(ctx context.Context, by string, answer api.AnswerInp
 	case api.AnswerDeny:
 		entry.Note = g.Masker.String(strings.TrimSpace(answer.Note))
 		next.State, next.Status, next.Message = store.RequestDenied, api.StatusDenied, "The owner denied this. Do not retry or work around it."
+		t.ownerNote = entry.Note
 		if entry.Note != "" {
 			next.Message = "The owner denied this, with a note: " + entry.Note
 		}
@@ -151,6 +152,10 @@ func (g *Gate) redeem(ctx context.Context, t *ticket, runNow bool) error {
 			return g.closeIf(t, store.RequestGranted, api.StatusDenied, err.Error(), nil)
 		} else if err != nil {
 			return err
+		}
+
+		if old, _ := g.runInTheWay(t.call, plan); old != t.id {
+			g.makeWay(ctx, t.call, old)
 		}
 
 		g.admission.Lock()

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,6 +59,7 @@ func (g *Gate) planCommand(ctx context.Context, project *workspace.Project, call
 		}
 	} else {
 		plan = g.planLine(project, inForce, call)
+		plan = cmp.Or(g.planDressedCheck(ctx, project, inForce, call, plan), plan)
 	}
 	if asked > 0 && plan.Timeout > 0 {
 		plan.Timeout = asked
@@ -65,14 +67,42 @@ func (g *Gate) planCommand(ctx context.Context, project *workspace.Project, call
 	return plan, nil
 }
 
+// decide judges a line, with reasons that hold no part of a known secret. A reason quotes
+// only the start of a long command, and a secret that is cut in two can no longer be masked.
+func (g *Gate) decide(inForce *workspace.Policy, line string, scope policy.Scope) policy.Judgement {
+	judged := inForce.Set.Decide(line, scope)
+	masked := g.Masker.String(line)
+	if masked == line {
+		return judged
+	}
+	worded := inForce.Set.Decide(masked, scope)
+	judged.Reason = "The rules say " + string(judged.Verdict.Verdict) + " to this line, which holds a secret and so is not quoted."
+	if worded.Verdict.Verdict == judged.Verdict.Verdict {
+		judged.Reason = worded.Reason
+	}
+	if judged.AskRule != "" {
+		judged.AskRule = cmp.Or(worded.AskRule, "It matches an ask rule.")
+	}
+	return judged
+}
+
+// askEveryTime gives a plan the verdict of an ask rule. "Always" is not offered,
+// and counts as once, since nothing that it could save would outweigh the rule.
+func (p *Plan) askEveryTime(reason string) {
+	p.Verdict.Verdict, p.Verdict.Reason, p.Always = api.OutcomeAsk, reason, ""
+	p.Remember = func(string, api.AnswerInput) (string, error) {
+		return "Nothing was saved, since an ask rule asks every time.", nil
+	}
+}
+
 func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, call Call) *Plan {
 	line, scope := call.Command, g.Scope(project, call.Root)
-	judged := inForce.Set.Decide(line, scope)
+	judged := g.decide(inForce, line, scope)
 	plan := &Plan{
 		Key: line, Verdict: judged.Verdict, Command: line, DecidedBy: nameRules(judged.Used),
 		Timeout: g.defaultTimeout(), policy: inForce, used: judged.Used,
 	}
-	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk {
+	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk && judged.AskRule == "" {
 		plan.Verdict = allowed(line, lineIsRemembered)
 		plan.DecidedBy, plan.used, plan.lineID = "a remembered line", nil, id
 	}
@@ -87,6 +117,10 @@ func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, c
 	}
 	if g.Masker.String(line) != line {
 		plan.Verdict.Offer = nil // No rule and no remembered line may hold a known secret.
+		return plan
+	}
+	if judged.AskRule != "" {
+		plan.askEveryTime(judged.AskRule)
 		return plan
 	}
 	plan.Always = remembersLine

@@ -42,6 +42,10 @@ type Call struct {
 	Client string `json:"client"`
 	Card   string `json:"card,omitzero"`
 	Reason string `json:"reason,omitzero"`
+	// ByOwner is set for the owner's own press of a button.
+	ByOwner bool `json:"by_owner,omitzero"`
+	// Replaces names a run that is stopped once this call may start.
+	Replaces string `json:"replaces,omitzero"`
 
 	Command        string            `json:"command,omitzero"`
 	TimeoutSeconds float64           `json:"timeout_seconds,omitzero"`
@@ -85,6 +89,9 @@ type Plan struct {
 	inputs  map[string]string
 	perCard bool
 	tree    string
+	askRule string
+	note    string
+	dressed bool
 }
 
 // Execution is what a plan runs with.
@@ -94,6 +101,9 @@ type Execution struct {
 	Approved bool
 	// Stdout and Stderr go to the run's log, with known secrets masked.
 	Stdout, Stderr io.Writer
+
+	// stdin, if set, is what the process reads.
+	stdin io.Reader
 }
 
 // Exit is how an execution ended.
@@ -110,6 +120,8 @@ type Exit struct {
 type Result struct {
 	api.RunResult
 	Payload any
+	// OwnerNote is what the owner wrote when they denied the call.
+	OwnerNote string
 }
 
 // Hooks let other features take part. Set them before Start; each may be nil.
@@ -158,7 +170,7 @@ type Gate struct {
 	shared    map[string]*ticket // by share key: open runs of actions
 	queue     []*ticket
 	busySlots int
-	lingering map[string]*proc.Process
+	lingering map[string]*leftovers
 	payloads  payloads
 	closed    bool
 
@@ -169,7 +181,7 @@ type Gate struct {
 // New makes a gate. Set its hooks and planners, then Start it.
 func New(parts Parts) *Gate {
 	g := &Gate{
-		Parts: parts, closing: make(chan struct{}), lingering: map[string]*proc.Process{},
+		Parts: parts, closing: make(chan struct{}), lingering: map[string]*leftovers{},
 		tickets: map[string]*ticket{}, requests: map[string]*ticket{}, shared: map[string]*ticket{},
 	}
 	g.planners = map[api.CallKind]Planner{api.CallCommand: g.planCommand, api.CallAction: g.planAction}

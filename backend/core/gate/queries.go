@@ -16,6 +16,7 @@ func (g *Gate) Run(runID string) (api.Run, error) {
 		return run, nil
 	}
 	if run, found, err := g.DB.Run(runID); found || err != nil {
+		run.Background = g.hasLeftovers(runID)
 		return run.Run, err
 	}
 	if request, found, err := g.DB.Request(runID); found || err != nil {
@@ -56,6 +57,7 @@ func (g *Gate) Runs(page api.RunsInput) ([]api.Run, error) {
 	runs := make([]api.Run, len(stored))
 	for i, run := range stored {
 		runs[i] = run.Run
+		runs[i].Background = g.hasLeftovers(run.RunID)
 		if run.Status.Open() {
 			if now, err := g.Run(run.RunID); err == nil {
 				runs[i] = now

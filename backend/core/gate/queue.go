@@ -39,7 +39,7 @@ func (g *Gate) LimitsChanged() {
 }
 
 // leaveQueue waits for a slot and records the start. Time has passed, so the
-// call is judged, and the tree is fingerprinted, again.
+// call is judged, the guards are asked, and the tree is fingerprinted, again.
 func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run *store.Run, approved bool) error {
 	select {
 	case <-t.slot:
@@ -49,7 +49,10 @@ func (g *Gate) leaveQueue(ctx context.Context, t *ticket, project *workspace.Pro
 		return context.Cause(ctx)
 	}
 	if reason := g.withdrawn(ctx, call, plan, approved); reason != "" {
-		return api.Errorf(api.CodeRefused, "%s", reason)
+		return api.Errorf(api.CodeRefused, "%s", g.Masker.String(reason))
+	}
+	if err := g.askGuards(ctx, project, call, plan); err != nil {
+		return err
 	}
 	tree := g.fingerprint(ctx, project, call.Root, plan)
 	now := time.Now().UTC()

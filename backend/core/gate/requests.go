@@ -42,6 +42,10 @@ func (g *Gate) park(call Call, plan *Plan) (*ticket, error) {
 // withoutSecrets keeps known secrets out of the database. Such a request no
 // longer matches its key after a restart, so it can be denied but never run.
 func (g *Gate) withoutSecrets(request store.Request) store.Request {
+	// A secret can lie across two segments, where it would not be found.
+	if command := g.Masker.String(request.Shown.Command); command != request.Shown.Command {
+		request.Shown.Verdict.Segments = []api.Segment{{Text: command, Marked: true}}
+	}
 	text, _ := api.Marshal(request.Shown)
 	masked := g.Masker.String(string(text))
 	if masked != string(text) {
@@ -117,7 +121,7 @@ func (g *Gate) saveRequest(t *ticket, next store.Request, entry *api.HistoryEntr
 	t.request = &next
 	run := t.view()
 	if next.State == store.RequestClosed {
-		t.result = &Result{RunResult: api.RunResult{Status: next.Status, RunID: t.id, RequestID: next.Shown.ID, Cwd: run.Cwd, Error: next.Message}}
+		t.result = &Result{RunResult: api.RunResult{Status: next.Status, RunID: t.id, RequestID: next.Shown.ID, Cwd: run.Cwd, Error: next.Message}, OwnerNote: t.ownerNote}
 		delete(g.tickets, t.id)
 		delete(g.requests, next.Key)
 	}

@@ -15,8 +15,6 @@ import (
 	"runboard/backend/store"
 )
 
-var errTimedOut = errors.New("timed out")
-
 // carryOut takes a recorded run to its recorded end.
 func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Project, call Call, plan *Plan, run store.Run, approved bool) {
 	if run.Status == api.StatusQueued {
@@ -25,7 +23,7 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 			if api.IsCode(err, api.CodeRefused) {
 				run.Status = api.StatusDenied
 			}
-			g.finish(t, run, nil, nil)
+			g.finish(t, run, nil, nil, "")
 			return
 		}
 	}
@@ -47,10 +45,13 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	limited := ctx
 	if plan.Timeout > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeoutCause(ctx, plan.Timeout, errTimedOut)
+		limited, cancel = withTimeLimit(ctx, plan.Timeout)
 		defer cancel()
 	}
 	exit := g.execute(limited, plan, log, Execution{RunID: t.id, Approved: approved})
+	if run.Service && exit.process != nil {
+		g.whileLingering(limited, exit.process)
+	}
 	run.DurationMS = time.Since(*run.StartedAt).Milliseconds()
 	cause := context.Cause(limited)
 	ended(ctx)
@@ -67,9 +68,9 @@ func (g *Gate) carryOut(ctx context.Context, t *ticket, project *workspace.Proje
 	if exit.process != nil && run.Status != api.StatusFinished {
 		exit.process.Stop()
 	} else if exit.process != nil {
-		g.watchLingering(t.id, exit.process, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
+		g.watchLingering(run, exit.process, run.StartedAt.Add(cmp.Or(plan.Timeout, g.defaultTimeout())))
 	}
-	g.finish(t, run, log, exit.Payload)
+	g.finish(t, run, log, exit.Payload, plan.note)
 }
 
 func (g *Gate) execute(ctx context.Context, plan *Plan, log *runlog.Writer, run Execution) (exit Exit) {
@@ -102,7 +103,7 @@ func (g *Gate) serviceAnswered(t *ticket) {
 
 // finish records the end and answers the waiters. If the database refuses,
 // they are answered all the same, and the record is tried again until it holds.
-func (g *Gate) finish(t *ticket, run store.Run, log *runlog.Writer, payload any) {
+func (g *Gate) finish(t *ticket, run store.Run, log *runlog.Writer, payload any, note string) {
 	g.mu.Lock()
 	if g.shared[t.shareKey] == t {
 		delete(g.shared, t.shareKey)
@@ -122,7 +123,7 @@ func (g *Gate) finish(t *ticket, run store.Run, log *runlog.Writer, payload any)
 		run.OutputBytes, run.Live = log.Size(), log.Live()
 	}
 	result := newResult(run.Run, excerpt)
-	result.Payload = payload
+	result.Payload, result.Note = payload, note
 
 	g.mu.Lock()
 	if payload != nil && (t.waiters == 0 || t.detached) {

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -73,7 +74,7 @@ func withAssignments(env, assignments []string) []string {
 
 // spawn runs a process to its end. input, if any, is written to a pipe that then stays open.
 func (g *Gate) spawn(ctx context.Context, run Execution, spec proc.Spec, input []byte) Exit {
-	spec.Label, spec.Stdout, spec.Stderr, spec.Stdin = "run "+run.RunID, run.Stdout, run.Stderr, input != nil
+	spec.Label, spec.Stdout, spec.Stderr, spec.Stdin = "run "+run.RunID, run.Stdout, run.Stderr, input != nil || run.stdin != nil
 	spec.Env = append(slices.Clip(spec.Env), "PWD="+spec.Dir)
 	process, err := g.Supervisor.Start(spec)
 	if err != nil {
@@ -83,6 +84,13 @@ func (g *Gate) spawn(ctx context.Context, run Execution, spec proc.Spec, input [
 	if input != nil {
 		defer process.Stdin.Close()
 		go func() { _, _ = process.Stdin.Write(input) }() // A worker that died first says why on stderr.
+	}
+	if run.stdin != nil {
+		go func() {
+			defer process.Stdin.Close()
+			_, _ = io.Copy(process.Stdin, run.stdin) // A program may stop reading whenever it likes.
+			_, _ = io.Copy(io.Discard, run.stdin)
+		}()
 	}
 	store.PrepareStack()
 	select {

@@ -27,14 +27,15 @@ func (g *Gate) Stop(ctx context.Context, runID, by string) Result {
 	}
 	g.admission.Unlock()
 	if err != nil {
-		return refusal("", err)
+		return g.refusal("", err)
 	}
 	result := g.Await(ctx, runID, time.Minute)
 	g.mu.Lock()
 	left := g.lingering[runID]
 	g.mu.Unlock()
 	if left != nil {
-		left.Stop()
+		left.process.Stop()
+		<-left.forgotten
 	}
 	return result
 }
@@ -48,34 +49,58 @@ func (g *Gate) cancelRun(t *ticket, cause error) {
 	}
 }
 
+// leftovers are the processes that a finished run may have left in the background.
+type leftovers struct {
+	process *proc.Process
+	// seen is set once some are known to live.
+	seen bool
+	// forgotten closes when none is left.
+	forgotten chan struct{}
+}
+
 // watchLingering lets what a finished run left in the background live out the run's time, and no longer.
-func (g *Gate) watchLingering(runID string, left *proc.Process, deadline time.Time) {
+func (g *Gate) watchLingering(run store.Run, process *proc.Process, deadline time.Time) {
+	left := &leftovers{process: process, forgotten: make(chan struct{})}
 	g.mu.Lock()
-	g.lingering[runID] = left
+	g.lingering[run.RunID] = left
 	g.mu.Unlock()
 	g.working.Go(func() {
-		if left.Lingering() { // Looked at here, so that the caller's answer does not wait for it.
-			g.whileLingering(left, deadline)
-			left.Stop()
+		defer close(left.forgotten)
+		if process.Lingering() { // Looked at here, so that the caller's answer does not wait for it.
+			g.mu.Lock()
+			left.seen = true
+			g.mu.Unlock()
+			g.Bus.Changed(run.Project, api.TopicRuns)
+			defer g.Bus.Changed(run.Project, api.TopicRuns)
+			ctx, cancel := context.WithDeadline(context.Background(), deadline)
+			defer cancel()
+			g.whileLingering(ctx, process)
+			process.Stop()
 		}
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		delete(g.lingering, runID)
+		delete(g.lingering, run.RunID)
 	})
 }
 
 // whileLingering looks ever more rarely, since each look reads the process table.
-func (g *Gate) whileLingering(left *proc.Process, deadline time.Time) {
-	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
+func (g *Gate) whileLingering(ctx context.Context, left *proc.Process) {
+	for pause := time.Second; left.Lingering(); pause = min(2*pause, 15*time.Second) {
 		select {
-		case <-time.After(min(pause, time.Until(deadline))):
-			if !time.Now().Before(deadline) || !left.Lingering() {
-				return
-			}
+		case <-time.After(pause):
 		case <-left.Gone():
+			return
+		case <-ctx.Done():
 			return
 		case <-g.closing:
 			return
 		}
 	}
+}
+
+func (g *Gate) hasLeftovers(runID string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	left := g.lingering[runID]
+	return left != nil && left.seen
 }

@@ -30,20 +30,31 @@ var errStalePlan = errors.New("The project's rules keep changing. Try again.")
 func (g *Gate) Submit(ctx context.Context, call Call, wait time.Duration) Result {
 	deadline := time.Now().Add(wait)
 	call.Reason = clip(g.Masker.String(call.Reason))
+	if err := g.restoreInputs(&call); err != nil {
+		return g.refusal(call.Root, err)
+	}
 	var t *ticket
 	err := retryStale(func() error {
 		project, plan, err := g.judge(ctx, call)
-		if err == nil {
-			err = g.screen(ctx, project, call, plan)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			g.outwaitStopping(ctx, shareKey(call.Root, plan))
-			t, err = g.enter(ctx, project, call, plan)
+		if err := g.screen(ctx, project, call, plan); err != nil {
+			return err
 		}
+		old, err := g.runInTheWay(call, plan)
+		if err != nil {
+			return err
+		}
+		if plan.Verdict.Verdict == api.OutcomeRun {
+			g.makeWay(ctx, call, old)
+		}
+		g.outwaitStopping(ctx, shareKey(call.Root, plan))
+		t, err = g.enter(ctx, project, call, plan, old)
 		return err
 	})
 	if err != nil {
-		return refusal(call.Root, err)
+		return g.refusal(call.Root, err)
 	}
 	return g.await(ctx, t, deadline, true)
 }
@@ -66,8 +77,8 @@ func RefusalStatus(err error) api.RunStatus {
 }
 
 // refusal answers for a call that has no run.
-func refusal(cwd string, err error) Result {
-	return Result{RunResult: api.RunResult{Status: RefusalStatus(err), Cwd: cwd, Error: err.Error()}}
+func (g *Gate) refusal(cwd string, err error) Result {
+	return Result{RunResult: api.RunResult{Status: RefusalStatus(err), Cwd: cwd, Error: g.Masker.String(err.Error())}}
 }
 
 // judge plans a call and completes its key.
@@ -85,7 +96,7 @@ func (g *Gate) judge(ctx context.Context, call Call) (*workspace.Project, *Plan,
 		return nil, nil, err
 	}
 	kind := call.Kind
-	if plan.action != nil {
+	if plan.action != nil && !plan.dressed {
 		kind = api.CallAction
 	}
 	plan.Key = trust.Hash(string(kind), call.Root, plan.Key)
@@ -102,16 +113,26 @@ func (g *Gate) screen(ctx context.Context, project *workspace.Project, call Call
 	default:
 		return api.Errorf(api.CodeInvalid, "%s", plan.Verdict.Reason)
 	}
-	if g.Hooks.Guard != nil {
-		if err := g.Hooks.Guard(ctx, project, call, plan); ctx.Err() != nil {
-			return ctx.Err() // The caller left, which is no guard's refusal.
-		} else if err != nil {
-			g.recordRefusal(project, call, plan, "a guard", err.Error())
-			return api.Errorf(api.CodeRefused, "%s", g.Masker.String(err.Error()))
-		}
+	if err := g.askGuards(ctx, project, call, plan); err != nil {
+		return err
 	}
 	plan.tree = g.fingerprint(ctx, project, call.Root, plan)
 	return ctx.Err()
+}
+
+func (g *Gate) askGuards(ctx context.Context, project *workspace.Project, call Call, plan *Plan) error {
+	if g.Hooks.Guard == nil {
+		return nil
+	}
+	err := g.Hooks.Guard(ctx, project, call, plan)
+	if ctx.Err() != nil {
+		return context.Cause(ctx) // The caller left, which is no guard's refusal.
+	}
+	if err != nil {
+		g.recordRefusal(project, call, plan, "a guard", err.Error())
+		return api.Errorf(api.CodeRefused, "%s", g.Masker.String(err.Error()))
+	}
+	return nil
 }
 
 // fingerprint is empty for a run that proves nothing.
@@ -145,7 +166,7 @@ func (g *Gate) recordRefusal(project *workspace.Project, call Call, plan *Plan, 
 }
 
 // enter finds or makes the call's ticket, with the caller counted among its waiters.
-func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call, plan *Plan) (*ticket, error) {
+func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call, plan *Plan, replaced string) (*ticket, error) {
 	g.admission.Lock()
 	defer g.admission.Unlock()
 	if g.closed {
@@ -154,7 +175,7 @@ func (g *Gate) enter(ctx context.Context, project *workspace.Project, call Call,
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if t := g.join(call, plan); t != nil {
+	if t := g.join(call, plan, replaced); t != nil {
 		return t, nil
 	}
 	g.mu.Lock()
@@ -218,9 +239,12 @@ func (g *Gate) outwaitStopping(ctx context.Context, key string) {
 }
 
 // join adds the caller to an open run of the same action. It needs the admission lock.
-func (g *Gate) join(call Call, plan *Plan) *ticket {
+func (g *Gate) join(call Call, plan *Plan, replaced string) *ticket {
 	g.mu.Lock()
 	t := g.shared[shareKey(call.Root, plan)]
+	if t != nil && t.id == replaced {
+		t = nil
+	}
 	if t != nil {
 		g.addWaiter(t, 1)
 	}

@@ -33,6 +33,9 @@ type ticket struct {
 	cards          []string
 	longestTimeout time.Duration
 
+	// line is the command that runs, unmasked, and ownerNote came with a denial.
+	line, ownerNote string
+
 	waiters int
 	// stopping is set once the run was told to end.
 	stopping bool

@@ -30,7 +30,7 @@ func (g *Gate) Await(ctx context.Context, runID string, wait time.Duration) Resu
 	}
 	run, err := g.Run(runID)
 	if err != nil {
-		return refusal("", err)
+		return g.refusal("", err)
 	}
 	return g.resultOf(run, "")
 }
@@ -69,7 +69,7 @@ func (g *Gate) await(ctx context.Context, t *ticket, deadline time.Time, started
 	case result != nil:
 		return *result
 	case err != nil:
-		refused := refusal(run.Cwd, err)
+		refused := g.refusal(run.Cwd, err)
 		refused.RunID = t.id
 		return refused
 	}
@@ -159,7 +159,7 @@ func (g *Gate) Lines(ctx context.Context, runID string, wait time.Duration, from
 	}
 	text, next, err := g.Logs.Lines(runID, max(fromLine, 1), grep)
 	if err != nil {
-		return refusal(result.Cwd, err)
+		return g.refusal(result.Cwd, err)
 	}
 	result.Stdout, result.Stderr, result.NextLine, result.Truncated, result.Payload = text, "", next, next > 0, nil
 	if next > 0 {

@@ -83,8 +83,8 @@ func (c *conversation) RequestPermission(ctx context.Context, request acp.Reques
 		c.denied.Store(true)
 		c.transcript.add(api.Message{Kind: api.MessageNote, Text: "Not allowed: " + title + ". " + result.Error})
 		// The protocol's answer has no room for the owner's note, so that follows as a message.
-		if _, note, found := strings.Cut(result.Error, "with a note: "); found {
-			_, _ = c.enqueue(fmt.Sprintf("I denied “%s”: %s", title, note))
+		if result.OwnerNote != "" {
+			_, _ = c.enqueue(fmt.Sprintf("I denied “%s”: %s", title, result.OwnerNote))
 		}
 		return choose(reject)
 	case asked.remembered.Load():

@@ -58,7 +58,7 @@ func checkSetup(project *workspace.Project, setup string) error {
 
 // runSetup starts an action in a worktree, records the run as its set-up, and does not wait for it.
 func (h *Handoff) runSetup(ctx context.Context, by string, project *workspace.Project, tree api.Worktree, setup string) (api.Worktree, error) {
-	result := h.Gate.Submit(ctx, gate.Call{Kind: api.CallAction, Project: project.Root, Root: tree.Dir, Client: by, Card: tree.Card, Action: setup}, 0)
+	result := h.Gate.Submit(ctx, gate.Call{Kind: api.CallAction, Project: project.Root, Root: tree.Dir, Client: by, ByOwner: true, Card: tree.Card, Action: setup}, 0)
 	if result.RunID == "" {
 		return tree, api.Errorf(api.CodeRefused, "The worktree was made, but %q did not run in it. %s", setup, result.Error)
 	}

@@ -3,9 +3,6 @@ import type { Op } from "./call";
 import { subscribe } from "./events";
 import type { Topic } from "./types.gen";
 
-/** A topic, or "runs" for whenever any run changes its status. */
-type Trigger = Topic | "runs";
-
 export const queryClient = new QueryClient({
   defaultOptions: {
     // Events say when data is out of date, and the backend is local: no polling, no retries, no offline mode.
@@ -14,7 +11,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-const triggers: Partial<Record<Op, Trigger[]>> = {
+const triggers: Partial<Record<Op, Topic[]>> = {
   "app.status": ["status", "runs", "requests", "projects", "servers"],
   "app.settings": ["status"],
   "projects.list": ["projects", "trust", "rules", "actions"],
@@ -38,7 +35,7 @@ const triggers: Partial<Record<Op, Trigger[]>> = {
 };
 
 /** Says which topics put an operation's answers out of date. Call it at the top level of a module. */
-export function declareTopics(topics: Partial<Record<Op, Trigger | Trigger[]>>) {
+export function declareTopics(topics: Partial<Record<Op, Topic | Topic[]>>) {
   for (const [op, list] of Object.entries(topics)) triggers[op as Op] = [list].flat();
 }
 
