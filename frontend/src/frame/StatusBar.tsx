@@ -1,6 +1,6 @@
 import { CircleAlert, CircleStop, LoaderCircle, Radio, RotateCw, Unplug } from "lucide-react";
 import { connection, openURL, type Run, useOp, useOpMutation } from "@/api";
-import { openLog, useLive } from "@/features/runs";
+import { openLog, useLive, useRestart } from "@/features/runs";
 import { baseName } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { navigate } from "@/lib/route";
@@ -10,7 +10,7 @@ import { CopyButton, IconButton, SlotPlace, StateLabel } from "@/ui";
 function Service({ run }: { run: Run }) {
   const { address } = useLive(run);
   const stop = useOpMutation("runs.stop");
-  const restart = useOpMutation("runs.restart");
+  const restart = useRestart();
   const { run_id } = run;
   const name = run.project === useProject() ? run.action : `${baseName(run.project)}/${run.action}`;
   return (

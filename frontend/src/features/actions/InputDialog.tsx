@@ -1,9 +1,10 @@
+import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, Play } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
 import type { Input as ActionInput } from "@/api";
 import PathPicker from "@/features/projects/PathPicker";
-import { Button, Dialog, Field, IconButton, Input, Select, VisibleText } from "@/ui";
-import { type InputRequest, inputRequest } from "./press";
+import { Button, Callout, Dialog, Field, IconButton, Input, Select, VisibleText } from "@/ui";
+import type { InputRequest } from "./press";
 
 const firstValue = ({ default: preset, kind, options }: ActionInput) =>
   preset ?? (kind === "color" ? "#000000" : (options?.[0] ?? ""));
@@ -54,16 +55,13 @@ function Control({ input, value, onChange, onBrowse }: ControlProps) {
   }
 }
 
-export default function InputDialog({ project, action, answer }: InputRequest) {
+export default function InputDialog({ project, action, submit, cancel }: InputRequest) {
   const [values, setValues] = useState(() =>
     Object.fromEntries(action.inputs.map((input) => [input.name, firstValue(input)])),
   );
   const [browsing, setBrowsing] = useState<ActionInput>();
   const set = (name: string, value: string) => setValues({ ...values, [name]: value });
-  const close = (inputs?: Record<string, string>) => {
-    inputRequest.set(undefined);
-    answer(inputs);
-  };
+  const run = useMutation({ mutationFn: submit, meta: { quiet: true } });
   const relative = (path: string) =>
     path.startsWith(project) ? path.slice(project.length).replace(/^[\\/]|[\\/]$/g, "") || "." : path;
   return (
@@ -72,12 +70,12 @@ export default function InputDialog({ project, action, answer }: InputRequest) {
         size="sm"
         title={`Run ${action.name}`}
         description={action.description}
-        onClose={() => close()}
-        onSubmit={() => close(values)}
+        onClose={cancel}
+        onSubmit={() => run.isPending || run.mutate(values)}
         footer={
           <>
-            <Button onClick={() => close()}>Cancel</Button>
-            <Button type="submit" variant="primary" icon={Play}>
+            <Button onClick={cancel}>Cancel</Button>
+            <Button type="submit" variant="primary" icon={Play} busy={run.isPending}>
               Run
             </Button>
           </>
@@ -98,6 +96,7 @@ export default function InputDialog({ project, action, answer }: InputRequest) {
             />
           </Field>
         ))}
+        {run.error && <Callout tone="danger">{run.error.message}</Callout>}
       </Dialog>
       {browsing && (
         <PathPicker

@@ -17,25 +17,52 @@ interface PressOptions {
 export interface InputRequest {
   project: string;
   action: Action;
-  answer: (inputs?: Record<string, string>) => void;
+  /** Starts the run and closes the dialog, or rejects with the reason, which the dialog shows. */
+  submit: (inputs: Record<string, string>) => Promise<void>;
+  cancel: () => void;
 }
 
 export const inputRequest = createStore<InputRequest | undefined>(undefined);
 
-function askForInputs(project: string, action: Action) {
-  inputRequest.get()?.answer();
-  return new Promise<Record<string, string> | undefined>((answer) => inputRequest.set({ project, action, answer }));
+type Start = (inputs: Record<string, string>) => Promise<RunResult>;
+
+const refusalOf = (result: RunResult) =>
+  result.status === "denied" || result.status === "invalid" ? (result.error ?? "It was refused.") : undefined;
+
+/** Keeps the dialog open, with all that was typed, until the inputs are taken or the owner cancels. */
+function startWithInputs(project: string, action: Action, start: Start) {
+  inputRequest.get()?.cancel();
+  return new Promise<RunResult | undefined>((resolve) => {
+    const close = (result?: RunResult) => {
+      if (inputRequest.get() === request) inputRequest.set(undefined);
+      resolve(result);
+    };
+    const submit = async (inputs: Record<string, string>) => {
+      const result = await start(inputs);
+      const refusal = refusalOf(result);
+      if (refusal) throw new Error(refusal);
+      close(result);
+    };
+    const request: InputRequest = { project, action, submit, cancel: () => close() };
+    inputRequest.set(request);
+  });
 }
 
 async function press(home: string, name: string, { card, project = home, showLog }: PressOptions) {
   const { actions } = await call("actions.list", { project: home });
   const action = actions.find((entry) => entry.action.name === name)?.action;
-  const inputs = action?.inputs.length && !action.unsupported ? await askForInputs(home, action) : {};
-  if (!inputs) return undefined;
-  const pressedAt = performance.now();
-  const result = await call("actions.run", { project, name, card, inputs });
-  if (result.status === "denied" || result.status === "invalid") {
-    toast(result.error ?? `${name} was refused.`, { error: true });
+  let pressedAt = 0;
+  const start: Start = (inputs) => {
+    pressedAt = performance.now();
+    return call("actions.run", { project, name, card, inputs });
+  };
+  const result = await (action?.inputs.length && !action.unsupported
+    ? startWithInputs(home, action, start)
+    : start({}));
+  if (!result) return undefined;
+  const refusal = refusalOf(result);
+  if (refusal) {
+    toast(refusal, { error: true });
     return result;
   }
   if (result.request_id && result.status === "pending") showRequest(result.request_id, pressedAt);

@@ -18,6 +18,7 @@ import {
 import { isOpen, useLive } from "./live";
 import { LogPane } from "./log/LogPane";
 import { hasFailed, openLog, RunCommand, RunDuration, RunState } from "./RunRow";
+import { useRestart } from "./restart";
 
 const LiveChart = lazy(() => import("./LiveChart"));
 
@@ -70,7 +71,7 @@ function Controls({ run }: { run: Run }) {
   const { run_id } = run;
   const request = useOp("requests.pending", {}).data?.find((parked) => parked.run_id === run_id);
   const stop = useOpMutation("runs.stop");
-  const restart = useOpMutation("runs.restart", { onSuccess: (result) => result.run_id && openLog(result.run_id) });
+  const restart = useRestart(openLog);
   if (request) {
     return (
       <Button size="sm" variant="needs" icon={Hand} onClick={() => showRequest(request.id)}>
@@ -85,7 +86,7 @@ function Controls({ run }: { run: Run }) {
           {isOpen(run) ? "Restart" : "Run again"}
         </Button>
       )}
-      {isOpen(run) && (
+      {(isOpen(run) || run.background) && (
         <Button
           size="sm"
           variant="danger"

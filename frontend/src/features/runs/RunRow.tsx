@@ -3,10 +3,12 @@ import {
   Ban,
   CircleCheck,
   CircleDashed,
+  CircleDot,
   CircleStop,
   CircleX,
   Hand,
   LoaderCircle,
+  type LucideIcon,
   TimerOff,
   Unplug,
 } from "lucide-react";
@@ -14,14 +16,14 @@ import { type Run, useOp } from "@/api";
 import { formatDuration } from "@/lib/format";
 import { navigate } from "@/lib/route";
 import { useNow } from "@/lib/time";
-import { Ago, StateLabel, VisibleText } from "@/ui";
+import { Ago, Badge, StateLabel, type Tone, VisibleText } from "@/ui";
 import { useLive } from "./live";
 
 /** Shows a run's log: in the drawer, or beside the table on the Runs screen. */
 export const openLog = (runId: string) => navigate({ run: runId });
 
 const states = {
-  finished: { word: "Passed", icon: CircleCheck, tone: "ok" },
+  passed: { word: "Passed", icon: CircleCheck, tone: "ok" },
   failed: { word: "Failed", icon: CircleX, tone: "danger" },
   running: { word: "Running", icon: LoaderCircle, tone: "accent" },
   queued: { word: "Queued", icon: CircleDashed, tone: "neutral" },
@@ -35,8 +37,18 @@ const states = {
 
 export const hasFailed = (run: Run) => run.status === "finished" && run.exit_code !== 0;
 
+/** "Passed" and "Failed" are words for checks. Any other run says only how it ended. */
+export function stateOf(run: Run): { word: string; icon: LucideIcon; tone: Tone } {
+  if (run.status !== "finished") return states[run.status];
+  const failed = hasFailed(run);
+  if (run.action && !run.service) return failed ? states.failed : states.passed;
+  const words: Partial<Record<Run["kind"], string>> = { tool: failed ? "Error" : "Answered", permission: "Allowed" };
+  const word = words[run.kind] ?? `Exit ${run.exit_code}`;
+  return failed ? { ...states.failed, word } : { word, icon: CircleDot, tone: "neutral" };
+}
+
 export function RunState({ run, className }: { run: Run; className?: string }) {
-  const { word, ...look } = states[hasFailed(run) ? "failed" : run.status];
+  const { word, ...look } = stateOf(run);
   return (
     <StateLabel {...look} className={className}>
       {word}
@@ -58,6 +70,11 @@ export function RunDuration({ run }: { run: Run }) {
 export function RunCommand({ run }: { run: Run }) {
   return (
     <>
+      {run.background && (
+        <Badge tone="accent" className="mr-2">
+          Left running
+        </Badge>
+      )}
       {run.action && <span className="mr-2 font-medium">{run.action}</span>}
       <code className={clsx("text-sm", run.action && "text-muted")}>
         <VisibleText text={run.command.slice(0, 300)} />

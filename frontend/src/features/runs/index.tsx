@@ -6,6 +6,7 @@ import type { LogViewProps } from "./RunLog";
 
 export { useLive } from "./live";
 export { LiveLine, openLog, RunRow } from "./RunRow";
+export { useRestart } from "./restart";
 
 const RunLog = lazy(() => import("./RunLog"));
 
