@@ -607,7 +607,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -1018,6 +1018,8 @@ export interface Run {
   duration_ms: number;
   output_bytes: number;
   live: Live;
+  /** Background is set while processes that a finished run left behind still live. StopRun ends them. */
+  background?: boolean;
 }
 
 /** Live is what the app has read out of a run's output so far. */
@@ -1683,7 +1685,7 @@ export interface Operations {
   "runs.search": { input: LogSearchInput; output: LogMatches };
   /** StopRun returns once the run has ended. */
   "runs.stop": { input: RunRef; output: Run };
-  /** RestartRun stops an action's run if it is open, and presses its button again. */
+  /** RestartRun presses the button of an action's run again. If that run is open, it is stopped once the new one may start. */
   "runs.restart": { input: RunRef; output: RunResult };
   /** ListSecrets gives the secrets for all projects, and those of Project if it is set. It does not touch the keychain. */
   "secrets.list": { input: ProjectRef; output: Secret[] };
