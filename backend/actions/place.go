@@ -104,7 +104,7 @@ func (p *placer) call(call *syntax.CallExpr) {
 		if assign.Name != nil && assign.Value != nil && assign.Index == nil {
 			value := p.word(assign.Value)
 			p.err = cmp.Or(p.err, checkVariable(assign.Name.Value, value))
-			if p.functions[words[0].outline()] || evaluators[program] {
+			if p.functions[words[0].outline()] || evaluates(program) {
 				p.err = cmp.Or(p.err, refuse([]word{value}, "would reach %s, which could evaluate it.", program))
 			}
 		}
@@ -202,7 +202,7 @@ func evaluatesInput(statement *syntax.Stmt) (found bool) {
 				name := programName(word{}.withText(argument.Lit()))
 				_, interprets := interpreters[name]
 				hasScript := slices.ContainsFunc(call.Args[i+1:], func(w *syntax.Word) bool { return !strings.HasPrefix(w.Lit(), "-") })
-				reads := name == "xargs" || evaluators[name] && (i == 0 || name != ".")
+				reads := name == "xargs" || evaluates(name) && (i == 0 || name != ".")
 				found = found || reads || interprets && !hasScript
 			}
 		}

@@ -3,6 +3,8 @@ package actions
 import (
 	"regexp"
 	"strings"
+
+	"runboard/backend/internal/launchers"
 )
 
 // What is known of programs that run or evaluate their arguments.
@@ -16,35 +18,15 @@ func setOf(list string) map[string]bool {
 }
 
 // evaluators may read any argument as code or as a variable's name: builtins,
-// and programs that join their arguments into a line for a shell.
-var evaluators = setOf(`eval source . trap alias unalias let declare typeset local export readonly unset read mapfile
-	readarray set shopt getopts wait hash enable bind complete compgen fc jobs history
-	watch su runuser sg parallel script flock tmux screen concurrently hyperfine cmd wsl`)
+// and programs that type their arguments into a shell.
+var evaluators = setOf(`source . alias unalias let declare typeset local export readonly unset read mapfile
+	readarray set shopt getopts wait hash enable bind complete compgen fc jobs history tmux screen cmd wsl`)
 
-// launcher is a program whose first operand, after some of its own, is another program.
-type launcher struct {
-	// flags are the options known to take no value. Any other may take one.
-	flags    map[string]bool
-	operands int
+// evaluates reports whether any argument of the program could be read as code.
+func evaluates(name string) bool {
+	launcher, _ := launchers.Lookup(name)
+	return evaluators[name] || launcher.Joins || launcher.Lines || launcher.Evaluates
 }
-
-var launchers = map[string]launcher{
-	"env": {flags: setOf("-i - --ignore-environment")}, "cross-env": {}, "dotenv": {},
-	"sudo": {flags: setOf("-E -H -n -A -b")}, "doas": {flags: setOf("-n")}, "pkexec": {},
-	"command": {flags: setOf("-p")}, "builtin": {}, "exec": {}, "busybox": {},
-	"time": {flags: setOf("-p -v")}, "nice": {}, "ionice": {}, "nohup": {}, "setsid": {}, "stdbuf": {}, "unbuffer": {},
-	"caffeinate": {flags: setOf("-i")}, "strace": {flags: setOf("-f")}, "valgrind": {}, "xvfb-run": {flags: setOf("-a")},
-	"timeout": {flags: setOf("--foreground --preserve-status"), operands: 1},
-	"taskset": {flags: setOf("-c"), operands: 1}, "chrt": {flags: setOf("-f -r -b -i -o"), operands: 1}, "chroot": {operands: 1},
-	"xargs": {flags: setOf("-0 -r -t --null")},
-	"npx":   {flags: setOf("-y --yes --no --no-install")}, "bunx": {flags: setOf("--bun")}, "pnpx": {}, "uvx": {},
-	"npm exec": {flags: setOf("-y --yes --no")}, "npm x": {}, "pnpm exec": {}, "pnpm dlx": {}, "yarn exec": {}, "yarn dlx": {}, "bun x": {},
-	"uv run":     {flags: setOf("-q --frozen --locked --no-sync --all-extras")},
-	"poetry run": {}, "pdm run": {}, "pipenv run": {}, "pipx run": {}, "hatch run": {}, "conda run": {}, "bundle exec": {},
-}
-
-// launcherScript matches the options with which a launcher hands its command to a shell or splits it.
-var launcherScript = regexp.MustCompile(`^(env (-\w*S|--split-string)|sudo (-[A-Za-z]*[si]$|--shell|--login)|(npx|npm exec|npm x|pnpm exec|pnpm dlx) (-c|--call|--shell-mode))`)
 
 // interpreter is a program that can take code on its command line.
 type interpreter struct {
@@ -95,6 +77,9 @@ var programSuffix = regexp.MustCompile(`[\d.]*(\.exe|\.cmd)?$`)
 func programName(w word) string {
 	path := strings.ToLower(w.outline())
 	base := path[strings.LastIndexAny(path, `/\`)+1:]
+	if _, launches := launchers.Lookup(base); launches {
+		return base // The 8 of c8 is no version.
+	}
 	if name := programSuffix.ReplaceAllString(base, ""); name != "" {
 		return name
 	}

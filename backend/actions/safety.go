@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/launchers"
 )
 
 const (
@@ -60,25 +62,25 @@ func checkProgram(words []word, starts []bool) error {
 	switch {
 	case strings.Contains(name, unknown):
 		return refuse(arguments, "goes to a program that is known only when the line runs. Write the program out.")
-	case evaluators[name]:
+	case evaluates(name):
 		return refuse(arguments, "goes to %s, which could evaluate it. Pass it straight to a program.", name)
 	case len(arguments) == 0:
 		return nil
 	}
 	for i, argument := range arguments {
-		if known, ok := launchers[name+" "+argument.outline()]; ok {
-			return known.check(name+" "+argument.outline(), arguments[i+1:], starts[i+2:])
+		if known, ok := launchers.Lookup(name + " " + argument.outline()); ok {
+			return checkLauncher(known, name+" "+argument.outline(), arguments[i+1:], starts[i+2:])
 		}
 	}
-	if known, ok := launchers[name]; ok {
-		return known.check(name, arguments, starts[1:])
+	if known, ok := launchers.Lookup(name); ok {
+		return checkLauncher(known, name, arguments, starts[1:])
 	}
 	return checkSpecial(name, words, starts)
 }
 
 // checkSpecial covers the programs that evaluate only certain arguments.
 func checkSpecial(name string, words []word, starts []bool) (err error) {
-	const evaluates = "goes to %s in a place where it would be evaluated. Move it to a plain argument."
+	const isEvaluated = "goes to %s in a place where it would be evaluated. Move it to a plain argument."
 	first := words[1].outline()
 	for i := 1; i < len(words); i++ {
 		before, evaluated := words[i-1].outline(), false
@@ -98,32 +100,34 @@ func checkSpecial(name string, words []word, starts []bool) (err error) {
 			evaluated = !slices.ContainsFunc(words[:i-1], func(w word) bool { return strings.EqualFold(w.outline(), "-file") })
 		}
 		if evaluated {
-			err = cmp.Or(err, refuse(words[i:i+1], evaluates, name))
+			err = cmp.Or(err, refuse(words[i:i+1], isEvaluated, name))
 		}
 	}
 	return err
 }
 
-func (l launcher) check(name string, arguments []word, starts []bool) error {
+// checkLauncher marks in starts each argument that could be the launched program. An option that is
+// not known to be a flag is read both with a value and without.
+func checkLauncher(l launchers.Launcher, name string, arguments []word, starts []bool) error {
 	// reached[i] holds the counts of operands with which argument i can be reached.
 	reached := make([][2]bool, len(arguments)+2)
 	reached[0][0] = true
 	for i, argument := range arguments {
 		text := argument.outline()
 		variable, _, assigns := strings.Cut(text, "=")
-		for operands := range l.operands + 1 {
+		for operands := range l.Operands + 1 {
 			var err error
 			switch {
 			case !reached[i][operands]:
-			case launcherScript.MatchString(name + " " + text):
+			case l.HandsToShell(text):
 				err = refuse(arguments[i:], becomesCode, name)
 			case strings.HasPrefix(text, "-"):
 				err = refuse(arguments[i:i+1], "would be an option of %s, and so could choose the program to run.", name)
 				reached[i+1][operands] = true
-				if !l.flags[text] && text != "--" && !assigns {
+				if !slices.Contains(l.Flags, text) && text != "--" && !assigns {
 					reached[i+2][operands] = true
 				}
-			case operands < l.operands:
+			case operands < l.Operands:
 				reached[i+1][operands+1] = true
 			case assigns && !strings.Contains(variable, unknown):
 				err = checkVariable(variable, argument)

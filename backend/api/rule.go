@@ -122,10 +122,21 @@ type Verdict struct {
 	Programs []Program `json:"programs"`
 	// Offer is what "Always" would save. When it is empty, the very line is remembered.
 	Offer []Rule `json:"offer"`
+	// Widths are the rules to choose from for each rule of Offer, that rule first.
+	Widths []RuleWidth `json:"widths,omitzero"`
 	// Private is set when the offer looks like it holds a credential, and stays out of the project.
 	Private bool `json:"private,omitzero"`
 	// Problems are the faults in the allowlist and actions files. Only a check sets them.
 	Problems []Problem `json:"problems,omitzero"`
+}
+
+// RuleWidth is one way for "Always" to cover a command. To choose it, send its rule in the answer.
+type RuleWidth struct {
+	// Offer is the index, in the verdict's Offer, of the rule that this one can stand in for.
+	Offer int  `json:"offer"`
+	Rule  Rule `json:"rule"`
+	// Private is set for a rule that is of no use to a team, such as an exact one. It stays out of the project.
+	Private bool `json:"private,omitzero"`
 }
 
 // Segment is a stretch of a command line, marked if it is uncovered or denied.

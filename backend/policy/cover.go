@@ -30,8 +30,8 @@ func (j *judge) cover(f frame, args []word, launched launch, in dirs) bool {
 			return false
 		}
 		path, starts := absolute(dir, name), launched
-		// The project's own scripts/watch only shares its name with a launcher.
-		if holds(j.scope.Root, path) && !shells[baseName(name)] {
+		// The project's own scripts/watch only shares its name with a launcher, but node_modules/.bin/nyc is one.
+		if holds(j.scope.Root, path) && !shells[baseName(name)] && filepath.Base(filepath.Dir(path)) != ".bin" {
 			starts = launch{}
 		}
 		if !j.coverAs(f, j.pathKeys(path), args, plain, starts, in) {
@@ -60,21 +60,25 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 		for _, key := range keys {
 			j.match(f, tree.next[key], args, launched.spelled, &found)
 			if len(plain) < len(args) {
-				j.match(f, tree.next[key], plain, launched.spelled, &found)
+				j.match(f, tree.next[key], plain, launched.spelled-(len(args)-len(plain)), &found)
 			}
 		}
 	}
-	offered := plain
-	if found.rule == nil && printsLines(args) {
+	pages := found.rule == nil && printsLines(args)
+	if pages {
 		for _, tree := range j.allowed {
 			j.match(f, tree.next[keys[0]], linesWords, 0, &found)
 		}
-		offered, found.free = linesWords, len(args)-len(linesWords)
+		found.free = len(args) - len(linesWords)
 	}
 	if found.rule == nil {
 		j.ask(f, found.lack)
 		j.markOutput(f)
-		j.propose(f, keys[0], offered, launched.spelled > 0)
+		if pages {
+			j.proposePaging(f)
+		} else {
+			j.propose(f, keys[0], plain, j.breadthOf(plain, in))
+		}
 		return false
 	}
 	near := j.nearGuard(f, plain, found.free)
@@ -86,7 +90,7 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 	}
 	if near != nil {
 		j.ask(f, "comes close to the "+string(near.Decision)+" rule "+cite(near.Pattern))
-		j.propose(f, keys[0], plain, true)
+		j.propose(f, keys[0], plain, breadth{})
 		return false
 	}
 	if !slices.Contains(j.used, *found.rule) {

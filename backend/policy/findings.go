@@ -33,6 +33,7 @@ type judge struct {
 	askRule   string
 	uncovered []program
 	offer     []api.Rule
+	widths    []api.RuleWidth
 	direct    *Direct
 }
 

@@ -3,6 +3,13 @@ package policy
 import (
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/launchers"
+)
+
+var (
+	shells        = setOf("sh bash dash ash zsh ksh mksh fish csh tcsh")
+	windowsShells = setOf("cmd powershell pwsh")
 )
 
 // unspellable is more words than any rule has.
@@ -47,13 +54,13 @@ func (j *judge) reach(f frame, args []word, in dirs) launch {
 
 func readLaunch(args []word) launch {
 	name := baseName(args[0].text)
-	l, known := launchers[name]
+	l, start, known := findLauncher(args)
 	switch {
 	case name == "find":
 		return readFind(args)
 	case !known && !shells[name] && !windowsShells[name]:
 		return launch{}
-	case len(args) == 2 && (args[1] == word{text: "--version"} || args[1] == word{text: "--help"}):
+	case len(args) == start+1 && (args[start] == word{text: "--version"} || args[start] == word{text: "--help"}):
 		return launch{}
 	case name == "command" && len(args) > 1 && strings.EqualFold(args[1].text, "-v"):
 		return launch{}
@@ -62,7 +69,38 @@ func readLaunch(args []word) launch {
 	case windowsShells[name] && len(args) > 1:
 		return launch{spelled: len(args), scripts: []string{strings.Join(texts(args[2:]), " ")}}
 	}
-	return l.read(args)
+	return readLauncher(l, args, start)
+}
+
+// findLauncher recognises a launcher, and gives the index at which its own arguments start. That is
+// past the subcommand for one such as `pnpm --filter web exec`.
+func findLauncher(args []word) (l launchers.Launcher, start int, known bool) {
+	name := toolName(args[0].text)
+	if l, known = launchers.Lookup(name); known {
+		return l, 1, true
+	}
+	for i := 1; i < len(args); i++ {
+		text, before := args[i].text, args[i-1].text
+		if l, known = launchers.Lookup(name + " " + text); known {
+			return l, i + 1, true
+		}
+		if !isOption(text) && !mayTakeValue(before) && !beforeLaunching[text] && before != "workspace" {
+			break
+		}
+	}
+	return l, 1, false
+}
+
+// beforeLaunching words may stand before a subcommand that launches, as in `uv tool run`.
+var beforeLaunching = setOf("tool workspace recursive")
+
+// mayTakeValue reports whether text is an option whose value could be the next word.
+func mayTakeValue(text string) bool { return isOption(text) && !strings.Contains(text, "=") }
+
+// toolName is a program's base name without the version that a package runner takes, as in nyc@15.
+func toolName(program string) string {
+	name, _, _ := strings.Cut(baseName(program), "@")
+	return name
 }
 
 func readFind(args []word) launch {
@@ -112,23 +150,27 @@ func readShell(args []word) launch {
 	return launch{spelled: unspellable}
 }
 
-func (l launcher) read(args []word) launch {
-	operands, options, at := l.operands, true, 1
+func readLauncher(l launchers.Launcher, args []word, at int) launch {
+	if l.Lines {
+		return launch{spelled: max(len(args), at+1), scripts: slices.DeleteFunc(texts(args[at:]), isOption)}
+	}
+	operands, options := l.Operands, true
 scan:
 	for ; at < len(args); at++ {
 		switch text := args[at].text; {
 		case options && text == "--":
 			options = false
 		case options && isOption(text):
-			name, value, attached := l.option(text)
+			name, value, attached := l.Option(text)
 			if name != "" && !attached && at+1 < len(args) {
 				at++
 				value = args[at].text
 			}
-			if name != "" && slices.Contains(l.script, name) {
+			if name != "" && slices.Contains(l.Script, name) {
 				return launch{spelled: len(args), scripts: []string{strings.Join(append([]string{value}, texts(args[at+1:])...), " ")}}
 			}
-		case l.assigns && strings.Contains(text, "="):
+			l.Joins = l.Joins || l.HandsToShell(text)
+		case l.Assigns && strings.Contains(text, "="):
 		case operands > 0:
 			operands--
 		default:
@@ -136,16 +178,16 @@ scan:
 		}
 	}
 	if at == len(args) {
-		if l.harmlessAlone {
+		if l.HarmlessAlone {
 			return launch{spelled: len(args)}
 		}
 		return launch{spelled: unspellable}
 	}
 	inner := args[at:]
-	if l.joins && slices.ContainsFunc(inner, isScriptText) {
+	if l.Joins && slices.ContainsFunc(inner, isScriptText) {
 		return launch{spelled: len(args), scripts: []string{strings.Join(texts(inner), " ")}}
 	}
-	if l.appends {
+	if l.Appends {
 		inner = append(slices.Clip(inner), anyWords)
 	}
 	return launch{commands: []innerCommand{{at, inner}}}
@@ -153,26 +195,4 @@ scan:
 
 func isScriptText(w word) bool {
 	return w.dynamic || strings.ContainsAny(w.text, shellSyntax+" \t") || isAssignment(w.text)
-}
-
-// option names the option in text that takes a value, if there is one, as getopt would read it.
-func (l launcher) option(text string) (name, value string, attached bool) {
-	takesValue := slices.Concat(l.script, l.values)
-	if strings.HasPrefix(text, "--") {
-		name, value, attached = strings.Cut(text, "=")
-		if i := slices.IndexFunc(takesValue, func(option string) bool { return strings.HasPrefix(option, name) }); i >= 0 {
-			return takesValue[i], value, attached
-		}
-		return "", "", false
-	}
-	for i := 1; i < len(text); i++ {
-		name = "-" + text[i:i+1]
-		if slices.Contains(l.optional, name) {
-			break
-		}
-		if slices.Contains(takesValue, name) {
-			return name, text[i+1:], i+1 < len(text)
-		}
-	}
-	return "", "", false
 }

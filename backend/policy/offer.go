@@ -1,7 +1,7 @@
 package policy
 
 import (
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,77 +11,84 @@ import (
 // maxOfferBytes keeps the allowlist readable; a longer command is remembered as a line.
 const maxOfferBytes = 1024
 
-// readOnlyTools start no program and write no file, whatever their arguments.
-const readOnlyTools = "ls cat head tail wc grep echo printf pwd cut tr nl tac cmp comm diff jq stat du df " +
-	"basename dirname realpath readlink which uname whoami id seq sleep test [ type sha256sum"
-
-var (
-	readOnly = setOf(readOnlyTools)
-	// withSubcommands are the tools whose first argument is known to be a verb, and not a file.
-	withSubcommands = setOf("git gh npm pnpm yarn bun deno go cargo rustup make just task mage mvn mvnw gradle gradlew dotnet " +
-		"swift flutter dart zig mix rake bundle rails composer pip pip3 uv poetry pdm hatch pipenv ruff docker podman kubectl " +
-		"helm terraform tofu brew bazel turbo nx golangci-lint wails hg jj svn npx bunx uvx")
-	// groupWords say nothing until the word after them.
-	groupWords = setOf("run run-script exec dlx x tool mod compose container image stash remote worktree submodule bisect " +
-		"pr issue repo release workflow pip")
-	// openEnded words would let a prefix that ends with them run or destroy anything.
-	openEnded = setOf("git npx bunx uvx npm pnpm yarn bun deno rm curl wget find ssh config foreach eval api workspace workspaces " +
-		"node tsx ts-node python pypy perl ruby php lua java awk gawk sed osascript rscript")
-	subcommandWord = regexp.MustCompile(`^[A-Za-z][\w:.-]*$`)
-)
-
-// propose adds the rule that "Always" would save for a command. Decide checks that it is enough.
-func (j *judge) propose(f frame, program string, args []word, exact bool) {
-	length := 0
-	if !exact {
-		length = prefixLength(args)
+// propose adds the rules among which the owner can choose for a command, the sensible one first.
+// It adds none if that one cannot be written. Decide checks that the first ones are enough.
+func (j *judge) propose(f frame, program string, args []word, b breadth) {
+	if b.noRule {
+		return
 	}
+	// The zero stands for the exact rule, which comes last unless it is the sensible one.
+	lengths := []int{b.usual}
+	if b.wider > 0 {
+		lengths = append(lengths, b.wider)
+	}
+	if b.usual > 0 {
+		lengths = append(lengths, 0)
+	}
+	var widths []api.RuleWidth
+	for i, length := range lengths {
+		width, ok := widthOf(f, program, args, length)
+		if ok {
+			widths = append(widths, width)
+		} else if i == 0 {
+			return
+		}
+	}
+	j.addOffer(widths)
+}
+
+// proposePaging offers the one exact rule that stands for many commands, and so suits a team.
+func (j *judge) proposePaging(f frame) {
+	width, ok := widthOf(f, linesWords[0].text, linesWords, 0)
+	if ok {
+		width.Private = false
+		j.addOffer([]api.RuleWidth{width})
+	}
+}
+
+// widthOf writes the rule for the first length words of a command, or with 0 the exact rule.
+func widthOf(f frame, program string, args []word, length int) (width api.RuleWidth, ok bool) {
 	rule := api.Rule{Decision: api.DecisionAllow, Exact: length == 0, Writes: f.writes}
 	if rule.Exact {
 		length = len(args)
 	}
-	if len(j.offer) >= maxListed || slices.ContainsFunc(args[:length], isDynamic) {
-		return
+	if slices.ContainsFunc(args[:length], isDynamic) {
+		return width, false
 	}
 	assigns := slices.DeleteFunc(slices.Clone(f.assigns), isInert)
-	rule.Pattern = joinPattern(slices.Concat(assigns, []string{program}, texts(args[1:length])))
+	tokens := slices.Concat(assigns, []string{program}, texts(args[1:length]))
+	rule.Pattern = joinPattern(tokens)
 	if len(rule.Pattern) > maxOfferBytes {
-		return
+		return width, false
 	}
-	for i, other := range j.offer {
-		if other.Pattern == rule.Pattern && other.Exact == rule.Exact {
-			j.offer[i].Writes = other.Writes || rule.Writes
-			return
-		}
-	}
-	j.offer = append(j.offer, rule)
+	return api.RuleWidth{Rule: rule, Private: rule.Exact || slices.ContainsFunc(tokens, namesThisMachine)}, true
 }
 
-// prefixLength is how many words make a rule that is safe to leave open, or 0 if none do.
-func prefixLength(args []word) int {
-	if readOnly[args[0].text] {
-		return 1
+// namesThisMachine reports whether a token holds a path that means nothing in a teammate's checkout.
+func namesThisMachine(token string) bool {
+	if _, value, assigns := strings.Cut(token, "="); assigns {
+		token = value
 	}
-	tool := baseName(args[0].text)
-	if !withSubcommands[tool] {
-		return 0
-	}
-	for i := 1; i < len(args) && !args[i].dynamic && subcommandWord.MatchString(args[i].text); i++ {
-		switch text := args[i].text; {
-		case isOpenEnded(text):
-			return 0
-		case (text == "run" || text == "exec") && (tool == "docker" || tool == "podman" || tool == "kubectl" || tool == "git"):
-			// A container's name comes next, and the program only after it.
-			return 0
-		case !groupWords[text]:
-			return i + 1
-		}
-	}
-	return 0
+	return filepath.IsAbs(token) || strings.HasPrefix(token, "../")
 }
 
-func isOpenEnded(text string) bool {
-	name := strings.TrimRight(baseName(text), "0123456789.")
-	_, launches := launchers[name]
-	return launches || openEnded[name] || shells[name] || windowsShells[name]
+// addOffer adds a command's widths, unless an earlier command of the line has the same first one.
+func (j *judge) addOffer(widths []api.RuleWidth) {
+	first := widths[0].Rule
+	at := slices.IndexFunc(j.offer, func(other api.Rule) bool { return other.Pattern == first.Pattern && other.Exact == first.Exact })
+	switch {
+	case at >= 0 && first.Writes:
+		j.offer[at].Writes = true
+		for i := range j.widths {
+			if j.widths[i].Offer == at {
+				j.widths[i].Rule.Writes = true
+			}
+		}
+	case at < 0 && len(j.offer) < maxListed:
+		for _, width := range widths {
+			width.Offer = len(j.offer)
+			j.widths = append(j.widths, width)
+		}
+		j.offer = append(j.offer, first)
+	}
 }

@@ -67,7 +67,7 @@ func (s *Set) Decide(line string, scope Scope) Judgement {
 	case api.OutcomeAsk:
 		result.AskRule = j.askRule
 		if s.wouldRun(line, scope, j.offer) {
-			result.Offer = j.offer
+			result.Offer, result.Widths = j.offer, j.widths
 			result.Private = slices.ContainsFunc(j.offer, func(r api.Rule) bool { return LooksSecret(r.Pattern) })
 		}
 	}

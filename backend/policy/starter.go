@@ -6,6 +6,10 @@ import (
 	"runboard/backend/api"
 )
 
+// readOnlyTools start no program and write no file, whatever their arguments.
+const readOnlyTools = "ls cat head tail wc grep echo printf pwd cut tr nl tac cmp comm diff jq stat du df " +
+	"basename dirname realpath readlink which uname whoami id seq sleep test [ type sha256sum"
+
 // Starter gives the rules that a new project is offered: commands that only read, ask rules for
 // the options that would make them write or launch, and a few guard rails.
 func Starter() []api.Rule {
