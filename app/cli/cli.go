@@ -120,7 +120,7 @@ func call[In, Out any](s *session, op api.Op[In, Out], input In) (output Out, er
 }
 
 // dir is the folder that the command is about: --project, or the working directory.
-func (s *session) dir() (string, error) { return filepath.Abs(s.projectFlag) }
+func (s *session) dir() (string, error) { return filepath.Abs(workspace.ExpandHome(s.projectFlag)) }
 
 // root is the root of the command's project, open or not.
 func (s *session) root() (string, error) {

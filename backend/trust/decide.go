@@ -1,17 +1,12 @@
 package trust
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/store"
 )
-
-const maxListedApart = 3
 
 // change is what accepting an api.Change does.
 type change struct {
@@ -39,6 +34,11 @@ func (l *Ledger) changes() []change {
 		inFile[entry.Content] = true
 	}
 	held := slices.DeleteFunc(inForce(l.records), func(entry Entry) bool { return inFile[entry.Content] })
+	// Each held entry pairs with at most one new entry of its key, which then replaces it.
+	unpaired, paired := map[string][]Entry{}, map[string]bool{}
+	for _, entry := range held {
+		unpaired[entry.Key] = append(unpaired[entry.Key], entry)
+	}
 	earlier := map[string]record{}
 	// A narrowed form shares its acceptance time, and a change's id must not depend on map order.
 	for _, hash := range slices.Sorted(maps.Keys(l.records)) {
@@ -56,15 +56,17 @@ func (l *Ledger) changes() []change {
 		listed[entry.Content] = true
 		waiting := change{add: []Entry{entry}}
 		before := earlier[entry.Key].entry
-		if i := slices.IndexFunc(held, func(old Entry) bool { return old.Key == entry.Key }); i >= 0 {
-			before, waiting.remove = held[i], []Entry{held[i]}
-			held = slices.Delete(held, i, i+1)
+		if old := unpaired[entry.Key]; len(old) > 0 {
+			before, waiting.remove = old[0], old[:1]
+			unpaired[entry.Key], paired[before.Content] = old[1:], true
 		}
 		waiting.shown = l.describe(before, entry)
 		changes = append(changes, waiting)
 	}
 	for _, entry := range held {
-		changes = append(changes, change{shown: l.describe(entry, Entry{}), remove: []Entry{entry}})
+		if !paired[entry.Content] {
+			changes = append(changes, change{shown: l.describe(entry, Entry{}), remove: []Entry{entry}})
+		}
 	}
 	return changes
 }
@@ -95,60 +97,10 @@ func (l *Ledger) Accept(by string, ids []string) error {
 		wanted[id] = true
 	}
 	chosen := slices.DeleteFunc(l.changes(), func(c change) bool { return !wanted[c.shown.ID] })
-	return l.apply(by, api.RulingAccepted, chosen)
-}
-
-// Record notes an edit that the owner made in the app, which needs no second
-// step: remove is revoked and add is accepted. Write the file first, and Sync after.
-func (l *Ledger) Record(by string, remove, add []Entry) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.present = slices.DeleteFunc(slices.Clone(l.present), func(entry Entry) bool {
-		return slices.ContainsFunc(remove, func(removed Entry) bool { return removed.Content == entry.Content })
-	})
-	l.present = append(l.present, add...)
-	var changes []change
-	if len(remove) == 1 && len(add) == 1 {
-		return l.apply(by, api.RulingEdited, []change{{l.describe(remove[0], add[0]), add, remove}})
+	if len(chosen) == 0 {
+		return nil
 	}
-	for _, entry := range remove {
-		changes = append(changes, change{shown: l.describe(entry, Entry{}), remove: []Entry{entry}})
-	}
-	for _, entry := range add {
-		changes = append(changes, change{shown: l.describe(Entry{}, entry), add: []Entry{entry}})
-	}
-	return l.apply(by, api.RulingEdited, changes)
-}
-
-// apply takes effect only once it is on disk.
-func (l *Ledger) apply(by string, ruling api.Ruling, changes []change) error {
-	records := maps.Clone(l.records)
-	var history []api.HistoryEntry
-	for _, c := range changes {
-		for _, entry := range c.remove {
-			delete(records, Hash(entry.Content))
-			maps.DeleteFunc(records, func(_ string, other record) bool { return other.position == 0 && l.variants(entry, other.entry) })
-		}
-		for _, entry := range c.add {
-			records[Hash(entry.Content)] = record{entry: entry, acceptedAt: time.Now()}
-		}
-		history = append(history, api.HistoryEntry{Project: l.project, Ruling: ruling, Subject: c.shown.Summary, By: by})
-	}
-	// A starter set or a clone is one decision, and its entries would bury the others.
-	if len(history) > maxListedApart {
-		var summaries []string
-		for _, entry := range history {
-			summaries = append(summaries, entry.Subject)
-		}
-		history = history[:1]
-		history[0].Subject, history[0].Note = fmt.Sprintf("%d %s changes", len(summaries), l.kind), strings.Join(summaries, "; ")
-	}
-	records = l.reconciled(records)
-	if err := l.save(l.db.Decide, records, history); err != nil {
-		return err
-	}
-	l.records = records
-	return nil
+	return take(l.db, []step{l.plan(by, api.RulingAccepted, chosen, l.present)}, func(*store.Tx) error { return nil })
 }
 
 // variants are a wider and a narrower form of one grant. Narrowing needs no

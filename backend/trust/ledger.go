@@ -87,17 +87,24 @@ func (l *Ledger) Sync(present []Entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.present, l.synced = present, true
-	l.records = l.reconciled(l.records)
-	return l.save(l.db.Write, l.records, nil)
+	l.records = l.reconciled(l.records, present)
+	if maps.Equal(l.records, l.saved) {
+		return nil
+	}
+	err := l.db.Write(func(tx *store.Tx) error { return l.writeRows(tx, l.records) })
+	if err == nil {
+		l.saved = maps.Clone(l.records)
+	}
+	return err
 }
 
 // reconciled works out what is in force, given what was and what the file holds.
-func (l *Ledger) reconciled(before map[string]record) map[string]record {
+func (l *Ledger) reconciled(before map[string]record, present []Entry) map[string]record {
 	if !l.synced {
 		return before
 	}
 	inFile := map[string]bool{}
-	for _, entry := range l.present {
+	for _, entry := range present {
 		inFile[Hash(entry.Content)] = true
 	}
 	after, departed := map[string]record{}, map[string][]record{}
@@ -110,7 +117,7 @@ func (l *Ledger) reconciled(before map[string]record) map[string]record {
 	}
 
 	position, replaced := 0, map[string]bool{}
-	for _, entry := range l.present {
+	for _, entry := range present {
 		hash := Hash(entry.Content)
 		current := after[hash]
 		current.entry = entry
@@ -142,25 +149,7 @@ func (l *Ledger) reconciled(before map[string]record) map[string]record {
 	return after
 }
 
-// save writes the rows that differ from the database, with any history.
-func (l *Ledger) save(transact func(func(*store.Tx) error) error, records map[string]record, history []api.HistoryEntry) error {
-	if len(history) == 0 && maps.Equal(records, l.saved) {
-		return nil
-	}
-	err := transact(func(tx *store.Tx) error {
-		for _, entry := range history {
-			if err := tx.AddHistory(entry); err != nil {
-				return err
-			}
-		}
-		return l.writeRows(tx, records)
-	})
-	if err == nil {
-		l.saved = maps.Clone(records)
-	}
-	return err
-}
-
+// writeRows writes the rows that differ from the database.
 func (l *Ledger) writeRows(tx *store.Tx, records map[string]record) error {
 	for hash := range l.saved {
 		if _, kept := records[hash]; !kept {

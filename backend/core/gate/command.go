@@ -3,12 +3,10 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"runboard/backend/allowlist"
 	"runboard/backend/api"
 	"runboard/backend/core/workspace"
 	"runboard/backend/policy"
@@ -116,7 +114,7 @@ func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, c
 		return g.runInWorker(ctx, run, scope, line, inForce.Rules, false)
 	}
 	if g.Masker.String(line) != line {
-		plan.Verdict.Offer = nil // No rule and no remembered line may hold a known secret.
+		plan.Verdict.Offer, plan.Verdict.Widths = nil, nil // No rule and no remembered line may hold a known secret.
 		return plan
 	}
 	if judged.AskRule != "" {
@@ -134,15 +132,11 @@ func (g *Gate) planLine(project *workspace.Project, inForce *workspace.Policy, c
 func rememberLine(project *workspace.Project, by, line string, scope policy.Scope, answer api.AnswerInput) (string, error) {
 	var saved []string
 	if len(answer.Rules) > 0 {
-		where, err := project.SaveRules(by, "", answer.Rules, answer.Private)
+		said, err := project.SaveAnswer(by, line, scope, answer)
 		if err != nil {
 			return "", err
 		}
-		place := "to " + allowlist.File
-		if where == api.ScopePrivate {
-			place = "only for you"
-		}
-		saved = append(saved, fmt.Sprintf("Saved %s %s.", nameRules(answer.Rules), place))
+		saved = append(saved, said)
 	}
 	if project.Policy().Set.Decide(line, scope).Verdict.Verdict == api.OutcomeAsk {
 		if err := project.RememberLine(by, line); err != nil {

@@ -57,8 +57,15 @@ func (p *Project) loadActions(next *Policy) {
 	}
 }
 
-// SaveActions adds actions, accepted, in place of the one named replace, if any.
+// SaveActions adds actions, accepted, in place of the one named replace, if any. If that one
+// came from outside and is not accepted, saving it does not accept it: the owner may only have
+// wanted to hide its button.
 func (p *Project) SaveActions(by, replace string, add ...api.Action) error {
+	return p.edit(by, func(s *save) error { return s.replaceAction(replace, add) })
+}
+
+// replaceAction removes the action of that name, unless name is empty, and adds others.
+func (s *save) replaceAction(name string, add []api.Action) error {
 	add = slices.Clone(add)
 	for i := range add {
 		if err := actions.Validate(add[i]); err != nil {
@@ -66,35 +73,39 @@ func (p *Project) SaveActions(by, replace string, add ...api.Action) error {
 		}
 		add[i] = actions.Normalize(add[i])
 	}
-	return p.edit(func() error {
-		var remove []api.Action
-		if old, ok := p.policy.Load().Action(replace); ok {
-			remove = append(remove, old.Action)
-		}
-		if err := actions.Save(p.Root, replace, add...); err != nil {
-			return err
-		}
-		return p.actionLedger.Record(by, actionEntries(remove), actionEntries(add))
-	})
+	edit := trust.Edit{Ledger: s.project.actionLedger, Add: actionEntries(add)}
+	old, replaces := s.project.policy.Load().Action(name)
+	switch {
+	case replaces && !old.Accepted && len(add) > 0:
+		edit.Add = actionEntries(add[1:])
+		s.note("Edit " + actionEntry(add[0]).Label + ", without accepting it")
+	case replaces:
+		edit.Remove = actionEntries([]api.Action{old.Action})
+	}
+	s.ledgers = append(s.ledgers, edit)
+	s.files = append(s.files, fileEdit{actions.File, func() error { return actions.Save(s.project.Root, name, add...) }})
+	return nil
 }
 
 // DeleteAction removes and revokes an action.
 func (p *Project) DeleteAction(by, name string) error {
-	return p.edit(func() error {
+	return p.edit(by, func(s *save) error {
 		old, ok := p.policy.Load().Action(name)
 		if !ok {
 			return api.Errorf(api.CodeNotFound, "There is no action %q.", name)
 		}
-		if err := actions.Delete(p.Root, name); err != nil {
-			return err
-		}
-		return p.actionLedger.Record(by, actionEntries([]api.Action{old.Action}), nil)
+		s.ledgers = append(s.ledgers, trust.Edit{Ledger: p.actionLedger, Remove: actionEntries([]api.Action{old.Action})})
+		s.files = append(s.files, fileEdit{actions.File, func() error { return actions.Delete(p.Root, name) }})
+		return nil
 	})
 }
 
 // AcceptAction accepts exactly this definition, whatever the file holds by now.
 func (p *Project) AcceptAction(by string, action api.Action) error {
-	return p.edit(func() error { return p.actionLedger.Record(by, nil, actionEntries([]api.Action{action})) })
+	return p.edit(by, func(s *save) error {
+		s.ledgers = append(s.ledgers, trust.Edit{Ledger: p.actionLedger, Add: actionEntries([]api.Action{action})})
+		return nil
+	})
 }
 
 // ActionList gives the actions with their recent runs.

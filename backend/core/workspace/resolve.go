@@ -19,8 +19,20 @@ type Target struct {
 var errNoRepository = errors.New("in no repository")
 
 // Resolve finds the project of an agent's call from the project it named, or
-// else from its working directory. Either may be empty.
+// else from its working directory. Either may be empty. A project whose folder is
+// gone is refused, so that the agent does not take it for an empty one.
 func (w *Workspace) Resolve(named, cwd string) (Target, error) {
+	target, err := w.resolve(named, cwd)
+	if err == nil {
+		err = target.Project.checkFolder()
+	}
+	if err != nil {
+		return Target{}, err
+	}
+	return target, nil
+}
+
+func (w *Workspace) resolve(named, cwd string) (Target, error) {
 	dir := cwd
 	if named != "" {
 		dir = named
@@ -51,6 +63,7 @@ func (w *Workspace) Resolve(named, cwd string) (Target, error) {
 
 // locate answers a Target with no Project for a repository that is not open.
 func (w *Workspace) locate(dir string) (Target, error) {
+	dir = ExpandHome(dir)
 	if project := w.find(dir); project != nil {
 		return Target{project, project.Root}, nil
 	}

@@ -8,7 +8,6 @@ import (
 
 	"runboard/backend/allowlist"
 	"runboard/backend/api"
-	"runboard/backend/policy"
 	"runboard/backend/store"
 	"runboard/backend/trust"
 )
@@ -100,87 +99,6 @@ func (p *Project) loadRules(next *Policy) error {
 		}
 	}
 	return nil
-}
-
-// edit changes files and ledgers while nothing rereads them, then puts the result in force.
-func (p *Project) edit(change func() error) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err := p.reloadLocked(); err != nil {
-		return err
-	}
-	err := change()
-	return cmp.Or(err, p.reloadLocked())
-}
-
-// SaveRules adds rules, in place of the entry whose id is replace, if any. Rules
-// that look like they hold a credential stay private whatever is asked. It
-// returns where they went.
-func (p *Project) SaveRules(by, replace string, rules []api.Rule, private bool) (api.RuleScope, error) {
-	rules = slices.Clone(rules)
-	for i, rule := range rules {
-		rules[i].Decision, rules[i].Pattern = cmp.Or(rule.Decision, api.DecisionAllow), trimLine(rule.Pattern)
-		if err := policy.Validate(rules[i]); err != nil {
-			return "", err
-		}
-		private = private || policy.LooksSecret(rule.Pattern)
-	}
-	scope := api.ScopeProject
-	if private {
-		scope = api.ScopePrivate
-	}
-	return scope, p.edit(func() error { return p.replaceRules(by, replace, rules, scope) })
-}
-
-// RememberLine allows one very line, in the database alone.
-func (p *Project) RememberLine(by, line string) error {
-	rule := api.Rule{Pattern: trimLine(line), Decision: api.DecisionAllow, Exact: true}
-	return p.edit(func() error { return p.replaceRules(by, "", []api.Rule{rule}, api.ScopeLine) })
-}
-
-// DeleteRule removes and revokes an entry.
-func (p *Project) DeleteRule(by, id string) error {
-	return p.edit(func() error { return p.replaceRules(by, id, nil, api.ScopeProject) })
-}
-
-func (p *Project) replaceRules(by, replace string, add []api.Rule, scope api.RuleScope) error {
-	var old api.RuleEntry
-	if replace != "" {
-		entries := p.policy.Load().entries
-		i := slices.IndexFunc(entries, func(entry api.RuleEntry) bool { return entry.ID == replace })
-		if i < 0 {
-			return api.Errorf(api.CodeConflict, "That rule was changed or removed in the meantime. Look at the list again.")
-		}
-		old = entries[i]
-	}
-	var fromFile, toFile, toDatabase []api.Rule
-	if old.Scope == api.ScopeProject {
-		fromFile = []api.Rule{old.Rule}
-	}
-	if toDatabase = add; scope == api.ScopeProject {
-		toFile, toDatabase = add, nil
-	}
-	if len(fromFile)+len(toFile) > 0 {
-		if err := allowlist.Edit(p.Root, fromFile, toFile); err != nil {
-			return err
-		}
-		if err := p.ruleLedger.Record(by, ruleEntries(fromFile), ruleEntries(toFile)); err != nil {
-			return err
-		}
-	}
-	return p.db.Decide(func(tx *store.Tx) (err error) {
-		note := func(verb string, rule api.Rule) error {
-			subject := verb + " private " + ruleEntry(rule).Label
-			return tx.AddHistory(api.HistoryEntry{Project: p.Root, Ruling: api.RulingEdited, Subject: subject, By: by})
-		}
-		if old.Scope == api.ScopePrivate || old.Scope == api.ScopeLine {
-			err = cmp.Or(tx.RemovePrivateRule(p.Root, old.ID), note("Remove", old.Rule))
-		}
-		for _, rule := range toDatabase {
-			err = cmp.Or(err, tx.AddPrivateRule(p.Root, api.RuleEntry{ID: ruleID(scope, rule), Rule: rule, Scope: scope}), note("Add", rule))
-		}
-		return err
-	})
 }
 
 // Spend uses up the allow rules that cover one run, inside the transaction that records it. Call Used after.

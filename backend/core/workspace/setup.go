@@ -1,13 +1,12 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"runboard/backend/actions"
-	"runboard/backend/allowlist"
 	"runboard/backend/api"
 	"runboard/backend/discover"
 	"runboard/backend/policy"
@@ -31,32 +30,33 @@ func (p *Project) Suggest() api.Setup {
 	}
 }
 
-// Init adds the chosen actions and rules. It changes no entry that is there.
-func (p *Project) Init(by string, chosen api.InitInput) (result api.InitResult, err error) {
-	if len(chosen.Actions) > 0 {
-		if err := p.SaveActions(by, "", chosen.Actions...); err != nil {
-			return result, err
-		}
-		result.Written = append(result.Written, actions.File)
+// Init adds the chosen actions and rules, all or none. It changes no entry that is there.
+func (p *Project) Init(by string, chosen api.InitInput) (api.InitResult, error) {
+	var result api.InitResult
+	rules, err := tidyRules(chosen.Rules)
+	if err != nil {
+		return result, err
 	}
-	if len(chosen.Rules) > 0 {
-		if _, err := p.SaveRules(by, "", chosen.Rules, false); err != nil {
-			return result, err
+	err = p.edit(by, func(s *save) error {
+		if len(chosen.Actions) > 0 {
+			if err := s.replaceAction("", chosen.Actions); err != nil {
+				return err
+			}
 		}
-		result.Written = append(result.Written, allowlist.File)
+		err := s.replaceRule("", rules, scopeFor(rules, false))
+		for _, file := range s.files {
+			result.Written = append(result.Written, file.name)
+		}
+		return err
+	})
+	if err != nil {
+		return api.InitResult{}, err
 	}
 	return result, nil
 }
 
 func listFolder(input api.FolderInput) (api.Folder, error) {
-	path := input.Path
-	if path == "" || path == "~" || strings.HasPrefix(path, "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return api.Folder{}, err
-		}
-		path = filepath.Join(home, strings.TrimPrefix(path, "~"))
-	}
+	path := ExpandHome(cmp.Or(input.Path, "~"))
 	path, _ = filepath.Abs(path)
 	names, err := os.ReadDir(path)
 	if err != nil {

@@ -75,6 +75,7 @@ func (w *Workspace) Restore() error {
 // RootOf finds the project that holds dir: the nearest repository, the main
 // checkout for a worktree, or else dir itself.
 func RootOf(dir string) (string, error) {
+	dir = ExpandHome(dir)
 	if !filepath.IsAbs(dir) {
 		return "", api.Errorf(api.CodeInvalid, "%q is not an absolute path.", dir)
 	}
