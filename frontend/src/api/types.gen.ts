@@ -979,10 +979,21 @@ export interface Verdict {
   programs: Program[];
   /** Offer is what "Always" would save. When it is empty, the very line is remembered. */
   offer: Rule[];
+  /** Widths are the rules to choose from for each rule of Offer, that rule first. */
+  widths?: RuleWidth[];
   /** Private is set when the offer looks like it holds a credential, and stays out of the project. */
   private?: boolean;
   /** Problems are the faults in the allowlist and actions files. Only a check sets them. */
   problems?: Problem[];
+}
+
+/** RuleWidth is one way for "Always" to cover a command. To choose it, send its rule in the answer. */
+export interface RuleWidth {
+  /** Offer is the index, in the verdict's Offer, of the rule that this one can stand in for. */
+  offer: number;
+  rule: Rule;
+  /** Private is set for a rule that is of no use to a team, such as an exact one. It stays out of the project. */
+  private?: boolean;
 }
 
 /** Segment is a stretch of a command line, marked if it is uncovered or denied. */
