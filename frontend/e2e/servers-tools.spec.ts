@@ -25,7 +25,7 @@ test("tools are tried through forms built from their schemas", async ({ page, ap
   // JSON moves into the form digit for digit, and what the form cannot hold is dropped only on request.
   await dialog.getByRole("textbox", { name: "Arguments as JSON" }).fill('{"a": 9007199254740993, "b": 1, "c": 2}');
   await dialog.getByRole("radio", { name: "Form" }).click();
-  await expect(dialog).toContainText("The form cannot hold c");
+  await expect(dialog).toContainText('The form cannot hold "c"');
   await button(dialog, "Use the form without that").click();
   await expect(dialog.getByLabel("a", { exact: true })).toHaveValue("9007199254740993");
   await button(dialog, "Call tool").click();

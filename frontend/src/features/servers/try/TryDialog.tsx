@@ -35,7 +35,7 @@ function KeptJson({ unfit, onDiscard }: { unfit?: string[]; onDiscard: () => voi
     <Callout>
       <p>
         {unfit
-          ? `The form cannot hold ${unfit.join(", ")} as you wrote it. Your JSON is kept, and a call sends it.`
+          ? `The form cannot hold ${unfit.map((path) => `"${path}"`).join(", ")} as you wrote it. Your JSON is kept, and a call sends it.`
           : "The form cannot read your JSON. It is kept, so that you can correct it."}
       </p>
       <Button size="sm" className="mt-2" onClick={onDiscard}>
