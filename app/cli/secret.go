@@ -55,6 +55,9 @@ func setSecret(s *session, name string, thisProject bool) (err error) {
 		return err
 	}
 	show("Stored %s in the keychain.", name)
+	if secrets.Weak(input.Value) {
+		say("The value is short or a plain word, so it is not masked in output. Choose a stronger one if it protects anything.")
+	}
 	if own, err := ownSecret(s, name); !thisProject && err == nil && own.Project != "" {
 		say("This project has its own %s, which wins here. Replace that with --this-project.", name)
 	}

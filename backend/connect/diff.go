@@ -3,6 +3,7 @@ package connect
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -29,12 +30,18 @@ func (d *draft) diff(name string) string {
 	for _, token := range tokens {
 		masker.Add(token)
 	}
-	// The masker passes over short values, and knows only the usual escapes.
+	// The masker passes over weak values, and knows only the usual escapes.
 	return masker.String(quoted.ReplaceAllStringFunc(diff, func(literal string) string {
 		value := literal[1 : len(literal)-1]
 		_ = api.Unmarshal([]byte(literal), &value) // A TOML literal has no escapes.
 		if slices.Contains(tokens, value) {
 			return literal[:1] + secrets.Mask + literal[:1]
+		}
+		for _, token := range tokens {
+			if token != "" && secrets.Weak(token) {
+				// It is masked only where a value stands, since the same word may be a name elsewhere.
+				literal = strings.NewReplacer(":"+token+"@", ":"+secrets.Mask+"@", "="+token, "="+secrets.Mask, " "+token, " "+secrets.Mask).Replace(literal)
+			}
 		}
 		return literal
 	}))

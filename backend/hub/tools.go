@@ -69,7 +69,11 @@ func (c *connection) readTool(definition json.RawMessage) (tool Tool) {
 	}
 	tool.Digest = fmt.Sprintf("%x", digest.Sum(nil)[:16])
 	for key, value := range tool.Fields {
-		tool.Fields[key] = c.server.hub.Masker.JSON(value)
+		if key == "inputSchema" || key == "outputSchema" {
+			tool.Fields[key] = c.server.hub.Masker.Schema(value)
+		} else {
+			tool.Fields[key] = c.server.hub.Masker.JSON(value)
+		}
 	}
 	// One tool without a schema makes some clients reject the whole list.
 	var schema map[string]json.RawMessage

@@ -40,7 +40,11 @@ func TestRealKeychain(t *testing.T) {
 		}
 	}
 
+	wasUnlocked := keychain.Unlocked()
 	keyringtest.Lock(t, env)
+	if !wasUnlocked || keychain.Unlocked() {
+		t.Fatalf("Unlocked is %v before locking, and %v after", wasUnlocked, keychain.Unlocked())
+	}
 	if _, err := NewKeychain("one").Get("TOKEN"); !errors.Is(err, errLocked) {
 		t.Fatalf("locked: %v", err)
 	}

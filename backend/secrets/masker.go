@@ -1,10 +1,7 @@
 package secrets
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
-	"net/url"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,152 +11,76 @@ import (
 // Mask stands in for a secret.
 const Mask = "[secret]"
 
-// Shorter values occur in ordinary text, and masking them would only garble it.
-const minMaskedBytes = 6
-
 // Masker hides known values in text. It is safe for concurrent use, and a value
 // that is added takes effect in writers that are already open.
 type Masker struct {
-	adding sync.Mutex
+	// values are all the spellings to look for. The list is replaced, never changed, so readers need no lock.
 	values atomic.Pointer[[][]byte]
+	source atomic.Pointer[func()]
+
+	changing sync.Mutex
+	// forms holds the spellings of each value. An exempt value has none.
+	forms map[string][][]byte
 }
 
 // NewMasker knows no values yet.
 func NewMasker() *Masker {
-	m := &Masker{}
+	m := &Masker{forms: map[string][][]byte{}}
 	m.values.Store(new([][]byte))
 	return m
 }
 
-// Add hides a value from now on, also as JSON and URLs spell it.
+// Add hides a value from now on, unless it is Weak or exempt. It is also hidden
+// as JSON and URLs spell it, with colour codes inside it, and line by line.
 func (m *Masker) Add(value string) {
-	value = strings.TrimSpace(value)
-	if len(value) < minMaskedBytes {
+	if value = strings.TrimSpace(value); Weak(value) {
 		return
 	}
-	forms := []string{value, url.QueryEscape(value), url.PathEscape(value)}
-	for _, escapeHTML := range []bool{false, true} {
-		var quoted strings.Builder
-		encoder := json.NewEncoder(&quoted)
-		encoder.SetEscapeHTML(escapeHTML)
-		_ = encoder.Encode(value) // a string always encodes
-		forms = append(forms, quoted.String()[1:quoted.Len()-2])
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	if _, known := m.forms[value]; known {
+		return
 	}
-	m.adding.Lock()
-	defer m.adding.Unlock()
-	values := slices.Clone(*m.values.Load())
-	for _, form := range forms {
-		if !slices.ContainsFunc(values, func(known []byte) bool { return string(known) == form }) {
-			values = append(values, []byte(form))
-		}
+	m.forms[value] = spellings(value)
+	m.values.Store(new(slices.Concat(*m.values.Load(), m.forms[value])))
+}
+
+// Exempt keeps a value readable, whether it was added before or is added later.
+// It is for values that are public, such as the choices that a prompt offers.
+func (m *Masker) Exempt(value string) {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	value = strings.TrimSpace(value)
+	wasHidden := m.forms[value] != nil
+	m.forms[value] = nil
+	if wasHidden {
+		m.values.Store(new(slices.Concat(slices.Collect(maps.Values(m.forms))...)))
 	}
-	m.values.Store(&values)
+}
+
+// SetSource names the function that CatchUp calls. It should add the values
+// that could not be read so far, and return at once when there are none.
+func (m *Masker) SetSource(addMissing func()) { m.source.Store(&addMissing) }
+
+// CatchUp learns the values that have become readable, as when the keychain
+// starts after the app. Call it before masking text that will be stored. It may
+// wait a few seconds for the keychain, but never opens an unlock dialog.
+func (m *Masker) CatchUp() {
+	if addMissing := m.source.Load(); addMissing != nil {
+		(*addMissing)()
+	}
 }
 
 // String returns s with every known value masked.
 func (m *Masker) String(s string) string {
 	values := *m.values.Load()
-	if !slices.ContainsFunc(values, func(value []byte) bool { return strings.Contains(s, string(value)) }) {
+	if len(values) == 0 {
 		return s
 	}
 	text := []byte(s)
-	return string(replace(text, find(text, values)))
-}
-
-// Writer masks what passes to w, even a value that arrives in pieces. It holds
-// back only an ending that could begin a value; Close writes that, and leaves w open.
-func (m *Masker) Writer(w io.Writer) io.WriteCloser { return &maskingWriter{masker: m, out: w} }
-
-type maskingWriter struct {
-	masker *Masker
-	out    io.Writer
-	held   []byte
-	// covered counts the held bytes that belong to a mask already written.
-	covered int
-}
-
-func (w *maskingWriter) Write(chunk []byte) (int, error) {
-	values := *w.masker.values.Load()
-	text := chunk
-	if len(w.held) > 0 {
-		text = append(w.held, chunk...)
+	spans := find(text, values)
+	if spans == nil {
+		return s
 	}
-	if err := w.emit(text, len(text)-possibleStart(text, values), values); err != nil {
-		return 0, err
-	}
-	return len(chunk), nil
-}
-
-func (w *maskingWriter) Close() error {
-	return w.emit(w.held, len(w.held), *w.masker.values.Load())
-}
-
-// emit writes the masked form of text[:cut] and holds the rest.
-func (w *maskingWriter) emit(text []byte, cut int, values [][]byte) error {
-	var ready []byte
-	done := w.covered
-	for _, found := range find(text, values) {
-		if found.start >= cut {
-			break
-		}
-		if found.start >= done {
-			ready = append(append(ready, text[done:found.start]...), Mask...)
-		}
-		done = max(done, found.end)
-	}
-	if done == 0 {
-		ready = text[:cut]
-	} else if done < cut {
-		ready = append(ready, text[done:cut]...)
-	}
-	w.held, w.covered = bytes.Clone(text[cut:]), max(done-cut, 0)
-	if len(ready) == 0 {
-		return nil
-	}
-	_, err := w.out.Write(ready)
-	return err
-}
-
-type span struct{ start, end int }
-
-// find lists every occurrence, overlapping ones too, in order.
-func find(text []byte, values [][]byte) []span {
-	var spans []span
-	for _, value := range values {
-		for from := 0; ; from++ {
-			at := bytes.Index(text[from:], value)
-			if at < 0 {
-				break
-			}
-			from += at
-			spans = append(spans, span{from, from + len(value)})
-		}
-	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
-	return spans
-}
-
-func replace(text []byte, spans []span) []byte {
-	var out []byte
-	done := 0
-	for _, found := range spans {
-		if found.start >= done {
-			out = append(append(out, text[done:found.start]...), Mask...)
-		}
-		done = max(done, found.end)
-	}
-	return append(out, text[done:]...)
-}
-
-// possibleStart measures the longest ending of text that is an unfinished value.
-func possibleStart(text []byte, values [][]byte) int {
-	longest := 0
-	for _, value := range values {
-		for n := min(len(value)-1, len(text)); n > longest; n-- {
-			if text[len(text)-n] == value[0] && bytes.HasSuffix(text, value[:n]) {
-				longest = n
-			}
-		}
-	}
-	return longest
+	return string(replace(text, spans))
 }

@@ -34,8 +34,8 @@ func TestWriterHoldsBackOnlyAPossibleStart(t *testing.T) {
 
 func TestChunkingChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(rapid.StringMatching(`[ab]{6,8}`), 0, 3).Draw(t, "values")
-		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(append([]string{"a", "b", " "}, values...))).Draw(t, "text"), "")
+		values := rapid.SliceOfN(rapid.StringMatching(`[a1]{5,7}1`), 0, 3).Draw(t, "values")
+		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(append([]string{"a", "1", " "}, values...))).Draw(t, "text"), "")
 		masker := NewMasker()
 		for _, value := range values {
 			masker.Add(value)

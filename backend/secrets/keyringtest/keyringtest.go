@@ -67,6 +67,16 @@ func Use(t testing.TB) (env []string) {
 	return env
 }
 
+// Unreachable gives variables that lead to no keychain, until reveal makes them
+// lead to the one that env leads to. It stands for a keychain that starts late.
+func Unreachable(t testing.TB, env []string) (late []string, reveal func()) {
+	t.Helper()
+	_, address, _ := strings.Cut(env[0], "unix:path=")
+	socket, _, _ := strings.Cut(address, ",")
+	link := socket + "-late"
+	return []string{"DBUS_SESSION_BUS_ADDRESS=unix:path=" + link}, func() { must(t, os.Symlink(socket, link)) }
+}
+
 // Lock locks the keychain that env leads to.
 func Lock(t testing.TB, env []string) {
 	t.Helper()
