@@ -29,7 +29,7 @@ type Board struct {
 
 	// mu makes looking at the board and changing it one step.
 	mu      sync.Mutex
-	folder  *board.Folder
+	folder  maskingFolder
 	current *board.Board
 	entries map[string]store.CardEntry
 	watched []string
@@ -52,7 +52,7 @@ func openBoard(k *Kanban, project *workspace.Project) (*Board, error) {
 	}
 	b := &Board{
 		kanban: k, gate: k.gate, project: project, ledger: ledger, trees: newTrees(k.gate, project.Root),
-		folder: board.Open(project.Root), entries: map[string]store.CardEntry{},
+		folder: maskingFolder{board.Open(project.Root), k.gate.Masker}, entries: map[string]store.CardEntry{},
 	}
 	for _, entry := range entries {
 		b.entries[entry.Card] = entry
