@@ -19,9 +19,24 @@ type Secret struct {
 	// Project is empty for a secret of all projects.
 	Project   string    `json:"project,omitzero"`
 	UpdatedAt time.Time `json:"updated_at"`
+	// Origin is absent for a secret that version 0.1.0 stored.
+	Origin SecretOrigin `json:"origin,omitzero"`
+	// Weak is set once the value has been read, if it is too short or too common a word to be masked in output.
+	Weak bool `json:"weak,omitzero"`
 	// UsedBy are the servers of the project asked about that refer to it.
 	UsedBy []string `json:"used_by"`
 }
+
+// SecretOrigin says how a secret came to be stored.
+type SecretOrigin string
+
+// The origins.
+const (
+	// SecretByOwner was set by name. It stays until the owner deletes it.
+	SecretByOwner SecretOrigin = "owner"
+	// SecretByEntry was moved out of a server's entry, and leaves the keychain with the last entry that refers to it.
+	SecretByEntry SecretOrigin = "entry"
+)
 
 // SecretRef names a secret. Without Project it is the one for all projects.
 type SecretRef struct {

@@ -93,6 +93,8 @@ type ServerEdit struct {
 type ServerDraft struct {
 	Project string       `json:"project"`
 	Edits   []ServerEdit `json:"edits"`
+	// Marked holds the IDs of the preview's Values that the owner wants in the keychain.
+	Marked []string `json:"marked,omitzero"`
 	// Digest comes from the preview. Saving is refused as a conflict if the files have changed since.
 	Digest string `json:"digest,omitzero"`
 }
@@ -104,6 +106,23 @@ type ServerPreview struct {
 	Secrets  []MovedSecret `json:"secrets"`
 	Warnings []string      `json:"warnings"`
 	Digest   string        `json:"digest"`
+	// Values are what the entries would hold in plain text unless it is marked.
+	Values []PlainValue `json:"values"`
+	// Deleted names the secrets that would leave the keychain, because no server refers to them any more.
+	Deleted []string `json:"deleted"`
+	// SignedOut names the servers whose OAuth sign-in would be deleted.
+	SignedOut []string `json:"signed_out"`
+}
+
+// PlainValue is a value in an entry that the owner may mark as secret.
+type PlainValue struct {
+	// ID stays the same for as long as the value and its place do.
+	ID     string `json:"id"`
+	Server string `json:"server"`
+	// Field says where it is, such as "env REGION".
+	Field string `json:"field"`
+	// Text has its recognised tokens masked. It reads [secret] once the value is marked.
+	Text string `json:"text"`
 }
 
 // ServerFileDiff is the change to one list.

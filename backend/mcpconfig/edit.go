@@ -29,6 +29,7 @@ func (p *Plan) apply(edit api.ServerEdit) error {
 		if len(entry.Shadows) > 0 {
 			p.warn("%q is also defined in %s, and that entry takes over.", entry.Name, entry.Shadows[0].Label)
 		}
+		p.Fates = append(p.Fates, Fate{Name: entry.Name, From: own})
 		return p.remove(entry)
 	case edit.Kind == api.ServerRemove:
 		p.warn("%q stays in %s, which belongs to another tool. It is switched off here instead.", entry.Name, entry.Origin.File)
@@ -63,12 +64,22 @@ func (p *Plan) put(config *Config, edit api.ServerEdit) error {
 	if err != nil {
 		return err
 	}
+	spec, marked := p.markValues(name, spec)
 	destination := cmp.Or(edit.Destination, old.Origin.Destination, api.DestinationProject)
-	if edit.Destination == "" && old.Origin.Destination == "" && (replacing || Tokens(spec) != nil || p.keychainNames(spec) != nil || asksForSecrets(spec)) {
+	if edit.Destination == "" && old.Origin.Destination == "" && (replacing || marked != nil || Tokens(spec) != nil || p.keychainNames(spec) != nil || asksForSecrets(spec)) {
 		destination = api.DestinationPrivate
 	}
-	if spec, err = p.moveTokens(config, name, edit.Replace, spec, destination == api.DestinationUser); err != nil {
+	// Only the entries that this edit overwrites or removes can hand their secrets' names on.
+	replaced := func(entry Entry) bool {
+		own := entry.Origin.Destination
+		return entry.Name == name && own == destination || own != "" && entry.Name == old.Name && own == old.Origin.Destination
+	}
+	mover := tokenMover{Plan: p, config: config, server: name, global: destination == api.DestinationUser, replaced: replaced}
+	if spec, err = mover.move(spec, marked); err != nil {
 		return err
+	}
+	if _, taken := config.Find(name); replacing || !taken {
+		p.Fates = append(p.Fates, Fate{Name: old.Name, NewName: name, From: old.Origin.Destination, To: destination})
 	}
 	doc, err := p.doc(destination)
 	if err != nil {
@@ -143,7 +154,7 @@ func (p *Plan) review(name string, destination api.Destination) {
 	for _, secret := range p.keychainNames(entry.Spec) {
 		if destination == api.DestinationProject {
 			p.warn("Other tools cannot read Runboard's keychain. To use %q from .mcp.json, they need %s exported in their environment.", name, secret)
-		} else if destination == api.DestinationUser && p.stored(secret) == api.SecretFromProject {
+		} else if destination == api.DestinationUser && p.keychain.Stored(secret) == api.SecretFromProject {
 			p.warn("%s is stored for this project only. Set it for all projects to use %q in the others.", secret, name)
 		}
 	}
@@ -151,7 +162,7 @@ func (p *Plan) review(name string, destination api.Destination) {
 
 func (p *Plan) keychainNames(spec api.ServerSpec) (names []string) {
 	for _, name := range referencedNames(spec) {
-		if p.stored(name) != "" || slices.ContainsFunc(p.Secrets, func(s NewSecret) bool { return s.Name == name }) {
+		if p.keychain.Stored(name) != "" || slices.ContainsFunc(p.Secrets, func(s NewSecret) bool { return s.Name == name }) {
 			names = append(names, name)
 		}
 	}
@@ -223,6 +234,7 @@ func (p *Plan) enable(config *Config, entry Entry) error {
 		entry.Name, cmp.Or(entry.DisabledBy, entry.Origin.File))
 	spec := entry.portable(entry.Spec)
 	spec.Disabled = false
+	p.Fates = append(p.Fates, Fate{Name: entry.Name, NewName: entry.Name, To: api.DestinationPrivate})
 	// The owner did not write the copy, so it needs the same acceptance as the original.
 	written := p.Written
 	defer func() { p.Written = written }()

@@ -3,6 +3,7 @@ package mcpconfig
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/jsonfile"
-	"runboard/backend/secrets"
 	"runboard/backend/textfile"
 )
 
@@ -24,10 +24,31 @@ type Plan struct {
 	// Written are the entries that the owner wrote, and Dropped the ones that they replaced or deleted.
 	Written, Dropped []Entry
 
-	pass *pass
-	// stored says where the keychain has a name; it is empty if nowhere.
-	stored   func(name string) api.SecretSource
+	// Fates say what becomes of each name, in the order of the edits.
+	Fates []Fate
+
+	pass     *pass
+	keychain Keychain
+	marked   []string
 	original map[string]string
+}
+
+// Keychain is what a plan needs to know of the stored secrets. Only Stored is required.
+type Keychain struct {
+	// Stored says where the keychain has a name for this project. It is empty if nowhere.
+	Stored func(name string) api.SecretSource
+	// Reserved reports whether a new token must keep off a name for a reason that this project's entries do not show.
+	Reserved func(name string, global bool) bool
+	// Holds reports whether a text contains the value of a known secret.
+	Holds func(text string) bool
+}
+
+// Fate is what one edit does to a server's identity.
+type Fate struct {
+	// Name is empty for a new server, and NewName for one that is removed.
+	Name, NewName string
+	// From is the list that it leaves or stays in, which is empty for another tool's file. To is the list that it ends in.
+	From, To api.Destination
 }
 
 // NewSecret is a token that was taken out of an entry.
@@ -39,16 +60,19 @@ type NewSecret struct {
 
 // Plan applies edits to copies of Runboard's lists. It writes nothing.
 func (r *Reader) Plan(options Options, edits []api.ServerEdit, stored func(name string) api.SecretSource) (*Plan, error) {
-	p := &Plan{pass: r.pass(options, map[string]*jsonfile.Doc{}), stored: stored, original: map[string]string{}}
-	var tokens []string
-	for _, entry := range p.pass.merge().all {
-		tokens = append(tokens, Tokens(entry.Spec)...)
-	}
-	for _, edit := range edits {
+	return r.PlanDraft(options, api.ServerDraft{Edits: edits}, Keychain{Stored: stored})
+}
+
+// PlanDraft is Plan for a whole draft, which includes the values that the owner marked as secret.
+func (r *Reader) PlanDraft(options Options, draft api.ServerDraft, keychain Keychain) (*Plan, error) {
+	p := &Plan{pass: r.pass(options, map[string]*jsonfile.Doc{}), keychain: keychain, marked: draft.Marked, original: map[string]string{}}
+	before := p.pass.merge().all
+	for _, edit := range draft.Edits {
 		if err := p.apply(edit); err != nil {
 			return nil, err
 		}
 	}
+	hide := tokenHider(before, p.Secrets)
 	digest := sha256.New()
 	for _, destination := range destinations {
 		path := options.ListPath(destination)
@@ -58,21 +82,11 @@ func (r *Reader) Plan(options Options, edits []api.ServerEdit, stored func(name 
 		}
 		fmt.Fprintf(digest, "%q %q %q", path, p.original[path], doc.Text())
 		shown := options.shown(path)
-		diff := udiff.Unified(shown, shown, p.original[path], doc.Text())
-		p.Preview.Files = append(p.Preview.Files, api.ServerFileDiff{Destination: destination, File: shown, Diff: hide(diff, tokens)})
+		diff := udiff.Unified(shown, shown, hide(p.original[path]), hide(doc.Text()))
+		p.Preview.Files = append(p.Preview.Files, api.ServerFileDiff{Destination: destination, File: shown, Diff: diff})
 	}
 	p.Preview.Digest = fmt.Sprintf("%x", digest.Sum(nil))
 	return p, nil
-}
-
-// hide masks the tokens that a file held before, in its comments too.
-func hide(diff string, tokens []string) string {
-	masker := secrets.NewMasker()
-	for _, token := range tokens {
-		masker.Add(token)
-		diff = strings.ReplaceAll(diff, `"`+token+`"`, `"`+secrets.Mask+`"`)
-	}
-	return vendorToken.ReplaceAllLiteralString(masker.String(diff), secrets.Mask)
 }
 
 // Save writes the lists that gain an entry first, so that a failure loses none that was being moved.
@@ -109,73 +123,38 @@ func (p *Plan) doc(destination api.Destination) (*jsonfile.Doc, error) {
 	return doc, nil
 }
 
+// Entries lists what the project at root would have once the plan is saved,
+// shadowed entries included. A plan for the owner's list reaches other projects too.
+func (p *Plan) Entries(root string) []Entry {
+	return slices.DeleteFunc(p.passAt(root).merge().all, func(entry Entry) bool { return entry.mask })
+}
+
+// Mentions reports whether a file of the project at root would still have a
+// secret's name in it. It reads plain text, so a file that does not parse counts.
+func (p *Plan) Mentions(root, secret string) bool {
+	word := regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(secret) + `($|\W)`)
+	reading := p.passAt(root)
+	for _, src := range reading.sources() {
+		text := reading.open(src.path).text
+		if draft := reading.drafts[src.path]; draft != nil {
+			text = draft.Text()
+		}
+		if (src.setting == "" || reading.Inherit[src.setting]) && strings.Contains(text, secret) && word.MatchString(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Plan) passAt(root string) *pass {
+	if root == p.pass.Root {
+		return p.pass
+	}
+	options := p.pass.Options
+	options.Root, options.InForce = root, nil
+	return new(Reader).pass(options, p.pass.drafts)
+}
+
 func (p *Plan) warn(format string, args ...any) {
 	p.Preview.Warnings = appendNew(p.Preview.Warnings, fmt.Sprintf(format, args...))
-}
-
-// moveTokens replaces each token in spec by a reference to a new secret.
-func (p *Plan) moveTokens(config *Config, name, replaces string, spec api.ServerSpec, global bool) (api.ServerSpec, error) {
-	var err error
-	chosen := map[string]string{}
-	spec = replaceTokens(spec, func(at place, label, value string) string {
-		if at.field == fieldHelper {
-			err = api.Errorf(api.CodeInvalid, "The headers helper of %q holds a token. Store it as a secret, and write $NAME in its place.", name)
-		}
-		if chosen[value] == "" {
-			chosen[value] = p.freeName(config, name, replaces, label, global)
-			p.Secrets = append(p.Secrets, NewSecret{Name: chosen[value], Value: value, Global: global})
-			p.Preview.Secrets = append(p.Preview.Secrets, api.MovedSecret{
-				Name: chosen[value], Server: name, Field: strings.TrimSpace(at.field + " " + at.name)})
-		}
-		return "${" + chosen[value] + "}"
-	})
-	return spec, err
-}
-
-// freeName names a secret after its server. No other server may come to receive
-// it, so the only name that is used again is one that this server alone had.
-func (p *Plan) freeName(config *Config, server, replaces, label string, global bool) string {
-	upper := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToUpper(text), func(r rune) bool {
-			return (r < 'A' || r > 'Z') && (r < '0' || r > '9')
-		}), "_")
-	}
-	prefix, base := upper(server), upper(label)
-	if base == "" || base == "AUTHORIZATION" {
-		base = "TOKEN"
-	}
-	if !strings.HasPrefix(base, prefix+"_") {
-		base = prefix + "_" + base
-	}
-	if base[0] <= '9' || base[0] == '_' {
-		base = "MCP_" + strings.TrimPrefix(base, "_")
-	}
-	scope := api.SecretFromProject
-	if global {
-		scope = api.SecretFromKeychain
-	}
-	for n, name := 2, base; ; n, name = n+1, fmt.Sprintf("%s_%d", base, n) {
-		ours, others := false, slices.ContainsFunc(p.Secrets, func(s NewSecret) bool { return s.Name == name })
-		for _, entry := range config.all {
-			if mentions(entry.Spec, name) {
-				own := entry.Name == server || entry.Name == replaces
-				ours, others = ours || own, others || !own
-			}
-		}
-		if where := p.stored(name); !others && (where == "" || ours && where == scope) {
-			return name
-		}
-	}
-}
-
-func mentions(spec api.ServerSpec, name string) bool {
-	return slices.Contains(spec.ForwardEnv, name) || slices.Contains(referencedNames(spec), name)
-}
-
-func referencedNames(spec api.ServerSpec) (names []string) {
-	for _, reference := range references(spec) {
-		name, _, _ := strings.Cut(strings.Trim(reference, "${} "), ":-")
-		names = appendNew(names, strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "input:"))
-	}
-	return names
 }

@@ -11,15 +11,24 @@ import (
 
 var (
 	nameWord     = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	secretWord   = regexp.MustCompile(`(?i)(token|secret|password|passwd|passphrase|apikey|accesskey)$|^(key|pass|pat|auth|authorization|bearer|credentials?|cookie|jwt|sig|signature|dsn)$`)
+	passwordWord = regexp.MustCompile(`(?i)(password|passwd|passphrase|passcode|pwd)$|^(db|pg|sql|smtp|admin|root|user)?(pass|pw)$`)
+	secretWord   = regexp.MustCompile(`(?i)(token|secret|(api|access|auth|private|secret|license)key)$|^(key|pat|psk|auth|authorization|bearer|creds|credentials?|cookie|jwt|sig|signature|dsn)$`)
 	harmlessWord = regexp.MustCompile(`(?i)^(file|path|dir|url|uri|id|name|type|mode|method|endpoint|header|var|limit|ttl|timeout|sock|host|port|server|enabled)$`)
-	notAToken    = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|oauth|\d{1,3}|\$\w+|%\w+%|--?[a-z-]+)$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w./ -]*$|^https?://[^@]*$`)
+	notAToken    = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|oauth|\d{1,3}|--?[a-z-]+)$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w./ -]*$|^https?://[^@]*$`)
+	// People choose passwords, so one may look like a number, an option or a short path.
+	notAPassword = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|[01]|--[a-z-]+|-[a-z])$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w. -]+/[\w./ -]*$`)
+	// Variables are written in capitals by custom, so "$uper" is a password and "$TOKEN" is not.
+	bareVariable = regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]*|%[A-Z_][A-Z0-9_]*%)$`)
+	portAndPath  = regexp.MustCompile(`^\d{1,5}[/?]`)
 	authScheme   = regexp.MustCompile(`(?i)^(bearer|basic|token|bot|apikey) +`)
 
-	// Each of these has the token as its last group.
-	namedValue  = regexp.MustCompile(`(?i)([\w.-]+)(?:=|"?: ?)["']?(?:(?:bearer|basic|token) +)?([^\s&"';?]+)`)
-	optionValue = regexp.MustCompile(`(?:^|\s)(--[\w-]+) +["']?([^\s"'-][^\s"']*)`)
-	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+)@`)
+	// Each of these ends where a value starts, and has the value's name as its group.
+	namedValue  = regexp.MustCompile(`([\w.-]+)(?: ?= ?|"?: ?)`)
+	optionValue = regexp.MustCompile(`(?:^|\s)(--[\w-]+) +`)
+
+	// Each of these has the token as its group.
+	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+|\d*[^\d/\s@][^\s@]*(?:@[^/\s]*)?)@`)
+	dsnPassword = regexp.MustCompile(`^\w+:(.+)@(?:tcp|unix)\(`)
 	bearerValue = regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{8,})`)
 	vendorToken = regexp.MustCompile(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|rb_|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
 	longWord    = regexp.MustCompile(`(?:^|[/=])([\w-]{24,}=*)`)
@@ -28,12 +37,23 @@ var (
 
 // sensitive reports whether a variable, header or option is named like a credential.
 func sensitive(name string) bool {
+	if name == "PWD" || name == "OLDPWD" {
+		return false // These are the shell's folders.
+	}
 	words := nameWord.FindAllString(name, -1)
-	return slices.ContainsFunc(words, secretWord.MatchString) && !harmlessWord.MatchString(words[len(words)-1]) && words[0] != "no"
+	return slices.ContainsFunc(words, func(word string) bool { return secretWord.MatchString(word) || passwordWord.MatchString(word) }) &&
+		!harmlessWord.MatchString(words[len(words)-1]) && words[0] != "no"
 }
 
 func couldBeToken(value string) bool {
-	return value != "" && value != secrets.Mask && (!notAToken.MatchString(value) || value[0] == '/' && len(value) >= 32 && random(value))
+	return value != "" && value != secrets.Mask && !bareVariable.MatchString(value) &&
+		(!notAToken.MatchString(value) || value[0] == '/' && len(value) >= 32 && random(value))
+}
+
+func couldBePassword(name, value string) bool {
+	words := nameWord.FindAllString(name, -1)
+	return len(words) > 0 && passwordWord.MatchString(words[len(words)-1]) &&
+		value != "" && value != secrets.Mask && !bareVariable.MatchString(value) && !notAPassword.MatchString(value)
 }
 
 // random reports whether text changes between digits and the two cases as often as generated keys do.
@@ -60,9 +80,13 @@ type token struct {
 func findTokens(at place, text string) []token {
 	var found []token
 	references := bracedReference.FindAllStringIndex(text, -1)
+	holdsReference := func(start, end int) bool {
+		return slices.ContainsFunc(references, func(r []int) bool { return start < r[1] && r[0] < end })
+	}
 	add := func(start, end int, name string) {
-		if couldBeToken(text[start:end]) &&
-			!slices.ContainsFunc(references, func(r []int) bool { return start < r[1] && r[0] < end }) &&
+		value := text[start:end]
+		computed := (at.field == fieldScript || at.field == fieldHelper) && scriptExpansion.MatchString(value) && !strings.HasSuffix(text[:start], "'")
+		if (couldBeToken(value) || couldBePassword(name, value)) && !holdsReference(start, end) && !computed &&
 			!slices.ContainsFunc(found, func(t token) bool { return start < t.end && t.start < end }) {
 			found = append(found, token{start, end, name})
 		}
@@ -70,22 +94,28 @@ func findTokens(at place, text string) []token {
 	if sensitive(at.name) {
 		add(len(authScheme.FindString(text)), len(text), at.name)
 	}
-	for _, m := range urlPassword.FindAllStringSubmatchIndex(text, -1) {
-		add(m[2], m[3], "password")
+	for _, pattern := range []*regexp.Regexp{urlPassword, dsnPassword} {
+		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			add(m[2], m[3], "password")
+		}
 	}
 	for _, pattern := range []*regexp.Regexp{namedValue, optionValue} {
-		for from := 0; from < len(text); {
-			m := pattern.FindStringSubmatchIndex(text[from:])
-			if m == nil {
-				break
+		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			name := text[m[2]:m[3]]
+			if !sensitive(name) && (at.field != fieldURL || name != "code") && (name != "PWD" || !strings.Contains(text, ";")) {
+				continue
 			}
-			name, value := text[from+m[2]:from+m[3]], text[from+m[4]:from+m[5]]
+			start, end := valueExtent(at, text, m[2], m[1])
+			if space := strings.IndexAny(text[start:end], " \t\n"); space >= 0 && holdsReference(start, end) {
+				end = start + space
+			}
 			// A colon also parts a package from its version, and a host from its port.
-			loose := text[from+m[3]] == ':' && at.field != fieldHeader && len(value) < 12
-			if sensitive(name) && !loose || at.field == fieldURL && name == "code" {
-				add(from+m[4], from+m[5], name)
+			loose := text[m[3]] == ':' && at.field != fieldHeader && !headerOption.MatchString(at.name) &&
+				(end-start < 12 || portAndPath.MatchString(text[start:end]))
+			nextOption := pattern == optionValue && strings.HasPrefix(text[m[1]:], "-")
+			if !loose && !nextOption {
+				add(start, end, name)
 			}
-			from += m[4]
 		}
 	}
 	for _, pattern := range []*regexp.Regexp{bearerValue, vendorToken} {
@@ -106,13 +136,18 @@ func findTokens(at place, text string) []token {
 
 // replaceTokens copies a spec with something else in place of each token.
 func replaceTokens(spec api.ServerSpec, with func(at place, name, value string) string) api.ServerSpec {
+	scripts := scriptsOf(spec)
 	return rewrite(spec, func(at place, text string) string {
 		if len(text) > secrets.MaxValueBytes || at.field == fieldClientID || at.field == fieldCwd || at.field == fieldEnvFile {
 			return text
 		}
+		readAs := at
+		if (at.field == fieldArgument || at.field == fieldCommand) && slices.Contains(scripts, text) {
+			readAs = place{field: fieldScript}
+		}
 		var out strings.Builder
 		done := 0
-		for _, t := range findTokens(at, text) {
+		for _, t := range findTokens(readAs, text) {
 			out.WriteString(text[done:t.start] + with(at, t.name, text[t.start:t.end]))
 			done = t.end
 		}

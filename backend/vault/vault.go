@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -30,6 +31,9 @@ type Vault struct {
 	db       *store.Store
 	keychain *secrets.Keychain
 	masker   *secrets.Masker
+
+	// allMasked is set once every stored value has been read. Later ones are masked as they are stored.
+	allMasked atomic.Bool
 
 	changing sync.Mutex
 	mu       sync.RWMutex
@@ -83,35 +87,35 @@ func (v *Vault) Value(secret api.Secret) (string, error) {
 	if errors.Is(err, secrets.ErrNotFound) {
 		return "", api.Errorf(api.CodeNotFound, "The keychain no longer holds %s. Set it again.", secret.Name)
 	}
-	v.mask(secret.Name, value)
+	if err == nil {
+		v.mask(secret.Project, secret.Name, value)
+	}
 	return value, err
 }
 
-// MaskAll reads every secret, so that output never shows one that no server has used yet.
-func (v *Vault) MaskAll() error {
-	for _, secret := range v.owners() {
-		if _, err := v.Value(secret); api.IsCode(err, api.CodeUnavailable) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (v *Vault) mask(name, value string) {
-	if !strings.HasPrefix(name, InternalPrefix) {
-		v.masker.Add(value)
-	}
-}
-
-// Set stores a value. An empty project means all.
+// Set stores a value for the owner. An empty project means all. A secret that is replaced keeps its origin.
 func (v *Vault) Set(project, name, value string) error {
+	origin := api.SecretByOwner
+	if old, ok := v.Find(project, name); ok && old.Project == project {
+		origin = old.Origin
+	}
+	return v.store(api.Secret{Project: project, Name: name, Origin: origin}, value)
+}
+
+// SetMoved stores a token that was taken out of a server's entry.
+func (v *Vault) SetMoved(project, name, value string) error {
+	return v.store(api.Secret{Project: project, Name: name, Origin: api.SecretByEntry}, value)
+}
+
+func (v *Vault) store(secret api.Secret, value string) error {
+	project, name := secret.Project, secret.Name
 	v.changing.Lock()
 	defer v.changing.Unlock()
 	if err := v.keychain.Set(item(project, name), value); err != nil {
 		return err
 	}
-	v.mask(name, value)
-	secret := api.Secret{Project: project, Name: name, UpdatedAt: time.Now().UTC()}
+	v.mask(project, name, value)
+	secret.UpdatedAt, secret.Weak = time.Now().UTC(), secrets.Weak(value)
 	if err := v.db.Decide(func(tx *store.Tx) error { return tx.PutSecretName(secret) }); err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ var errStalePlan = errors.New("The project's rules keep changing. Try again.")
 // If ctx ends first, a run that nobody else shares is stopped; a request stays parked.
 func (g *Gate) Submit(ctx context.Context, call Call, wait time.Duration) Result {
 	deadline := time.Now().Add(wait)
+	g.Masker.CatchUp()
 	call.Reason = clip(g.Masker.String(call.Reason))
 	if err := g.restoreInputs(&call); err != nil {
 		return g.refusal(call.Root, err)

@@ -3,11 +3,13 @@ package gateway
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/mcpconfig"
+	"runboard/backend/secrets"
 	"runboard/backend/trust"
 )
 
@@ -58,12 +60,34 @@ func (s *servers) describe(entry mcpconfig.Entry, places mcpconfig.Places) *know
 	if mcpconfig.Tokens(entry.Spec) != nil {
 		k.row.Warnings = append(k.row.Warnings, fmt.Sprintf("%s holds a token in plain text. Edit and save the server to keep it in the keychain.", entry.Origin.File))
 	}
+	if slices.ContainsFunc(k.outline.Hidden, secrets.Weak) {
+		k.row.Warnings = append(k.row.Warnings, "A password or token that it receives is short or a plain word, so it is not masked in output.")
+	}
 	return k
+}
+
+// keepWritten follows an entry of the owner's list whose text reads differently
+// although the entry is the same, because a later version recognises more of
+// its tokens. Such an entry still counts as written by the owner.
+func (s *servers) keepWritten(k *known) {
+	if !k.trusted.Widens || k.Origin.Destination != api.DestinationUser {
+		return
+	}
+	for _, old := range s.ledger.InForce() {
+		if old.File != k.trusted.File || old.Data != k.trusted.Data || !slices.Contains(s.current().Written, trust.Hash(old.Content)) {
+			continue
+		}
+		k.trusted.Widens = false
+		if err := s.change(func(next *settings) { next.Written = append(slices.Clone(next.Written), k.row.Digest) }); err != nil {
+			slog.Error("save which servers the owner wrote", "error", err)
+		}
+		return
+	}
 }
 
 func (s *servers) variables(places mcpconfig.Places, root string, read func(api.Secret) (string, error)) mcpconfig.Variables {
 	return mcpconfig.Variables{Places: places, Workspace: root, Secret: func(name string) (string, api.SecretSource, error) {
-		secret, ok := s.findSecret(name)
+		secret, ok := s.findSecretIn(places.Root, name)
 		if !ok {
 			return "", "", nil
 		}

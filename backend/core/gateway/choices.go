@@ -11,7 +11,6 @@ import (
 	"runboard/backend/hub"
 	"runboard/backend/mcpconfig"
 	"runboard/backend/store"
-	"runboard/backend/trust"
 )
 
 // record saves a choice with its line in the history, and then applies it.
@@ -32,6 +31,28 @@ func (s *servers) record(by, subject string, save func(*store.Tx) error, apply f
 	s.state.Unlock()
 	s.changed()
 	s.Gate.Bus.Changed("", api.TopicRequests)
+	return nil
+}
+
+// loadChoices reads the sharing and the tools' decisions from the database.
+func (s *servers) loadChoices() error {
+	s.state.Lock()
+	defer s.state.Unlock()
+	names, err := s.Gate.DB.SharedServers(s.project.Root)
+	if err != nil {
+		return err
+	}
+	decisions, err := s.Gate.DB.ToolDecisions(s.project.Root)
+	if err != nil {
+		return err
+	}
+	s.shared, s.decisions, s.catalog = map[string]bool{}, map[hub.Origin]store.ToolDecision{}, nil
+	for _, name := range names {
+		s.shared[name] = true
+	}
+	for _, d := range decisions {
+		s.decisions[hub.Origin{Server: d.Server, Tool: d.Tool}] = d
+	}
 	return nil
 }
 
@@ -83,87 +104,6 @@ func (s *servers) decide(by, server string, tools []hub.Tool, decision api.Decis
 		}
 		return nil
 	}, func() { maps.Copy(s.decisions, rows) })
-}
-
-// planEdits needs the loading lock.
-func (s *servers) planEdits(edits []api.ServerEdit) (*mcpconfig.Plan, error) {
-	return s.reader.Plan(s.options(), edits, func(name string) api.SecretSource {
-		if secret, ok := s.findSecret(name); ok {
-			return sourceOf(secret)
-		}
-		return ""
-	})
-}
-
-func (s *servers) preview(draft api.ServerDraft) (api.ServerPreview, error) {
-	s.loading.Lock()
-	plan, err := s.planEdits(draft.Edits)
-	s.loading.Unlock()
-	if err != nil {
-		return api.ServerPreview{}, err
-	}
-	for i, file := range plan.Preview.Files {
-		plan.Preview.Files[i].Diff = s.Gate.Masker.String(file.Diff)
-	}
-	if len(plan.Secrets) > 0 {
-		if err := s.Keychain.Check(); err != nil {
-			plan.Preview.Warnings = append(plan.Preview.Warnings, cannotStore(err).Error())
-		}
-	}
-	return plan.Preview, nil
-}
-
-func cannotStore(err error) error {
-	return fmt.Errorf("A token is stored only in the keychain, so this cannot be saved. %w A reference such as ${NAME} needs no keychain.", err)
-}
-
-func (s *servers) save(by string, draft api.ServerDraft) error {
-	defer s.reloadAll()
-	s.editing.Lock()
-	defer s.editing.Unlock()
-	s.loading.Lock()
-	defer s.loading.Unlock()
-	plan, err := s.planEdits(draft.Edits)
-	if err != nil {
-		return err
-	}
-	if draft.Digest != "" && draft.Digest != plan.Preview.Digest {
-		return api.Errorf(api.CodeConflict, "The files changed after the diff was shown, so nothing was saved. Look at the new diff.")
-	}
-	for _, secret := range plan.Secrets {
-		scope := s.project.Root
-		if secret.Global {
-			scope = ""
-		}
-		if err := s.vault.Set(scope, secret.Name, secret.Value); err != nil {
-			return cannotStore(err)
-		}
-	}
-	if err := plan.Save(); err != nil {
-		return err
-	}
-
-	places, written := s.options().Places, slices.Clone(s.current().Written)
-	var dropped, added []trust.Entry
-	for _, entry := range plan.Dropped {
-		if k := s.describe(entry, places); k.Spec.Transport != "" {
-			dropped = append(dropped, k.trusted)
-			if entry.Origin.Destination == api.DestinationUser {
-				written = slices.DeleteFunc(written, func(digest string) bool { return digest == k.row.Digest })
-			}
-		}
-	}
-	for _, entry := range plan.Written {
-		k := s.describe(entry, places)
-		added = append(added, k.trusted)
-		if entry.Origin.Destination == api.DestinationUser {
-			written = append(written, k.row.Digest)
-		}
-	}
-	if err := s.ledger.Record(by, dropped, added); err != nil {
-		return err
-	}
-	return s.change(func(next *settings) { next.Written = written })
 }
 
 func (s *servers) inherited() []api.InheritedSource {

@@ -19,6 +19,7 @@ func (g *Gateway) Forwardable(project *workspace.Project) (names []string, diges
 		return nil, ""
 	}
 	<-g.masked
+	g.vault.CatchUp()
 	s.state.Lock()
 	defer s.state.Unlock()
 	var versions []string

@@ -11,12 +11,10 @@ package gateway
 
 import (
 	"fmt"
-	"log/slog"
 	"maps"
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
@@ -28,11 +26,7 @@ import (
 	"runboard/backend/vault"
 )
 
-const (
-	settingName = "servers"
-	// maskingWait is how long after a start calls and agents wait for the keychain.
-	maskingWait = 3 * time.Second
-)
+const settingName = "servers"
 
 // Parts are what a gateway works with.
 type Parts struct {
@@ -62,9 +56,13 @@ type Gateway struct {
 	hub      *hub.Hub
 	// masked closes once the stored secrets have been read, could not be, or took too long.
 	masked chan struct{}
+	// stopMasking ends the wait for a keychain that could not be read.
+	stopMasking func()
 
 	// editing orders the owner's changes to lists and settings.
-	editing  sync.Mutex
+	editing sync.Mutex
+	// saving makes reading, changing and storing the settings one step.
+	saving   sync.Mutex
 	mu       sync.Mutex
 	settings settings
 	projects map[string]*servers
@@ -91,21 +89,15 @@ func New(parts Parts) (*Gateway, error) {
 	core.Plug(api.CallTool, g.plan)
 	core.Hooks.Guard = g.guard
 	core.Workspace.Extend(g.open)
-	stopWaiting := sync.OnceFunc(func() { close(g.masked) })
-	time.AfterFunc(maskingWait, stopWaiting)
-	go func() {
-		defer stopWaiting()
-		if core.Workspace.Live {
-			if err := g.vault.MaskAll(); err != nil {
-				slog.Warn("read the secrets to mask them", "error", err)
-			}
-		}
-	}()
+	g.startMasking()
 	return g, nil
 }
 
 // Close ends the sign-ins under way. Servers end with their projects.
-func (g *Gateway) Close() { g.accounts.Close() }
+func (g *Gateway) Close() {
+	g.stopMasking()
+	g.accounts.Close()
+}
 
 func (g *Gateway) open(project *workspace.Project) (workspace.Section, error) {
 	s, err := g.newServers(project, g.Gate.Workspace.Live)
@@ -171,8 +163,10 @@ func (g *Gateway) current() settings {
 	return g.settings
 }
 
-// change saves new settings. It needs the editing lock; edit must not alter what it is given in place.
+// change saves new settings. The edit must not alter what it is given in place.
 func (g *Gateway) change(edit func(*settings)) error {
+	g.saving.Lock()
+	defer g.saving.Unlock()
 	next := g.current()
 	edit(&next)
 	if err := g.Gate.DB.SaveSetting(settingName, next); err != nil {

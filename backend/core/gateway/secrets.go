@@ -11,12 +11,16 @@ import (
 	"runboard/backend/vault"
 )
 
-// findSecret never gives one of the app's own entries.
 func (s *servers) findSecret(name string) (api.Secret, bool) {
+	return s.findSecretIn(s.project.Root, name)
+}
+
+// findSecretIn never gives one of the app's own entries.
+func (g *Gateway) findSecretIn(project, name string) (api.Secret, bool) {
 	if vault.CheckName(name) != nil {
 		return api.Secret{}, false
 	}
-	return s.vault.Find(s.project.Root, name)
+	return g.vault.Find(project, name)
 }
 
 func (g *Gateway) listSecrets(_ context.Context, input api.ProjectRef) ([]api.Secret, error) {
@@ -30,9 +34,13 @@ func (g *Gateway) listSecrets(_ context.Context, input api.ProjectRef) ([]api.Se
 	all, rows := g.vault.List(s.project.Root), s.list().Servers
 	for i, secret := range all {
 		for _, row := range rows {
-			if slices.ContainsFunc(row.Secrets, func(use api.SecretUse) bool { return use.Name == secret.Name && use.Source == sourceOf(secret) }) {
-				all[i].UsedBy = append(all[i].UsedBy, row.Name)
+			at := slices.IndexFunc(row.Secrets, func(use api.SecretUse) bool { return use.Name == secret.Name && use.Source == sourceOf(secret) })
+			if at < 0 {
+				continue
 			}
+			all[i].UsedBy = append(all[i].UsedBy, row.Name)
+			// A choice from a prompt's list is not meant to be strong.
+			all[i].Weak = all[i].Weak && row.Secrets[at].Options == nil
 		}
 	}
 	return all, nil
@@ -78,12 +86,7 @@ func (g *Gateway) checkKeychain(context.Context, api.None) (api.KeychainState, e
 	if err != nil {
 		return api.KeychainState{Error: err.Error()}, nil
 	}
-	for _, s := range g.all() {
-		s.reconnect(func(_ instanceKey, running *instance) bool {
-			fault := running.Status().Fault
-			return fault != nil && fault.Final && fault.Remedy.Kind == api.RemedyReconnect
-		})
-	}
+	g.resumeAfterKeychain()
 	return api.KeychainState{Available: true}, nil
 }
 

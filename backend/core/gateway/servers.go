@@ -64,25 +64,15 @@ func (k *known) usable() bool { return k.accepted && !k.Spec.Disabled }
 
 func (g *Gateway) newServers(project *workspace.Project, live bool) (*servers, error) {
 	s := &servers{
-		Gateway: g, project: project, live: live, shared: map[string]bool{}, decisions: map[hub.Origin]store.ToolDecision{},
+		Gateway: g, project: project, live: live,
 		instances: map[instanceKey]*instance{}, leases: map[instanceKey]*lease{},
 		loaded: make(chan struct{}), stale: make(chan struct{}, 1), closing: make(chan struct{}),
 	}
 	s.markRead = sync.OnceFunc(func() { close(s.loaded) })
 	db := g.Gate.DB
-	names, err := db.SharedServers(project.Root)
+	err := s.loadChoices()
 	if err != nil {
 		return nil, err
-	}
-	for _, name := range names {
-		s.shared[name] = true
-	}
-	decisions, err := db.ToolDecisions(project.Root)
-	if err != nil {
-		return nil, err
-	}
-	for _, d := range decisions {
-		s.decisions[hub.Origin{Server: d.Server, Tool: d.Tool}] = d
 	}
 	if s.ledger, err = trust.Open(db, project.Root, api.EntryServer, narrows); err != nil {
 		return nil, err
@@ -163,6 +153,8 @@ func (s *servers) reloadLocked() {
 	var present []trust.Entry
 	for _, entry := range config.Entries {
 		k := s.describe(entry, options.Places)
+		s.keepWritten(k)
+		s.maskValuesOf(k)
 		// What was accepted is kept without its tokens, so not every entry can be recalled whole.
 		if mcpconfig.IsBuiltIn(k.outline.Spec, k.Name, options.Listen) || entry.Recalled && !s.ledger.Active(k.trusted.Content) {
 			continue
@@ -180,13 +172,14 @@ func (s *servers) reloadLocked() {
 	}
 	summary := []any{problems, s.guards.reload(), s.ledger.Changes()}
 	for _, k := range all {
-		// Masking cannot wait for the connection: an agent or a run may start first.
-		if k.accepted = s.ledger.Active(k.trusted.Content); k.accepted {
-			for _, value := range k.outline.Hidden {
-				s.Gate.Masker.Add(value)
-			}
-		}
+		k.accepted = s.ledger.Active(k.trusted.Content)
 		summary = append(summary, k.row, k.accepted, fingerprint(k))
+	}
+	for _, value := range config.ShadowedTokens() {
+		s.Gate.Masker.Add(value)
+	}
+	if err := s.trackIdentities(all, config.Problems); err != nil {
+		slog.Error("save which server each name stands for", "error", err)
 	}
 	slices.Sort(files)
 	if files = slices.Compact(files); !slices.Equal(files, s.files) {
