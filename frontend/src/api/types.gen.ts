@@ -1145,9 +1145,16 @@ export interface Secret {
   /** Project is empty for a secret of all projects. */
   project?: string;
   updated_at: string;
+  /** Origin is absent for a secret that version 0.1.0 stored. */
+  origin?: SecretOrigin;
+  /** Weak is set once the value has been read, if it is too short or too common a word to be masked in output. */
+  weak?: boolean;
   /** UsedBy are the servers of the project asked about that refer to it. */
   used_by: string[];
 }
+
+/** SecretOrigin says how a secret came to be stored. */
+export type SecretOrigin = "owner" | "entry";
 
 /** SecretRef names a secret. Without Project it is the one for all projects. */
 export interface SecretRef {
@@ -1399,6 +1406,8 @@ export interface ServerEdit {
 export interface ServerDraft {
   project: string;
   edits: ServerEdit[];
+  /** Marked holds the IDs of the preview's Values that the owner wants in the keychain. */
+  marked?: string[];
   /** Digest comes from the preview. Saving is refused as a conflict if the files have changed since. */
   digest?: string;
 }
@@ -1410,6 +1419,23 @@ export interface ServerPreview {
   secrets: MovedSecret[];
   warnings: string[];
   digest: string;
+  /** Values are what the entries would hold in plain text unless it is marked. */
+  values: PlainValue[];
+  /** Deleted names the secrets that would leave the keychain, because no server refers to them any more. */
+  deleted: string[];
+  /** SignedOut names the servers whose OAuth sign-in would be deleted. */
+  signed_out: string[];
+}
+
+/** PlainValue is a value in an entry that the owner may mark as secret. */
+export interface PlainValue {
+  /** ID stays the same for as long as the value and its place do. */
+  id: string;
+  server: string;
+  /** Field says where it is, such as "env REGION". */
+  field: string;
+  /** Text has its recognised tokens masked. It reads [secret] once the value is marked. */
+  text: string;
 }
 
 /** ServerFileDiff is the change to one list. */
