@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"github.com/fsnotify/fsnotify"
+
+	"runboard/backend/internal/notify"
 )
 
 // structural events change what a name stands for.
@@ -28,7 +30,7 @@ func (s set) covers(path string) bool {
 
 // folders are the system's watches, by real path, shared by all targets.
 type folders struct {
-	notifier *fsnotify.Watcher
+	notifier *notify.Watcher
 	watched  set
 	// exhausted is set once the system has run out of watches.
 	exhausted error

@@ -16,6 +16,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/notify"
 )
 
 const (
@@ -59,17 +60,12 @@ type burst struct {
 // targets' paths; a target's own path means that anything in it may have changed.
 // It is called from one goroutine.
 func New(targets []Target, onChange func(paths []string)) (*Watcher, error) {
-	notifier, err := fsnotify.NewWatcher()
+	w := &Watcher{onChange: onChange, wake: make(chan struct{}, 1), closed: make(chan struct{})}
+	notifier, err := notify.New(w.note)
 	if err != nil {
 		return nil, cannotWatch(err)
 	}
-	w := &Watcher{
-		folders:  &folders{notifier: notifier, watched: set{}},
-		onChange: onChange,
-		wake:     make(chan struct{}, 1),
-		closed:   make(chan struct{}),
-	}
-	w.workers.Go(w.collect)
+	w.folders = &folders{notifier: notifier, watched: set{}}
 	for _, target := range targets {
 		if target.Path, err = filepath.Abs(target.Path); err == nil {
 			t := &tree{Target: target, folders: w.folders}
@@ -95,29 +91,12 @@ func cannotWatch(err error) error {
 func (w *Watcher) Close() {
 	w.once.Do(func() {
 		close(w.closed)
-		_ = w.folders.notifier.Close()
+		w.folders.notifier.Close()
 	})
 	w.workers.Wait()
 }
 
-// collect keeps draining events: adding a watch can block while one is undelivered.
-func (w *Watcher) collect() {
-	for {
-		select {
-		case event, open := <-w.folders.notifier.Events:
-			if !open {
-				return
-			}
-			w.note(event, false)
-		case _, open := <-w.folders.notifier.Errors:
-			if !open {
-				return
-			}
-			w.note(fsnotify.Event{}, true)
-		}
-	}
-}
-
+// note adds an event to the pending burst.
 func (w *Watcher) note(event fsnotify.Event, lost bool) {
 	w.mu.Lock()
 	if lost || w.pending.overflow || len(w.pending.events) >= maxPending {
