@@ -24,11 +24,14 @@ type Check struct {
 	RunID      string     `json:"run_id,omitzero"`
 	DurationMS int64      `json:"duration_ms,omitzero"`
 	At         *time.Time `json:"at,omitzero"`
-	// Reason says why it is stale. A running check has one when the code changed under it.
+	// Reason says why it is stale. A running or failed check has one when the code changed under
+	// it, and a passed or never run one when it cannot let a card into a column that requires it.
 	Reason string `json:"reason,omitzero"`
 	// Changed are the first files that changed since the run, of ChangedCount in all.
 	Changed      []string `json:"changed,omitzero"`
 	ChangedCount int      `json:"changed_count,omitzero"`
+	// Uncovered describes code that a pass may depend on, although a change in it would not make the pass stale.
+	Uncovered []string `json:"uncovered,omitzero"`
 }
 
 // Checks are a board's chips. A card's check for an action is Cards[key][action]

@@ -2,60 +2,47 @@ package fingerprint
 
 import (
 	"context"
+	"fmt"
 	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// list names the files under dir, and the folders of the repositories inside it.
-func (t *Tree) list(ctx context.Context, dir string, excluded []string) []string {
-	var names []string
-	for name := range strings.SplitSeq(listWithGit(ctx, t.abs(dir)), "\x00") {
-		if name != "" {
-			names = append(names, path.Join(dir, name))
+// listing is what lies in one repository or plain folder. Names are relative to the tree's root.
+type listing struct {
+	// names are the files, and the folders of the repositories inside it.
+	names []string
+	// submodules maps each submodule to the commit that the repository records for it.
+	submodules map[string]string
+}
+
+// list asks git for the files under dir, and walks the folder where git has no answer.
+func (t *Tree) list(ctx context.Context, dir string, into *survey) listing {
+	var found listing
+	top, inRepository := repositoryOf(t.abs(dir))
+	// Below the root, a folder with no .git of its own is a submodule that git would not look into.
+	if inRepository && (dir == "" || top == t.abs(dir)) {
+		var err error
+		found, err = listWithGit(ctx, top, t.abs(dir), dir)
+		if err != nil {
+			into.gaps = append(into.gaps, fmt.Sprintf("Tracked files that are also ignored or lie in folders such as node_modules, because git failed in %s: %v", t.abs(dir), err))
 		}
+		into.gitDirs = append(into.gitDirs, gitDirOf(top))
+		into.partOfRepository = into.partOfRepository || top != t.abs(dir) && len(found.names) > 0
 	}
-	if len(names) == 0 {
-		// No git, a repository that git refuses, or a folder that an outer repository ignores.
-		t.walk(dir, withoutGit, excluded, func(name string, isDir bool, _ *ignores) bool {
+	if len(found.names) == 0 {
+		// There is no repository, git failed, or an outer repository ignores this folder.
+		t.walk(dir, withoutGit, into.excluded, func(name string, isDir bool, _ *ignores) bool {
 			if name != dir && (!isDir || isRepository(t.abs(name))) {
-				names = append(names, name)
+				found.names = append(found.names, name)
 				return false
 			}
 			return ctx.Err() == nil
 		})
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return within(excluded, name) })
-}
-
-// listWithGit only lists, so no filter or hook applies. That leaves two ways for
-// a repository's config to start a program: a file system monitor, and the fetch
-// of an object that a partial clone lacks.
-func listWithGit(ctx context.Context, dir string) string {
-	top := dir
-	for !isRepository(top) {
-		if filepath.Dir(top) == top {
-			return ""
-		}
-		top = filepath.Dir(top)
-	}
-	git := exec.CommandContext(ctx, "git", "--no-pager", "--work-tree", top,
-		"-c", "core.fsmonitor=", "-c", "core.untrackedCache=false", "-c", "core.hooksPath="+os.DevNull,
-		"ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	git.Dir = dir
-	git.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")
-	})
-	git.Env = append(git.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	hideWindow(git)
-	out, err := git.Output()
-	if err != nil {
-		return ""
-	}
-	return string(out)
+	found.names = slices.DeleteFunc(found.names, func(name string) bool { return within(into.excluded, name) })
+	return found
 }
 
 // walk visits dir and what is not ignored below it. It enters a folder if visit answers true.
@@ -78,22 +65,16 @@ func (t *Tree) walk(dir string, rules *ignores, excluded []string, visit func(na
 	}
 }
 
-func within(folders []string, name string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool {
+// within reports whether name is left out by one of the entries that New describes.
+func within(excluded []string, name string) bool {
+	return slices.ContainsFunc(excluded, func(entry string) bool {
+		folder, onlyMarkdown := strings.CutSuffix(entry, "/*.md")
 		rest, ok := strings.CutPrefix(name, folder)
-		return ok && (rest == "" || rest[0] == '/')
+		if !ok || rest != "" && rest[0] != '/' {
+			return false
+		}
+		return !onlyMarkdown || strings.EqualFold(path.Ext(rest), ".md") || strings.Contains(rest, "/.")
 	})
-}
-
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
-}
-
-// isLinkedWorktree tells another checkout, which is a tree of its own, from a submodule.
-func isLinkedWorktree(dir string) bool {
-	gitDir, ok := strings.CutPrefix(readSmall(filepath.Join(dir, ".git")), "gitdir:")
-	return ok && path.Base(path.Dir(filepath.ToSlash(strings.TrimSpace(gitDir)))) == "worktrees"
 }
 
 // readSmall gives the start of a regular file, or nothing.

@@ -5,12 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/klauspost/compress/s2"
 )
 
@@ -25,10 +23,26 @@ type file struct {
 
 // Snapshot is a tree's content at one moment. It never changes.
 type Snapshot struct {
-	files    []file // sorted by path
-	once     sync.Once
-	sum      string
-	narrowed sync.Map // joined globs to *Snapshot
+	files []file // sorted by path
+	surroundings
+	once      sync.Once
+	sum       string
+	narrowed  sync.Map // joined globs to *Snapshot
+	uncovered sync.Map // joined globs to []string
+}
+
+// surroundings is what a scan learns beside the content. It is no part of the fingerprint, and is not stored.
+type surroundings struct {
+	// home is the project's folder within the tree, from which globs start. It is empty for the root.
+	home string
+	// partOfRepository is set when the tree's root is a subfolder of a repository.
+	partOfRepository bool
+	// links maps each symbolic link to where it leads, relative to the tree's root.
+	links map[string]string
+	// gaps describes what the scan should have covered and could not.
+	gaps []string
+	// gitDirs hold the indexes that decided which files were listed.
+	gitDirs []string
 }
 
 // Sum is the fingerprint.
@@ -42,60 +56,18 @@ func (s *Snapshot) Sum() string {
 
 // Has reports whether a file is part of the snapshot.
 func (s *Snapshot) Has(name string) bool {
-	_, found := slices.BinarySearchFunc(s.files, name, func(f file, name string) int { return strings.Compare(f.path, name) })
+	_, found := s.search(name)
 	return found
+}
+
+// search gives the position that name has among the files, or would have.
+func (s *Snapshot) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(s.files, name, func(f file, name string) int { return strings.Compare(f.path, name) })
 }
 
 func (s *Snapshot) holds(known map[string]hashed) bool {
 	return len(s.files) == len(known) &&
 		!slices.ContainsFunc(s.files, func(f file) bool { return known[f.path].sum != f.sum })
-}
-
-// Narrow keeps the files that the globs match. A glob that matches a folder
-// takes all in it, one like *.go matches at any depth, and a leading ! excludes.
-// Globs that match nothing keep everything, so that a typo cannot make a pass last for ever.
-func (s *Snapshot) Narrow(globs []string) *Snapshot {
-	if len(globs) == 0 {
-		return s
-	}
-	key := strings.Join(globs, "\x00")
-	if known, ok := s.narrowed.Load(key); ok {
-		return known.(*Snapshot)
-	}
-	var include, exclude []string
-	for _, glob := range globs {
-		if rest, ok := strings.CutPrefix(glob, "!"); ok {
-			exclude = append(exclude, expand(rest)...)
-		} else {
-			include = append(include, expand(glob)...)
-		}
-	}
-	narrow := &Snapshot{}
-	for _, f := range s.files {
-		if (len(include) == 0 || matchAny(include, f.path)) && !matchAny(exclude, f.path) {
-			narrow.files = append(narrow.files, f)
-		}
-	}
-	if len(narrow.files) == 0 {
-		narrow.files = s.files
-	}
-	s.narrowed.Store(key, narrow)
-	return narrow
-}
-
-func expand(glob string) []string {
-	if !strings.Contains(glob, "/") && strings.ContainsAny(glob, "*?") {
-		glob = "**/" + glob
-	}
-	glob = strings.TrimPrefix(path.Clean("/"+glob), "/")
-	if glob == "" || !doublestar.ValidatePattern(glob) {
-		return []string{"**"}
-	}
-	return []string{glob, glob + "/**"}
-}
-
-func matchAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }
 
 // Changed names the files that were added, removed or changed between two snapshots, in order.

@@ -31,6 +31,7 @@ func TestWatchFollowsTheTree(t *testing.T) {
 		func() { f.write(".gitignore", "vendor/\n") },
 		func() { f.write("out/x", "2") },
 		func() { f.must(os.RemoveAll(f.abs("moved"))) },
+		func() { f.git("rm", "-q", "--cached", "-f", "vendor/kept") },
 	} {
 		edit()
 		for want, got := at(t, f.root).scan().Sum(), ""; got != want; {

@@ -12,20 +12,61 @@ type CheckRuns struct {
 	Project, Action string
 	// Card is set for an action that takes inputs or card values.
 	Card string
+	// Root, if set, is the working tree that the chip speaks of. See ResultOn.
+	Root string
+
+	// inputs, if set, is the stored form of the only inputs that count.
+	inputs string
 }
 
-func (s *Store) newestResult(of CheckRuns, index, condition string, args ...any) (Run, bool, error) {
-	if args = append([]any{of.Project, of.Action}, args...); of.Card != "" {
+// WithInputs leaves out the runs that had any other inputs than these.
+func (of CheckRuns) WithInputs(inputs map[string]string) CheckRuns {
+	of.inputs = jsonText(inputs)
+	return of
+}
+
+// results gives the end of a query, from INDEXED BY on, for the runs that came to an end and meet a condition.
+func (of CheckRuns) results(index, condition string, values ...any) (query string, args []any) {
+	args = append([]any{of.Project, of.Action}, values...)
+	if of.Card != "" {
 		index, condition, args = "runs_per_card", condition+" AND per_card AND card = ? COLLATE NOCASE", append(args, of.Card)
 	}
-	return selectOne(s, scanRun, selectRuns+" INDEXED BY "+index+` WHERE project = ? AND action = ? AND action <> ''
-		AND status IN ('finished', 'timed_out') AND `+condition+" ORDER BY seq DESC LIMIT 1", args...)
+	if of.inputs != "" {
+		// A run with no inputs stores an empty text.
+		condition, args = condition+" AND iif(inputs = '', '{}', inputs) = ?", append(args, of.inputs)
+	}
+	return " INDEXED BY " + index + ` WHERE project = ? AND action = ? AND action <> ''
+		AND status IN ('finished', 'timed_out') AND ` + condition, args
 }
 
-// ResultOn is the newest run of a definition that saw that tree, and no other, from start to end.
+func (s *Store) newestResult(of CheckRuns, index, condition string, values ...any) (Run, bool, error) {
+	query, args := of.results(index, condition, values...)
+	return selectOne(s, scanRun, selectRuns+query+" ORDER BY seq DESC LIMIT 1", args...)
+}
+
+const (
+	runPassed = "(status = 'finished' AND exit_code IS 0)"
+	// runDecides holds for a run that tells something of the tree that it started on. A pass does
+	// only if it saw no other tree. A failure always does, whatever it left behind.
+	runDecides = "definition = ? AND tree = ? AND (NOT " + runPassed + " OR tree_after = tree AND id NOT IN (SELECT run_id FROM disturbed_runs))"
+)
+
+// ResultOn is the run that decides how a definition stands on that tree: the newest that failed
+// on it, or passed and saw no other tree from start to end.
+//
+// With of.Root set, that root's own runs come first. Failing those, a pass in another root counts
+// unless it was followed there by a failure. Another root's failure never counts, since it may be
+// caused by what is not in the fingerprint, such as packages that are not installed there.
 func (s *Store) ResultOn(of CheckRuns, definition, tree string) (Run, bool, error) {
-	return s.newestResult(of, "runs_by_tree", `definition = ? AND tree = ? AND (tree_after = tree OR status = 'timed_out')
-		AND id NOT IN (SELECT run_id FROM disturbed_runs)`, definition, tree)
+	if of.Root == "" {
+		return s.newestResult(of, "runs_by_tree", runDecides, definition, tree)
+	}
+	own, found, err := s.newestResult(of, "runs_by_tree", runDecides+" AND cwd = ?", definition, tree, of.Root)
+	if found || err != nil {
+		return own, found, err
+	}
+	query, args := of.results("runs_by_tree", runDecides, definition, tree)
+	return selectOne(s, scanRun, selectRuns+" WHERE seq IN (SELECT max(seq) FROM runs"+query+" GROUP BY cwd) AND "+runPassed+" ORDER BY seq DESC LIMIT 1", args...)
 }
 
 // ResultIn is the newest run that came to an end in a working root, or in any if that is empty.

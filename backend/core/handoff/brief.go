@@ -40,6 +40,9 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 		line("Its checks:")
 		for _, check := range briefing.Checks {
 			line("- %s: %s", check.Action, strings.Replace(string(check.State), string(api.CheckNever), "not run yet", 1))
+			for _, gap := range check.Uncovered {
+				line("  Not covered by this pass: %s.", h.clip(gap, 500))
+			}
 		}
 		line("")
 	}

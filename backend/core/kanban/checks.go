@@ -5,8 +5,10 @@ import (
 	"maps"
 	"strings"
 
+	"runboard/backend/actions"
 	"runboard/backend/api"
 	"runboard/backend/board"
+	"runboard/backend/core/gate"
 	"runboard/backend/core/workspace"
 	"runboard/backend/fingerprint"
 	"runboard/backend/store"
@@ -15,13 +17,24 @@ import (
 // namedFiles is how many changed files a check names.
 const namedFiles = 20
 
+const (
+	changedWhileRunning = "The code changed while it ran."
+	writtenWhileRunning = "Files were written while it ran, though they are as before. If the check itself rewrites them, exclude them in its paths."
+	lacksDefaults       = "Only a run with its default inputs is proof, so each of its inputs needs a valid default."
+	onlyDefaultsCount   = "It has not run with its default inputs, and only such a run counts."
+)
+
 // checker works out chips for one moment: it looks at each tree once.
 type checker struct {
-	ctx     context.Context
-	board   *Board
-	policy  *workspace.Policy
-	open    []openRun
-	scanned map[string]*fingerprint.Snapshot
+	ctx    context.Context
+	gate   *gate.Gate
+	trees  *trees
+	policy *workspace.Policy
+	open   []openRun
+	// scanned is keyed by a root and the folder that was scanned for it.
+	scanned map[[2]string]*fingerprint.Snapshot
+	// written is keyed by the id of an open run.
+	written map[string][]string
 }
 
 // finding is a chip, whatever is running, with the run behind it.
@@ -33,27 +46,41 @@ type finding struct {
 }
 
 func (b *Board) checker(ctx context.Context) *checker {
-	return &checker{ctx, b, b.project.Policy(), b.trees.openRuns(), map[string]*fingerprint.Snapshot{}}
+	return &checker{
+		ctx: ctx, gate: b.gate, trees: b.trees, policy: b.project.Policy(), open: b.trees.openRuns(),
+		scanned: map[[2]string]*fingerprint.Snapshot{}, written: map[string][]string{},
+	}
 }
 
 func isPerCard(entry api.ActionEntry) bool { return entry.UsesCard || len(entry.Action.Inputs) > 0 }
 
-func (c *checker) tree(root string, action api.Action) (*fingerprint.Snapshot, error) {
-	if c.scanned[root] == nil {
-		snapshot, err := c.board.trees.scan(c.ctx, root)
+// whole gives the snapshot that holds an action's paths, before it is narrowed to them.
+func (c *checker) whole(root string, action api.Action) (*fingerprint.Snapshot, error) {
+	key := [2]string{root, fingerprint.Base(root, action.Paths)}
+	if c.scanned[key] == nil {
+		snapshot, err := c.trees.scan(c.ctx, root, action.Paths)
 		if err != nil {
 			return nil, err
 		}
-		c.scanned[root] = snapshot
+		c.scanned[key] = snapshot
 	}
-	return c.scanned[root].Narrow(action.Paths), nil
+	return c.scanned[key], nil
+}
+
+// tree gives the files that an action's proof depends on.
+func (c *checker) tree(root string, action api.Action) (*fingerprint.Snapshot, error) {
+	snapshot, err := c.whole(root, action)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Narrow(action.Paths), nil
 }
 
 // settled goes by the runs that have ended.
 func (c *checker) settled(name, card, root string) (finding, error) {
 	never := finding{Check: api.Check{Action: name, State: api.CheckNever}}
 	entry, exists := c.policy.Action(name)
-	of := store.CheckRuns{Project: c.board.project.Root, Action: name}
+	of := store.CheckRuns{Project: c.trees.project, Action: name, Root: root}
 	switch {
 	case !exists:
 		never.Reason = "The project has no action of that name."
@@ -62,77 +89,133 @@ func (c *checker) settled(name, card, root string) (finding, error) {
 		never.Reason = "It is a service, which proves nothing."
 		return never, nil
 	case isPerCard(entry):
-		if of.Card = card; card == "" {
-			return never, nil
-		}
+		of.Card = card
 	}
-	db := c.board.gate.DB
-	if _, ever, err := db.ResultIn(of, ""); !ever {
+	defaults, hasDefaults := c.defaults(entry.Action, root)
+	if !hasDefaults {
+		never.Reason = lacksDefaults
+	}
+	if isPerCard(entry) && card == "" {
+		return never, nil
+	}
+	if _, ever, err := c.gate.DB.ResultIn(of, ""); !ever {
 		return never, err
 	}
-	now, scanErr := c.tree(root, entry.Action)
+	// Whoever picks the inputs picks what is tested, so a run with other inputs tells nothing of the check.
+	counting := of
+	if hasDefaults && len(entry.Action.Inputs) > 0 {
+		counting = of.WithInputs(defaults)
+	}
+	found, ran, err := c.result(counting, entry.Action)
+	switch {
+	case err != nil:
+		return never, err
+	case !ran:
+		_, ranOtherwise, err := c.gate.DB.ResultIn(of, root)
+		if ranOtherwise {
+			never.Reason = onlyDefaultsCount
+		}
+		return never, err
+	case found.State != api.CheckPassed:
+	case !hasDefaults:
+		found.proof, found.Reason = nil, lacksDefaults
+	case !entry.Accepted:
+		// Or rewriting the action to "true" would loosen the column on the strength of one "Allow once".
+		found.proof, found.Reason = nil, "The action is not accepted yet."
+	}
+	return found, nil
+}
+
+// defaults gives the inputs that are recorded for a run that is given none. It answers false if there can be no such run.
+func (c *checker) defaults(action api.Action, root string) (map[string]string, bool) {
+	if len(action.Inputs) == 0 {
+		return nil, true
+	}
+	filled, err := actions.Fill(action, nil, &actions.CardValues{ID: "id", Title: "title", Path: "path"}, root)
+	for name, value := range filled.Inputs {
+		filled.Inputs[name] = c.gate.Masker.String(value)
+	}
+	return filled.Inputs, err == nil
+}
+
+// result judges by the run that decides on the code as it is now, or else by the last run in the root.
+func (c *checker) result(of store.CheckRuns, action api.Action) (found finding, ran bool, err error) {
+	whole, scanErr := c.whole(of.Root, action)
 	if err := c.ctx.Err(); err != nil {
-		return never, err
+		return found, false, err
 	}
+	var now *fingerprint.Snapshot
 	if scanErr == nil {
-		if run, found, err := db.ResultOn(of, workspace.DefinitionHash(entry.Action), now.Sum()); found || err != nil {
-			return fresh(run, entry), err
+		now = whole.Narrow(action.Paths)
+		run, decides, err := c.gate.DB.ResultOn(of, workspace.DefinitionHash(action), now.Sum())
+		switch {
+		case err != nil:
+			return found, false, err
+		case decides && run.Passed():
+			found = resultOf(run, api.CheckPassed)
+			found.proof, found.Uncovered = &api.Proof{Action: run.Action, RunID: run.RunID, Tree: run.Tree}, whole.Uncovered(action.Paths)
+			return found, true, nil
+		case decides:
+			found, err = c.failed(run)
+			return found, true, err
 		}
 	}
-	last, found, err := db.ResultIn(of, root)
-	if !found {
-		return never, err
+	last, ran, err := c.gate.DB.ResultIn(of, of.Root)
+	if ran {
+		found, err = c.outdated(last, action, now)
 	}
-	return c.outdated(last, entry.Action, now)
+	return found, ran, err
 }
 
 func resultOf(run store.Run, state api.CheckState) finding {
 	return finding{run: run.Run, Check: api.Check{Action: run.Action, State: state, RunID: run.RunID, DurationMS: run.DurationMS, At: run.StartedAt}}
 }
 
-func fresh(run store.Run, entry api.ActionEntry) finding {
-	if !run.Passed() {
-		return resultOf(run, api.CheckFailed)
+// failed describes a failure that began on the code as it is now, and names any files that were written under it.
+func (c *checker) failed(run store.Run) (finding, error) {
+	found := resultOf(run, api.CheckFailed)
+	written, err := c.gate.DB.Disturbance(run.RunID)
+	if written != nil {
+		found.Reason = changedWhileRunning
+		found.Check = naming(found.Check, written)
 	}
-	found := resultOf(run, api.CheckPassed)
-	if entry.Accepted {
-		found.proof = &api.Proof{Action: run.Action, RunID: run.RunID, Tree: run.Tree}
-	} else {
-		// Or rewriting the action to "true" would loosen the column on the strength of one "Allow once".
-		found.Reason = "The action is not accepted yet."
-	}
-	return found
+	return found, err
 }
 
 // outdated explains a result that is not of the code as it is now, which is nil if it cannot be read.
 func (c *checker) outdated(run store.Run, action api.Action, now *fingerprint.Snapshot) (finding, error) {
 	found := resultOf(run, api.CheckStale)
+	written, err := c.gate.DB.Disturbance(run.RunID)
 	switch {
+	case err != nil:
+		return found, err
 	case run.Definition != workspace.DefinitionHash(action):
 		found.Reason = "The action changed since it ran."
 		return found, nil
 	case now == nil || run.Tree == "":
 		found.Reason = "The project's files could not be read."
 		return found, nil
-	case !run.Passed() && run.TreeAfter == now.Sum():
+	case !run.Passed() && run.TreeAfter == now.Sum() && written == nil:
+		// It only left new files behind, so the code that failed is still there.
 		return resultOf(run, api.CheckFailed), nil
-	}
-	disturbance, err := c.board.gate.DB.Disturbance(run.RunID)
-	found.Reason = "The code changed since it passed."
-	if !run.Passed() {
+	case !run.Passed():
 		found.Reason = "The code changed since it failed."
-	} else if run.TreeAfter != run.Tree || disturbance != nil {
-		found.Reason = "The code changed while it ran."
+	case run.TreeAfter != run.Tree:
+		found.Reason = changedWhileRunning
+	case written != nil && now.Sum() == run.Tree:
+		found.Reason = writtenWhileRunning
+	default:
+		found.Reason = "The code changed since it passed."
 	}
-	changed := c.board.trees.changedSince(action.Name, run.Tree, now)
+	changed := c.trees.changedSince(action.Name, run.Tree, now)
 	if len(changed) == 0 && run.TreeAfter != run.Tree {
-		changed = c.board.trees.changedSince(action.Name, run.TreeAfter, now)
+		changed = c.trees.changedSince(action.Name, run.TreeAfter, now)
 	}
 	if len(changed) == 0 {
-		changed = disturbance
+		changed = written
 	}
 	found.Check = naming(found.Check, changed)
-	return found, err
+	return found, nil
 }
 
 func naming(check api.Check, changed []string) api.Check {
@@ -153,17 +236,39 @@ func (c *checker) orRunning(check api.Check, card, root string) api.Check {
 		}
 		if run.Definition != workspace.DefinitionHash(entry.Action) {
 			check.Reason = "The action changed since it started."
-		} else if now, err := c.tree(root, entry.Action); err == nil && (now.Sum() != run.Tree || run.disturbance != nil) {
-			c.board.trees.noteDisturbances(c.ctx, c.board.trees.follow(root))
-			changed := c.board.trees.changedSince(run.Action, run.Tree, now)
-			if len(changed) == 0 {
-				changed = run.disturbance
-			}
+		} else if changed, spoiled := c.changedUnder(run, entry.Action); spoiled {
 			check.Reason = "The code changed since it started."
 			check = naming(check, changed)
 		}
 	}
 	return check
+}
+
+// changedUnder names what differs from the start of an open run, or else what was written since.
+func (c *checker) changedUnder(run openRun, action api.Action) (changed []string, spoiled bool) {
+	now, err := c.tree(run.Cwd, action)
+	switch {
+	case err != nil:
+		return nil, false
+	case now.Sum() != run.Tree:
+		if run.observation != nil {
+			run.observation.Remember()
+		}
+		return c.trees.changedSince(run.Action, run.Tree, now), true
+	case run.observation != nil:
+		changed = c.writtenUnder(run)
+	}
+	return changed, len(changed) > 0
+}
+
+// writtenUnder looks at a run's files once, however many cards share the run.
+func (c *checker) writtenUnder(run openRun) []string {
+	written, known := c.written[run.RunID]
+	if !known {
+		written = run.observation.Written()
+		c.written[run.RunID] = written
+	}
+	return written
 }
 
 func (c *checker) check(action, card, root string) (api.Check, error) {
@@ -178,12 +283,13 @@ func (b *Board) Checks(ctx context.Context) (api.Checks, error) {
 	b.mu.Unlock()
 	c := b.checker(ctx)
 	checks := api.Checks{Shared: map[string]api.Check{}, Cards: map[string]map[string]api.Check{}}
-	ownRoots := map[*board.Card]string{}
+	ownRoots, shown := map[*board.Card]string{}, map[string]bool{b.project.Root: true}
 	for _, card := range current.Cards {
 		if root := b.gate.RootFor(b.project, card.Key); root != b.project.Root {
-			ownRoots[card] = root
+			ownRoots[card], shown[root] = root, true
 		}
 	}
+	b.trees.show(shown)
 	for _, entry := range c.policy.Actions {
 		name := entry.Action.Name
 		roots := maps.Clone(ownRoots)

@@ -54,6 +54,13 @@ func New(g *gate.Gate) *Kanban {
 		}
 		return b.trees.fingerprint(ctx, root, action)
 	}
+	g.Hooks.Observe = func(_ context.Context, project *workspace.Project, run store.Run, action api.Action) func(context.Context) {
+		b, err := k.Of(project)
+		if err != nil {
+			return func(context.Context) {} // The run's end gets no fingerprint either, so it proves nothing.
+		}
+		return b.trees.observe(run, action)
+	}
 	g.Hooks.RunChanged = append(g.Hooks.RunChanged, func(run store.Run) {
 		if b, ok := k.boards.Load(run.Project); ok {
 			b.(*Board).runChanged(run)

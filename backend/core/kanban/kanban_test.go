@@ -82,25 +82,6 @@ func (f fixture) tells(topic api.Topic, change func()) {
 	}
 }
 
-// start records a run, and gives the function that ends it with a pass.
-func (f fixture) start(root string) (id string, pass func()) {
-	tree := func() string {
-		sum, err := f.gate.Hooks.Fingerprint(f.Context(), f.project, root, testAction)
-		f.must(err)
-		return sum
-	}
-	run := store.Run{Tree: tree(), Definition: workspace.DefinitionHash(testAction), Run: api.Run{
-		RunID: fmt.Sprint(time.Now().UnixNano()), Project: f.project.Root, Cwd: root, Action: "test", Status: api.StatusRunning,
-	}}
-	f.must(f.gate.DB.Write(func(tx *store.Tx) error { return tx.AddRun(run) }))
-	f.runChanged(run)
-	return run.RunID, func() {
-		run.Status, run.ExitCode, run.TreeAfter = api.StatusFinished, new(0), tree()
-		f.must(f.gate.DB.Write(func(tx *store.Tx) error { return tx.UpdateRun(run) }))
-		f.runChanged(run)
-	}
-}
-
 func TestOutsideEditsBringEvents(t *testing.T) {
 	f := newFixture(t)
 	f.tells(api.TopicBoard, func() { f.write(".agent/board/a.md", "# A") })
@@ -116,13 +97,8 @@ func TestOutsideEditsBringEvents(t *testing.T) {
 func TestEditThatIsUndoneInMidRunIsSeen(t *testing.T) {
 	f := newFixture(t)
 	f.write("main.go", "one")
-	id, pass := f.start(f.project.Root)
+	_, pass := f.start(f.project.Root)
 	f.write("main.go", "two")
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		if files, _ := f.gate.DB.Disturbance(id); files != nil || time.Now().After(deadline) {
-			break
-		}
-	}
 	f.write("main.go", "one")
 	pass()
 	checks, err := f.Checks(t.Context())

@@ -5,16 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"runboard/backend/api"
 	"runboard/backend/board"
 )
 
-const (
-	timelineRuns = 100
-	failureTail  = 3000
-)
+const timelineRuns = 100
 
 // Get gives the whole board.
 func (b *Board) Get() api.Board {
@@ -131,23 +126,10 @@ func (b *Board) Brief(ctx context.Context, actor Actor, key string) (Briefing, e
 		if err != nil {
 			return briefing, err
 		}
-		briefing.Checks, runs = append(briefing.Checks, checker.orRunning(found.Check, detail.Card.Key, root)), append(runs, found.run)
+		briefing.Checks = append(briefing.Checks, checker.orRunning(found.Check, detail.Card.Key, root))
 	}
-	briefing.LastFailure = b.lastFailure(ctx, runs)
-	return briefing, nil
-}
-
-func (b *Board) lastFailure(ctx context.Context, runs []api.Run) *Failure {
-	runs = slices.DeleteFunc(runs, func(run api.Run) bool {
-		return run.Passed() || run.Status != api.StatusFinished && run.Status != api.StatusTimedOut
-	})
-	if len(runs) == 0 {
-		return nil
-	}
-	run := slices.MaxFunc(runs, func(x, y api.Run) int { return x.CreatedAt.Compare(y.CreatedAt) })
-	// The output may have been pruned; the record is still worth having.
-	page, _ := b.gate.ReadLog(ctx, api.LogInput{RunID: run.RunID, Offset: -failureTail})
-	return &Failure{run, ansi.Strip(page.Text)}
+	briefing.LastFailure, err = checker.lastFailure(detail.Card.Key, root, names, runs)
+	return briefing, err
 }
 
 func (b *Board) questions(of *board.Board) (open []api.OpenQuestion) {

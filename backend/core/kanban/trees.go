@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// followedRoots bounds the working trees that are watched for one project.
-	followedRoots = 16
-	keptDiffs     = 64
+	// spareTrees bounds the trees that are followed although no chip shows them and nothing runs in them.
+	spareTrees = 8
+	keptDiffs  = 64
 )
 
 // trees follows the working trees of one project, from the first time that a check needs each.
@@ -26,9 +26,11 @@ type trees struct {
 
 	mu       sync.Mutex
 	followed []*followedTree // the one used last comes last
-	open     []openRun
+	// shown are the roots that the board's chips speak of. However many they are, all stay followed.
+	shown map[string]bool
+	open  []openRun
 	// latest holds, for each action, the snapshot that its next run will have started on.
-	latest  map[string]taken
+	latest  map[string]*fingerprint.Snapshot
 	diffs   map[[2]string][]string
 	closed  bool
 	working sync.WaitGroup
@@ -36,61 +38,107 @@ type trees struct {
 
 type followedTree struct {
 	*fingerprint.Tree
-	root string
+	// root is where runs start. base is the folder that is scanned, which is above root for paths such as ../lib.
+	root, base string
+	// stop is nil until the tree is watched.
 	stop context.CancelFunc
-}
-
-type taken struct {
-	snapshot *fingerprint.Snapshot
-	paths    []string
 }
 
 // openRun is a run of an action that is queued or running.
 type openRun struct {
 	store.Run
-	paths []string
-	// disturbance names files that were seen to change under it.
-	disturbance []string
+	// observation is set from just before its process starts.
+	observation *fingerprint.Observation
 }
 
 func newTrees(g *gate.Gate, project string) *trees {
-	return &trees{gate: g, project: project, latest: map[string]taken{}, diffs: map[[2]string][]string{}}
+	return &trees{gate: g, project: project, latest: map[string]*fingerprint.Snapshot{}, diffs: map[[2]string][]string{}}
 }
 
-func (t *trees) scan(ctx context.Context, root string) (*fingerprint.Snapshot, error) {
-	return t.follow(root).Scan(ctx)
+// scan looks at the tree that holds an action's paths, and has it watched from then on.
+func (t *trees) scan(ctx context.Context, root string, paths []string) (*fingerprint.Snapshot, error) {
+	tree := t.follow(root, paths)
+	snapshot, err := tree.Scan(ctx)
+	t.watch(tree, snapshot)
+	return snapshot, err
 }
 
-func (t *trees) follow(root string) *followedTree {
+func (t *trees) follow(root string, paths []string) *followedTree {
+	base := fingerprint.Base(root, paths)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if i := slices.IndexFunc(t.followed, func(tree *followedTree) bool { return tree.root == root }); i >= 0 {
+	if i := slices.IndexFunc(t.followed, func(tree *followedTree) bool { return tree.root == root && tree.base == base }); i >= 0 {
 		tree := t.followed[i]
 		t.followed = append(slices.Delete(t.followed, i, i+1), tree)
 		return tree
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	tree := &followedTree{fingerprint.New(root, func() []string { return board.Owned(t.project) }), root, stop}
-	if t.followed = append(t.followed, tree); len(t.followed) > followedRoots {
-		t.followed[0].stop()
-		t.followed = t.followed[1:]
-	}
-	if t.gate.Workspace.Live && !t.closed {
-		t.working.Go(func() {
-			tree.Watch(ctx, func(*fingerprint.Snapshot) {
-				t.noteDisturbances(ctx, tree)
-				t.gate.Bus.Changed(t.project, api.TopicChecks)
-			})
-		})
-	}
+	tree := &followedTree{Tree: fingerprint.NewWithin(base, root, func() []string { return board.NotCode(t.project) }), root: root, base: base}
+	t.followed = append(t.followed, tree)
+	t.dropSpares()
 	return tree
+}
+
+// show names the roots that the board's chips speak of, in place of those named before.
+func (t *trees) show(roots map[string]bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.shown = roots
+	t.dropSpares()
+}
+
+// dropSpares lets go of the spare trees that were used longest ago. It needs mu.
+func (t *trees) dropSpares() {
+	spares := 0
+	for i := len(t.followed) - 1; i >= 0; i-- {
+		tree := t.followed[i]
+		if t.shown[tree.root] || slices.ContainsFunc(t.open, func(run openRun) bool { return run.Cwd == tree.root }) {
+			continue
+		}
+		spares++
+		if spares > spareTrees {
+			tree.stopWatching()
+			t.followed = slices.Delete(t.followed, i, i+1)
+		}
+	}
+}
+
+func (tree *followedTree) stopWatching() {
+	if tree.stop != nil {
+		tree.stop()
+	}
+}
+
+// watch tells the screens whenever the tree comes to differ from known, which a caller has just seen.
+// Starting to watch is no news: screens answer news by asking for the chips, which would start more watches.
+func (t *trees) watch(tree *followedTree, known *fingerprint.Snapshot) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.gate.Workspace.Live || t.closed || tree.stop != nil || !slices.Contains(t.followed, tree) {
+		return
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	tree.stop = stop
+	t.working.Go(func() {
+		tree.Watch(ctx, func(now *fingerprint.Snapshot) {
+			if now == known {
+				return
+			}
+			known = now
+			for _, run := range t.openRuns() {
+				if run.Cwd == tree.root && run.observation != nil {
+					run.observation.Remember()
+				}
+			}
+			t.gate.Bus.Changed(t.project, api.TopicChecks)
+		})
+	})
 }
 
 func (t *trees) close() {
 	t.mu.Lock()
 	t.closed = true
 	for _, tree := range t.followed {
-		tree.stop()
+		tree.stopWatching()
 	}
 	t.mu.Unlock()
 	t.working.Wait()
@@ -98,14 +146,14 @@ func (t *trees) close() {
 
 // fingerprint also keeps the list of files behind its answer.
 func (t *trees) fingerprint(ctx context.Context, root string, action api.Action) (string, error) {
-	snapshot, err := t.scan(ctx, root)
+	snapshot, err := t.scan(ctx, root, action.Paths)
 	if err != nil {
 		return "", err
 	}
 	snapshot = snapshot.Narrow(action.Paths)
 	t.mu.Lock()
-	previous := t.latest[action.Name].snapshot
-	t.latest[action.Name] = taken{snapshot, action.Paths}
+	previous := t.latest[action.Name]
+	t.latest[action.Name] = snapshot
 	t.mu.Unlock()
 	if previous == nil || previous.Sum() != snapshot.Sum() {
 		files := snapshot.Encode()
@@ -119,7 +167,7 @@ func (t *trees) fingerprint(ctx context.Context, root string, action api.Action)
 // stored gives nil for a fingerprint whose files are no longer kept.
 func (t *trees) stored(action, sum string) *fingerprint.Snapshot {
 	t.mu.Lock()
-	latest := t.latest[action].snapshot
+	latest := t.latest[action]
 	t.mu.Unlock()
 	if latest != nil && latest.Sum() == sum {
 		return latest
@@ -160,7 +208,7 @@ func (t *trees) runChanged(run store.Run) {
 	defer t.mu.Unlock()
 	t.open = slices.DeleteFunc(t.open, func(open openRun) bool { return open.RunID == run.RunID })
 	if run.Status.Open() {
-		t.open = append(t.open, openRun{Run: run, paths: t.latest[run.Action].paths})
+		t.open = append(t.open, openRun{Run: run})
 	}
 }
 
@@ -169,45 +217,4 @@ func (t *trees) openRuns() []openRun {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.open)
-}
-
-// noteDisturbances catches an edit that is undone before a run ends, which the
-// fingerprints of its start and end would miss. A file that comes and goes is
-// taken for the run's own.
-func (t *trees) noteDisturbances(ctx context.Context, tree *followedTree) {
-	runs := slices.DeleteFunc(t.openRuns(), func(run openRun) bool {
-		return run.Cwd != tree.root || run.Status != api.StatusRunning || run.Tree == "" || run.disturbance != nil
-	})
-	if len(runs) == 0 {
-		return
-	}
-	// The watcher's own snapshot may be older than a run that has just started.
-	now, err := tree.Scan(ctx)
-	if err != nil {
-		return
-	}
-	for _, run := range runs {
-		start := t.stored(run.Action, run.Tree)
-		if start == nil {
-			continue
-		}
-		changed := slices.DeleteFunc(fingerprint.Changed(start, now.Narrow(run.paths)), func(name string) bool { return !start.Has(name) })
-		if changed = changed[:min(len(changed), namedFiles)]; len(changed) == 0 || !t.disturb(run.RunID, changed) {
-			continue
-		}
-		if err := t.gate.DB.Write(func(tx *store.Tx) error { return tx.MarkDisturbed(run.RunID, changed) }); err != nil {
-			slog.Error("record that the code changed under a run", "run", run.RunID, "error", err)
-		}
-	}
-}
-
-// disturb answers false for a run that has ended meanwhile.
-func (t *trees) disturb(runID string, files []string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	i := slices.IndexFunc(t.open, func(run openRun) bool { return run.RunID == runID })
-	if i >= 0 {
-		t.open[i].disturbance = files
-	}
-	return i >= 0
 }

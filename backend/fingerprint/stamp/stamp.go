@@ -33,6 +33,17 @@ func Of(info fs.FileInfo, before time.Time) Stamp {
 // Vouches reports whether the file is certainly as it was when stamped.
 func (s Stamp) Vouches(info fs.FileInfo) bool { return s.settled && s.meta == metaOf(info) }
 
+// Describes reports whether the metadata is as it was when stamped. If not, the file
+// has been written, replaced or moved, even if it holds the same content as before.
+func (s Stamp) Describes(info fs.FileInfo) bool { return s.meta == metaOf(info) }
+
+// Moved reports whether a folder seems to have been renamed since it was stamped.
+// Renaming sets only its change time, whereas a new or removed entry sets both times.
+func (s Stamp) Moved(info fs.FileInfo) bool {
+	now := metaOf(info)
+	return now.changed != s.changed && now.modified == s.modified
+}
+
 func metaOf(info fs.FileInfo) meta {
 	changed, inode := identity(info)
 	return meta{info.Size(), info.ModTime().UnixNano(), changed, inode, info.Mode()}
