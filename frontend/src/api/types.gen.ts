@@ -790,11 +790,13 @@ export interface Check {
   run_id?: string;
   duration_ms?: number;
   at?: string;
-  /** Reason says why it is stale. A running check has one when the code changed under it. */
+  /** Reason says why it is stale. A running or failed check has one when the code changed under it, and a passed or never run one when it cannot let a card into a column that requires it. */
   reason?: string;
   /** Changed are the first files that changed since the run, of ChangedCount in all. */
   changed?: string[];
   changed_count?: number;
+  /** Uncovered describes code that a pass may depend on, although a change in it would not make the pass stale. */
+  uncovered?: string[];
 }
 
 /** Checks are a board's chips. A card's check for an action is Cards[key][action] if present, else Shared[action], else never run. */
