@@ -2,6 +2,8 @@ package guard
 
 import (
 	"cmp"
+	"encoding/json"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -57,10 +59,20 @@ func open(root string) (*jsonfile.Doc, []jsonfile.Node, *api.Problem) {
 
 // read also takes a bare command.
 func read(item jsonfile.Node) (g api.Guard, err error) {
-	if g.Command = item.Text(); g.Command == "" && item.Decode(&g) != nil {
+	written := struct {
+		Name, Command string
+		// A json.Number also takes "10" and 10.0, neither of which is a reason to leave a guard out.
+		Timeout json.Number `json:"timeout_seconds"`
+	}{Command: item.Text(), Timeout: "0"}
+	if written.Command == "" {
+		err = item.Decode(&written)
+	}
+	g = api.Guard{Name: cmp.Or(written.Name, written.Command), Command: written.Command}
+	seconds, notNumber := written.Timeout.Float64()
+	if err != nil || notNumber != nil || seconds != math.Trunc(seconds) {
 		return g, api.Errorf(api.CodeInvalid, `A guard has a "name" and a "command", both strings, and may have a whole number of "timeout_seconds".`)
 	}
-	g.Name = cmp.Or(g.Name, g.Command)
+	g.TimeoutSeconds = int(min(max(seconds, -1), maxSeconds+1)) // Validate refuses both bounds.
 	return g, Validate(g)
 }
 

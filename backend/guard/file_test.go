@@ -48,3 +48,13 @@ func TestAFileThatIsNotUnderstoodIsNeverTakenForEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeoutIsAWholeNumberHoweverItIsWritten(t *testing.T) {
+	for written, loads := range map[string]bool{`20`: true, `20.0`: true, `"20"`: true, `0.5`: false, `"soon"`: false, `-1`: false, `1e30`: false} {
+		root, _ := project(t, `{"tool.before": [{"command": "x", "timeout_seconds": `+written+`}]}`)
+		guards, problems, _ := Load(root)
+		if slices.Equal(guards, []api.Guard{{Name: "x", Command: "x", TimeoutSeconds: 20}}) != loads || (len(problems) == 0) != loads {
+			t.Errorf("%s: %v, %v", written, guards, problems)
+		}
+	}
+}
