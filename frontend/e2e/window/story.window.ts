@@ -147,3 +147,38 @@ test("a taken port can be changed in the window, and a card's text stays text", 
   }));
   expect(state).toEqual({ title: expect.not.stringMatching(/^run$/), page: "wails:", images: 0 });
 });
+
+test("a log is copied across a scroll and saved as a file, and its link opens", async ({ desktop }) => {
+  const { app } = desktop;
+  const link = "https://docs.example/~me/a(b);c";
+  app.write(".agent/actions.json", [{ name: "count", command: `seq 1 3000; echo '${link}'`, toolbar: true }]);
+  await desktop.launch(app.project);
+  await desktop.sees("for you to accept");
+  await app.cli("trust", "--yes");
+  // The buttons move up when the banner goes.
+  await expect.poll(() => desktop.text()).not.toContain("for you to accept");
+  await desktop.click(/^Run count/);
+  await desktop.click(/^https:/, "[role=log] a");
+  await expect.poll(() => existsSync(join(app.home, "opened")) && app.read(join(app.home, "opened"))).toBe(`${link}\n`);
+
+  await desktop.click(/^2999$/, "[data-offset]");
+  await desktop.click(/^Go to the start/);
+  desktop.pointAt(await desktop.find(/^2$/, "[data-offset]"));
+  desktop.xdotool("keydown", "shift", "click", 1, "keyup", "shift", "key", "ctrl+c");
+  const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => `\n${from + index}`).join("");
+  const readClipboard = () => {
+    void window.runtime.ClipboardGetText().then((text) => Object.assign(window, { copied: text }));
+    return window.copied;
+  };
+  await expect.poll(() => desktop.page.evaluate(readClipboard)).toBe(numbers(3, 2999));
+
+  await desktop.click(/^Download the output/);
+  await expect.poll(() => desktop.window("Save as")).not.toBe("");
+  await expect(() => {
+    desktop.xdotool("windowactivate", "--sync", desktop.window("Save as"), "key", "Return");
+    expect(desktop.window("Save as")).toBe("");
+  }).toPass({ intervals: [1000] });
+  await desktop.sees("Saved the output as");
+  const [path] = /\/\S+\.log/.exec(await desktop.text("[aria-label=Notifications]"));
+  expect(app.read(path)).toBe(`1${numbers(2, 3000)}\n${link}\n`);
+});
