@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -45,6 +46,10 @@ func (s *Server) runCommand(ctx context.Context, request mcp.CallToolRequest, ar
 		if request.GetArguments()[name] != nil {
 			return nil, api.Errorf(api.CodeInvalid, "run_command has no %q. Put it in the command, as in `cd sub && NAME=value program argument`.", name)
 		}
+	}
+	// A number may stand for an id or a title, but it is no command to ask the owner about.
+	if _, isNumber := request.GetArguments()["command"].(float64); isNumber {
+		return nil, mistyped("command", reflect.TypeOf(args.Command))
 	}
 	call, err := s.newCall(ctx, args.Project, args.Card)
 	if err != nil {
