@@ -86,7 +86,7 @@ func Start(ctx context.Context, supervisor *proc.Supervisor, spec Spec, host Hos
 		Stdout: stdout, Stderr: &pacedWriter{to: a.printed}, Stdin: true,
 	})
 	if err != nil {
-		return nil, api.Errorf(api.CodeUnavailable, "%s could not be started: %v.", spec.Title, err)
+		return nil, api.Errorf(api.CodeUnavailable, "%s could not be started: %w.", spec.Title, err)
 	}
 	a.life, a.end = context.WithCancelCause(ctx)
 	a.wire = newWire(a)
@@ -133,7 +133,7 @@ func (a *Agent) exited() error {
 func (a *Agent) fault(format string, args ...any) error {
 	err := api.Errorf(api.CodeUnavailable, "%s "+format, append([]any{a.spec.Title}, args...)...)
 	if printed := a.printed.String(); printed != "" {
-		return api.Errorf(api.CodeUnavailable, "%v It printed:\n%s", err, printed)
+		return api.Errorf(api.CodeUnavailable, "%w It printed:\n%s", err, printed)
 	}
 	return err
 }

@@ -60,7 +60,7 @@ func (s Spec) codexServers() (servers []codexServer, problem error) {
 			err = toml.Unmarshal([]byte(file.Text), &settings)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			problem = api.Errorf(api.CodeRefused, "Codex was not started, because Runboard cannot tell which servers %s would start: %v. Mend that file, then try again.", path, err)
+			problem = api.Errorf(api.CodeRefused, "Codex was not started, because Runboard cannot tell which servers %s would start: %w. Mend that file, then try again.", path, err)
 		}
 		for name, entry := range tableIn(settings, "mcp_servers") {
 			fields, _ := entry.(map[string]any)

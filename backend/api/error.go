@@ -27,10 +27,30 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Errorf makes an Error.
+// Errorf makes an error with a code. As with fmt.Errorf, the verb %w wraps a cause, which
+// errors.Is and errors.As then find. If the cause has a code of its own, the one given here wins.
+// Read the code with AsError or IsCode, since an error that has a cause is not itself an *Error.
 func Errorf(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	formatted := fmt.Errorf(format, args...)
+	coded := &Error{Code: code, Message: formatted.Error()}
+	switch formatted.(type) { //nolint:errorlint // This asks whether the format had a %w, not what the chain holds.
+	case interface{ Unwrap() error }, interface{ Unwrap() []error }:
+		return &causedError{coded: coded, cause: formatted}
+	}
+	return coded
 }
+
+// causedError keeps a cause beside an Error. The cause cannot be a field of Error, because
+// programs compare that struct and write it without field names.
+type causedError struct {
+	coded *Error
+	cause error
+}
+
+func (e *causedError) Error() string { return e.coded.Message }
+
+// Unwrap lists the Error first, so that errors.As finds it before any Error in the cause.
+func (e *causedError) Unwrap() []error { return []error{e.coded, e.cause} }
 
 // AsError gives any error a code, and keeps the text of what wraps it.
 func AsError(err error) *Error {

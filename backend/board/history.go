@@ -112,7 +112,7 @@ func (f *Folder) withHistory(card *Card, events []Event, save func() error) erro
 	_ = os.MkdirAll(f.abs(path.Dir(name)), 0o777) // Opening reports the failure.
 	file, err := os.OpenFile(f.abs(name), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
-		return api.Errorf(api.CodeUnavailable, "The card's history cannot be written (%v), so the card was not changed. Check the folder's permissions.", err)
+		return api.Errorf(api.CodeUnavailable, "The card's history cannot be written (%w), so the card was not changed. Check the folder's permissions.", err)
 	}
 	if err := save(); err != nil {
 		if _ = file.Close(); missing != nil {

@@ -41,7 +41,7 @@ func Listen(address string) (net.Listener, error) {
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) {
 		return nil, api.Errorf(api.CodeConflict, "The address %s is already in use by another program.", address)
 	} else if err != nil {
-		return nil, api.Errorf(api.CodeUnavailable, "Runboard cannot listen on %s: %v.", address, err)
+		return nil, api.Errorf(api.CodeUnavailable, "Runboard cannot listen on %s: %w.", address, err)
 	}
 	return listener, nil
 }

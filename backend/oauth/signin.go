@@ -27,7 +27,7 @@ func (a *Account) SignIn(ctx context.Context, settings api.ServerOAuth, challeng
 	a.replaceSignIn(nil)
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(settings.CallbackPort)))
 	if err != nil {
-		return "", api.Errorf(api.CodeUnavailable, "The browser cannot return to port %d: %v. Free it, or change callbackPort.", settings.CallbackPort, err)
+		return "", api.Errorf(api.CodeUnavailable, "The browser cannot return to port %d: %w. Free it, or change callbackPort.", settings.CallbackPort, err)
 	}
 	redirect := fmt.Sprintf("http://%s/callback", listener.Addr())
 	if settings.CallbackPort != 0 {

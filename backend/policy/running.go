@@ -37,7 +37,7 @@ func CheckOpen(dir, path string, write bool, scope Scope) (string, error) {
 	}
 	resolved, err := check(dir, path)
 	if err != nil {
-		return "", api.Errorf(api.CodeRefused, "%s %v.", cite(path), err)
+		return "", api.Errorf(api.CodeRefused, "%s %w.", cite(path), err)
 	}
 	return resolved, nil
 }

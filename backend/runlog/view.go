@@ -97,7 +97,7 @@ func (v *view) load(p piece) ([]byte, error) {
 		}
 	}
 	if err != nil {
-		return nil, api.Errorf(api.CodeUnavailable, "The output of run %s cannot be read: %v.", v.runID, err)
+		return nil, api.Errorf(api.CodeUnavailable, "The output of run %s cannot be read: %w.", v.runID, err)
 	}
 	return data[:min(int64(len(data)), p.Size)], nil
 }

@@ -74,7 +74,7 @@ func explain(err error) error {
 	case strings.Contains(err.Error(), "org.freedesktop.secrets"):
 		return errAbsent
 	}
-	return api.Errorf(api.CodeUnavailable, "The keychain cannot be used (%v). Check that it is running and unlocked.", err)
+	return api.Errorf(api.CodeUnavailable, "The keychain cannot be used (%w). Check that it is running and unlocked.", err)
 }
 
 // findSessionBus reports whether the keychain can be reached. With no address

@@ -51,7 +51,7 @@ func (c *Cache) loginEnvironment(shell, root string, own []string) ([]string, er
 		Dir: root, Env: append(slices.Clone(own), capturingFlag+"=1"), Stdout: report,
 	})
 	if err != nil {
-		return nil, api.Errorf(api.CodeUnavailable, "The login shell did not start (%v). Runs get the app's own environment; check SHELL.", err)
+		return nil, api.Errorf(api.CodeUnavailable, "The login shell did not start (%w). Runs get the app's own environment; check SHELL.", err)
 	}
 	late := make(chan struct{})
 	go func() {

@@ -20,7 +20,7 @@ func (c *Cache) loginEnvironment(_, _ string, _ []string) (env []string, err err
 		env, err = token.Environ(false)
 	}
 	if err != nil {
-		return nil, api.Errorf(api.CodeUnavailable, "Windows did not give your environment (%v). Runs get the app's own; restart the app to renew it.", err)
+		return nil, api.Errorf(api.CodeUnavailable, "Windows did not give your environment (%w). Runs get the app's own; restart the app to renew it.", err)
 	}
 	return env, nil
 }

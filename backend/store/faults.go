@@ -37,8 +37,12 @@ func isDamaged(err error) bool {
 	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || errors.Is(err, errDamaged)
 }
 
-// explain turns SQLite's faults into their cause and remedy. Other errors pass.
+// explain words a fault of SQLite for the owner, with its remedy. Any other error comes back
+// unchanged, and so does one that has been explained already, such as a read's inside a write.
 func (s *Store) explain(err error) error {
+	if _, explained := errors.AsType[*api.Error](err); explained {
+		return err
+	}
 	switch code := resultCode(err); {
 	case code == 0:
 		return err
@@ -50,7 +54,7 @@ func (s *Store) explain(err error) error {
 		_ = os.WriteFile(s.path+suspectSuffix, nil, 0o600)
 		return api.Errorf(api.CodeUnavailable, "The database %s is damaged. Restart Runboard, which will set it aside and start a new one.", s.path)
 	default:
-		return api.Errorf(api.CodeUnavailable, "The database %s cannot be used: %v.", s.path, err)
+		return api.Errorf(api.CodeUnavailable, "The database %s cannot be used: %w.", s.path, err)
 	}
 }
 

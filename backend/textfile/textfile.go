@@ -47,7 +47,7 @@ func Read(path string, limit int64) (*File, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {
-		return nil, api.Errorf(api.CodeInvalid, "%s is not readable as text (%v). Save it as UTF-8.", path, err)
+		return nil, api.Errorf(api.CodeInvalid, "%s is not readable as text (%w). Save it as UTF-8.", path, err)
 	}
 	return &File{Path: path, Text: string(text), raw: raw, exists: true}, nil
 }

@@ -67,5 +67,5 @@ func cannotSave(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	return api.Errorf(api.CodeUnavailable, "%s could not be saved: %v. Check the folder's permissions and free space.", path, err)
+	return api.Errorf(api.CodeUnavailable, "%s could not be saved: %w. Check the folder's permissions and free space.", path, err)
 }

@@ -83,7 +83,7 @@ func New(targets []Target, onChange func(paths []string)) (*Watcher, error) {
 }
 
 func cannotWatch(err error) error {
-	return api.Errorf(api.CodeUnavailable, "Files cannot be watched for changes: %v. Raise the system's limit on watches (fs.inotify on Linux) or on open files.", err)
+	return api.Errorf(api.CodeUnavailable, "Files cannot be watched for changes: %w. Raise the system's limit on watches (fs.inotify on Linux) or on open files.", err)
 }
 
 // Close stops watching. It waits for a running onChange, so onChange must not

@@ -83,7 +83,7 @@ func (g git) exec(tolerated int, args ...string) (output string, code int) {
 		Argv: append([]string{"git", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...),
 	})
 	if err != nil {
-		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %v.", err))
+		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
 		return "", -1
 	}
 	select {
