@@ -190,5 +190,5 @@ func request[Out any](a *Agent, method string, params any) (Out, error) {
 	case a.Err() != nil:
 		return answer, a.Err()
 	}
-	return answer, errorAnswer{api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said), int(refusal.Code)}
+	return answer, errorAnswer{api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said), refusal.Code}
 }
