@@ -1,9 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"runboard/backend/api"
 	"runboard/backend/board"
+	"runboard/backend/client"
+	"runboard/backend/datadir"
 )
 
 func init() { commands = append(commands, cardsCommand) }
@@ -18,6 +24,28 @@ type listedCard struct {
 	Warnings []string `json:"warnings,omitzero"`
 }
 
+// keysInApp gives the cards' keys by path, if two cards share an id and the app
+// is running. Only the app knows which of the two had the id first.
+func keysInApp(s *session, root string, loaded *board.Board) map[string]string {
+	if !slices.ContainsFunc(loaded.Cards, func(card *board.Card) bool { return card.Key != card.ID }) {
+		return nil
+	}
+	dir, err := datadir.Find()
+	if err != nil {
+		return nil
+	}
+	app, err := client.Dial(dir)
+	if err != nil {
+		return nil
+	}
+	shown, _ := client.Call(s.ctx, app, api.GetBoard, api.ProjectRef{Project: root}) // The project may not be open.
+	keys := map[string]string{}
+	for _, card := range shown.Cards {
+		keys[card.Path] = card.Key
+	}
+	return keys
+}
+
 // cardsCommand reads the files itself, so it needs neither the app nor its data.
 func cardsCommand(s *session) *cobra.Command {
 	return &cobra.Command{
@@ -29,12 +57,14 @@ func cardsCommand(s *session) *cobra.Command {
 			}
 			loaded := board.Load(root)
 			printProblems(loaded.Problems)
+			keys := keysInApp(s, root, loaded)
+			keyOf := func(card *board.Card) string { return cmp.Or(keys[card.Path], card.Key) }
 			if s.json {
 				cards := make([]listedCard, len(loaded.Cards))
 				for i, card := range loaded.Cards {
 					cards[i] = listedCard{card.ID, "", card.Title, card.Column, card.Assignee, card.Warnings}
-					if card.Key != card.ID {
-						cards[i].Key = card.Key
+					if keyOf(card) != card.ID {
+						cards[i].Key = keyOf(card)
 					}
 				}
 				return printJSON(cards)
@@ -45,7 +75,7 @@ func cardsCommand(s *session) *cobra.Command {
 			}
 			rows := make([][]string, len(loaded.Cards))
 			for i, card := range loaded.Cards {
-				rows[i] = []string{card.Key, card.Column, card.Title}
+				rows[i] = []string{keyOf(card), card.Column, card.Title}
 				for _, warning := range card.Warnings {
 					say("%s: %s", card.Path, warning)
 				}

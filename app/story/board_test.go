@@ -106,7 +106,8 @@ func TestOneOfManyClaimersGetsTheCard(t *testing.T) {
 	b.same(card.Card.Assignee, winners[0].Assignee, card.Card.Column, "Doing", len(card.Timeline), 3)
 	b.refused(b.tool("update_card", apptest.Args{"id": "a", "claim": "late"}), winners[0].Assignee)
 	b.same(b.tool("update_card", apptest.Args{"id": "a", "claim": winners[0].Assignee}).Refused, false)
-	b.tool("update_card", apptest.Args{"id": "a", "claim": ""})
+	b.refused(b.tool("update_card", apptest.Args{"id": "a", "claim": ""}), "Only that agent or the owner")
+	boardApp{b.App, b.Agent(winners[0].Assignee)}.tool("update_card", apptest.Args{"id": "a", "claim": ""})
 	b.same(b.Read(".agent/board/a.md"), cardFile("a", "Doing"))
 }
 
@@ -121,7 +122,7 @@ func TestAgentsListMakeAndAsk(t *testing.T) {
 	b.refused(b.tool("list_cards", apptest.Args{"column": "Nope"}), "Backlog, Doing, Done")
 	b.refused(b.tool("get_card", apptest.Args{"id": "../a"}), "no card")
 	b.same(b.tool("get_card", apptest.Args{"id": "typo"}).Status, "invalid")
-	b.refused(b.tool("update_card", apptest.Args{"id": "a", "status": "Done"}), "column")
+	b.refused(b.tool("update_card", apptest.Args{"id": "a", "status": "Done", "column": "Doing"}), "two columns")
 
 	b.tool("update_card", apptest.Args{"id": made.ID, "question": "Which browser?"})
 	asked := apptest.Do(b.App, api.ListQuestions, api.None{})

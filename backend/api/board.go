@@ -17,6 +17,14 @@ var (
 	MoveCard    = command[MoveCardInput, Move]("cards.move")
 	DeleteCard  = command[CardRef, Deleted]("cards.delete")
 	RestoreCard = command[RestoreInput, Card]("cards.restore")
+	// ListDeletedCards answers the cards that RestoreCard can bring back, newest first.
+	ListDeletedCards = query[ProjectRef, []DeletedCard]("cards.deleted")
+	// MoveAfterRuns makes a move once some runs have passed, whether or not a screen is still open.
+	MoveAfterRuns = command[MoveAfterRunsInput, None]("cards.moveAfterRuns")
+	// ListWaitingMoves spans all open projects. A move that has ended stays listed until it is dropped.
+	ListWaitingMoves = query[None, []WaitingMove]("cards.waitingMoves")
+	// DropWaitingMove cancels a card's waiting move, or dismisses one that has ended.
+	DropWaitingMove = command[CardRef, None]("cards.dropWaitingMove")
 	// ListQuestions spans all open projects.
 	ListQuestions  = query[None, []OpenQuestion]("cards.questions")
 	AnswerQuestion = command[AnswerQuestionInput, None]("cards.answer")
@@ -103,6 +111,8 @@ type Card struct {
 type CardDetail struct {
 	Card Card   `json:"card"`
 	Body string `json:"body"`
+	// Description is Body without its questions and answers. It is left out if there are none.
+	Description *string `json:"description,omitzero"`
 	// Revision identifies the file's content.
 	Revision  string          `json:"revision"`
 	Questions []Question      `json:"questions"`
@@ -178,7 +188,7 @@ type CreateCardInput struct {
 	Actions []string `json:"actions,omitzero"`
 }
 
-// EditCardInput changes the fields that are set.
+// EditCardInput changes the fields that are set. Body replaces the description, and leaves the questions and answers.
 type EditCardInput struct {
 	Project  string    `json:"project"`
 	Card     string    `json:"card"`
@@ -192,12 +202,19 @@ type EditCardInput struct {
 	Note string `json:"note,omitzero"`
 }
 
-// MoveCardInput puts a card before the card whose key is Before, or last.
+// MoveCardInput puts a card before the card whose key is Before, or last. A move
+// to another column with neither Before nor Last chooses no position, and changes one file.
 type MoveCardInput struct {
 	Project string `json:"project"`
 	Card    string `json:"card"`
 	Column  string `json:"column"`
 	Before  string `json:"before,omitzero"`
+	// Last insists on the very end of the column.
+	Last bool `json:"last,omitzero"`
+	// Roughly gives up the position if it would take a change to another card's file.
+	Roughly bool `json:"roughly,omitzero"`
+	// Renumber allows the position to take changes to more than three files.
+	Renumber bool `json:"renumber,omitzero"`
 	// Override moves it past the column's conditions, and is recorded.
 	Override bool `json:"override,omitzero"`
 }
@@ -210,6 +227,37 @@ type Move struct {
 	Missing []Check `json:"missing"`
 	// Full is set when the column is at its limit.
 	Full bool `json:"full,omitzero"`
+	// Files is set, to the number of files that would change, when the move needs Renumber.
+	Files int `json:"files,omitzero"`
+}
+
+// MoveAfterRunsInput is a move, and the ids of the runs that it waits for.
+type MoveAfterRunsInput struct {
+	Move MoveCardInput `json:"move"`
+	Runs []string      `json:"runs"`
+}
+
+// WaitingMove is a move that waits for runs to pass, or did.
+type WaitingMove struct {
+	ID      string `json:"id"`
+	Project string `json:"project"`
+	Card    string `json:"card"`
+	Title   string `json:"title"`
+	From    string `json:"from"`
+	Column  string `json:"column"`
+	// Outcome is set once the wait has ended.
+	Outcome *Move `json:"outcome,omitzero"`
+	// Failed is the run that did not pass, if that is why the card stayed.
+	Failed *Run `json:"failed,omitzero"`
+}
+
+// DeletedCard is a card that can be restored. Of one that version 0.1.0 deleted, only the id is known.
+type DeletedCard struct {
+	Undo   string    `json:"undo"`
+	ID     string    `json:"id"`
+	Title  string    `json:"title,omitzero"`
+	Column string    `json:"column,omitzero"`
+	At     time.Time `json:"at,omitzero"`
 }
 
 // Deleted holds what RestoreCard needs.

@@ -51,8 +51,10 @@ const (
 	// EntryReported has proof only in the card's history, which grants nothing.
 	EntryReported   EntryState = "reported"
 	EntryOverridden EntryState = "overridden"
-	// EntryUnproven arrived by a file edit, with no record.
+	// EntryUnproven has no record, as after a file edit.
 	EntryUnproven EntryState = "unproven"
+	// EntryEarlier was in the column before the column had its conditions.
+	EntryEarlier EntryState = "earlier"
 )
 
 // Entry is the proof that a card entered its column with.

@@ -39,7 +39,7 @@ func Load(root string) *Board {
 	return folder.Refresh()
 }
 
-func arrange(files []*Card, l layout, config Config, problems []api.Problem) *Board {
+func arrange(files []*Card, l layout, config Config, problems []api.Problem, pickHolder func([]*Card) *Card) *Board {
 	b := &Board{Config: config, Problems: problems, layout: l, Cards: make([]*Card, len(files))}
 	copies := make([]Card, len(files))
 	counts := map[api.BoardFormat]int{}
@@ -61,7 +61,7 @@ func arrange(files []*Card, l layout, config Config, problems []api.Problem) *Bo
 		card.column = stations[card.Column]
 		card.Column = b.Columns[card.column].Name
 	}
-	b.assignKeys()
+	b.assignKeys(pickHolder)
 	slices.SortFunc(b.Cards, func(x, y *Card) int {
 		if x.column != y.column {
 			return x.column - y.column
@@ -71,30 +71,40 @@ func arrange(files []*Card, l layout, config Config, problems []api.Problem) *Bo
 	return b
 }
 
-// assignKeys leaves a shared id to the file that is named after it.
-func (b *Board) assignKeys() {
-	b.byKey = make(map[string]*Card, len(b.Cards))
+// assignKeys gives each id to at most one card as its key. The other cards with that id get their SpareKey.
+func (b *Board) assignKeys(pickHolder func([]*Card) *Card) {
+	byID := make(map[string][]*Card, len(b.Cards))
 	for _, card := range b.Cards {
 		id := strings.ToLower(card.ID)
-		if holder := b.byKey[id]; holder == nil || card.namedAfterID() && !holder.namedAfterID() {
-			b.byKey[id] = card
+		if sharing := byID[id]; len(sharing) > 0 && card.namedAfterID() && !sharing[0].namedAfterID() {
+			byID[id] = slices.Insert(sharing, 0, card)
+		} else {
+			byID[id] = append(sharing, card)
 		}
 	}
-	warned := map[*Card]bool{}
-	for _, card := range b.Cards {
-		holder := b.byKey[strings.ToLower(card.ID)]
-		if holder == card {
-			continue
+	b.byKey = make(map[string]*Card, len(b.Cards))
+	for _, sharing := range byID {
+		holder := sharing[0]
+		if pickHolder != nil {
+			holder = pickHolder(sharing)
 		}
-		sum := sha256.Sum256([]byte(card.Path))
-		card.Key = fmt.Sprintf("%s~%x", card.ID, sum[:4])
-		b.byKey[strings.ToLower(card.Key)] = card
-		card.warn("Its id is also that of %s. Give one of them another.", holder.Path)
-		if !warned[holder] {
-			warned[holder] = true
-			holder.warn("Its id is also that of %s. Give one of them another.", card.Path)
+		for i, card := range sharing {
+			if card != holder {
+				card.Key = card.SpareKey()
+			}
+			card.twin = card != cmp.Or(holder, sharing[0])
+			b.byKey[strings.ToLower(card.Key)] = card
+			if len(sharing) > 1 {
+				card.remark(fmt.Sprintf("Its id is also that of %s. Give one of them another.", sharing[(i+1)%len(sharing)].Path))
+			}
 		}
 	}
+}
+
+// SpareKey is the card's key for as long as its id names another card.
+func (c *Card) SpareKey() string {
+	sum := sha256.Sum256([]byte(c.Path))
+	return fmt.Sprintf("%s~%x", c.ID, sum[:4])
 }
 
 func (c *Card) namedAfterID() bool { return strings.EqualFold(c.stem(), c.ID) }
@@ -116,6 +126,11 @@ func (c *Card) stem() string {
 func (b *Board) Find(key string) (*Card, error) {
 	if card := b.byKey[strings.ToLower(strings.TrimSpace(key))]; card != nil {
 		return card, nil
+	}
+	for _, card := range b.Cards {
+		if strings.EqualFold(card.ID, strings.TrimSpace(key)) {
+			return nil, api.Errorf(api.CodeNotFound, "The card that was %s is gone. “%s” has that id too, but is another card. Name it as %s.", card.ID, card.Title, card.Key)
+		}
 	}
 	return nil, api.Errorf(api.CodeNotFound, "There is no card %.80q. List the cards to see their ids.", key)
 }

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/spelling"
 )
 
 // actionLabel links an action in Backlog.md, which drops keys that it does not know.
@@ -34,6 +35,9 @@ type Card struct {
 	// locked says why the card is read-only.
 	locked     string
 	brokenYAML bool
+	damaged    bool
+	// twin is set while another file on the board has the same id and the better right to it.
+	twin       bool
 	searchable func() string
 }
 
@@ -64,9 +68,17 @@ func (c *Card) HeldBy(name string) bool {
 	return same(c.Assignee) || slices.ContainsFunc(splitList(c.Assignee), same)
 }
 
+// Damaged reports a file that may not say what its writer meant, such as one that is half written or in conflict.
+func (c *Card) Damaged() bool { return c.damaged }
+
+// warn reports damage.
 func (c *Card) warn(format string, args ...any) {
-	c.Warnings = append(slices.Clip(c.Warnings), fmt.Sprintf(format, args...))
+	c.damaged = true
+	c.remark(fmt.Sprintf(format, args...))
 }
+
+// remark adds a warning to a card that was nevertheless read as it is written.
+func (c *Card) remark(warning string) { c.Warnings = append(slices.Clip(c.Warnings), warning) }
 
 func (c *Card) lock(why string) {
 	c.ReadOnly, c.locked = true, why
@@ -116,6 +128,9 @@ func parseCard(at place, text string, brief bool) *Card {
 	}
 	c.readFields(h)
 	c.readTitle(h)
+	if state == frontClosed && !c.isYAML() {
+		c.checkKeys(h)
+	}
 	if c.Archived() {
 		c.ReadOnly, c.locked = true, "It is in the archive. Move its folder out of there to change it."
 		c.Column = cmp.Or(c.Column, "Done")
@@ -161,6 +176,23 @@ func (c *Card) readFields(h header) {
 	}
 }
 
+// keyWarnings remembers the warning, or "", for each key seen. A large board repeats a few keys thousands of times.
+var keyWarnings sync.Map
+
+// checkKeys warns of flat front matter's misspelt keys. Other tools add keys of their own, which are left alone.
+func (c *Card) checkKeys(h header) {
+	for _, f := range h.fields {
+		warning, seen := keyWarnings.Load(f.key)
+		if !seen {
+			warning = spelling.Warning(f.key, "id", "title", "station", "order", "created", "assignee", "priority", "labels", "actions", "needs_human")
+			keyWarnings.Store(strings.Clone(f.key), warning)
+		}
+		if warning != "" {
+			c.remark(warning.(string))
+		}
+	}
+}
+
 func splitActions(all []string) (labels, actions []string) {
 	for _, label := range all {
 		if action, ok := strings.CutPrefix(label, actionLabel); ok {
@@ -195,8 +227,9 @@ func (c *Card) readTitle(h header) {
 
 func (c *Card) readBody() {
 	body := c.text[c.bodyAt:]
-	c.Checklist = checklist(body)
-	for _, asked := range findQuestions(body).asked {
+	found := findQuestions(body)
+	c.Checklist = checklist(withoutEntries(body, found.entries, nil))
+	for _, asked := range found.asked {
 		c.Questions = append(c.Questions, asked.Question)
 		c.NeedsHuman = c.NeedsHuman || asked.Open && !c.Archived()
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/spelling"
 	"runboard/backend/jsonfile"
 	"runboard/backend/textfile"
 )
@@ -41,11 +42,18 @@ func (f *Folder) readConfig(last Config) (Config, []api.Problem) {
 	}
 	var r configReader
 	config := Config{Actions: r.names(doc.Root(), "actions")}
+	r.checkKeys(doc.Root(), "actions", "columns")
+	for _, key := range []string{"requires", "limit"} {
+		if misplaced := doc.Root().Get(key); isSet(misplaced) {
+			r.warn(misplaced, fmt.Sprintf("The key %q is ignored here. Move it into a column.", key))
+		}
+	}
 	columns := doc.Root().Get("columns")
 	if isSet(columns) && columns.Kind() != jsonfile.Array {
 		r.report(columns, `"columns" must be a list, not %s.`, columns.Kind())
 	}
 	for _, entry := range columns.Items() {
+		r.checkKeys(entry, "name", "limit", "requires")
 		column := api.Column{Name: entryName(entry), Requires: r.names(entry, "requires"), Limit: r.limit(entry.Get("limit"))}
 		if ColumnKey(column.Name) == "" {
 			r.report(entry, `This column has no name. Add "name".`)
@@ -80,6 +88,19 @@ type configReader struct{ problems []api.Problem }
 
 func (r *configReader) report(at jsonfile.Node, format string, args ...any) {
 	r.problems = append(r.problems, api.Problem{File: ConfigFile, Line: at.Line(), Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *configReader) warn(at jsonfile.Node, message string) {
+	r.problems = append(r.problems, api.Problem{File: ConfigFile, Line: at.Line(), Message: message, Warning: true})
+}
+
+// checkKeys warns of each key of an object that looks like a misspelling of a known one.
+func (r *configReader) checkKeys(object jsonfile.Node, known ...string) {
+	for _, member := range object.Members() {
+		if warning := spelling.Warning(member.Key, known...); warning != "" {
+			r.warn(member.Value, warning)
+		}
+	}
 }
 
 func (r *configReader) names(owner jsonfile.Node, key string) (names []string) {

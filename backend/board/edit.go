@@ -16,13 +16,16 @@ const maxTitle = 1000
 
 // Edit changes the fields that are set.
 type Edit struct {
-	Title, Body, Assignee *string
-	Labels, Actions       *[]string
+	// Body replaces the description. The card's questions and answers stay, whether or not Body repeats them.
+	Title, Body, Assignee, Priority *string
+	Labels, Actions                 *[]string
 	// Station is written as it is given.
-	Station  string
-	Order    *float64
-	Question string
-	Answer   *Answer
+	Station string
+	Order   *float64
+	// DropOrder removes the card's order, so that it sorts by its age.
+	DropOrder bool
+	Question  string
+	Answer    *Answer
 }
 
 // Answer settles the question with the id Question.
@@ -44,7 +47,9 @@ func (c *Card) apply(edit Edit, now time.Time) (string, error) {
 	e.replace(c.text)
 	want := *e.Card
 	if edit.Body != nil {
-		e.setBody(*edit.Body)
+		if err := e.setDescription(*edit.Body); err != nil {
+			return "", err
+		}
 		want.Title = e.Title
 	}
 	if edit.Title != nil {
@@ -69,7 +74,7 @@ func (c *Card) apply(edit Edit, now time.Time) (string, error) {
 
 // readsAs is the last guard against a value or a strange file that bends the front matter.
 func (c *Card) readsAs(want *Card) bool {
-	return c.ID == want.ID && c.Title == want.Title && c.Column == want.Column && c.Assignee == want.Assignee &&
+	return c.ID == want.ID && c.Title == want.Title && c.Column == want.Column && c.Assignee == want.Assignee && c.Priority == want.Priority &&
 		slices.Equal(c.Labels, want.Labels) && slices.Equal(c.Actions, want.Actions) &&
 		c.order == want.order && c.Created == want.Created && !c.ReadOnly && (want.brokenYAML || !c.brokenYAML)
 }
@@ -93,6 +98,14 @@ func (e *editor) setFields(edit Edit, want *Card) {
 	if edit.Order != nil && (!e.ordered || e.order != *edit.Order) {
 		want.order = *edit.Order
 		e.set(order, " "+strconv.FormatFloat(want.order, 'f', -1, 64))
+	}
+	if edit.DropOrder {
+		want.order = 0
+		e.set(order, "")
+	}
+	if edit.Priority != nil && *edit.Priority != e.Priority {
+		want.Priority = oneLine(*edit.Priority)
+		e.setText("priority", want.Priority)
 	}
 	if edit.Assignee != nil && *edit.Assignee != e.Assignee {
 		names := splitList(*edit.Assignee)
@@ -138,10 +151,14 @@ func (e *editor) discuss(edit Edit, now time.Time) (err error) {
 		}
 	}
 	e.replaceBody(body)
-	if !e.isYAML() {
-		e.setText("open_question", findQuestions(body).oldestOpen())
-	}
+	e.nameOpenQuestion()
 	return nil
+}
+
+func (e *editor) nameOpenQuestion() {
+	if !e.isYAML() {
+		e.setText("open_question", findQuestions(e.Body()).oldestOpen())
+	}
 }
 
 func (e *editor) set(key, value string) {
@@ -201,18 +218,43 @@ func (e *editor) setTitle(title string) {
 	e.replaceBody("# " + title + eol + eol + e.text[e.bodyAt:])
 }
 
+// setDescription replaces all of the body but its questions and answers.
+func (e *editor) setDescription(body string) error {
+	old := e.Body()
+	body = normalize(body)
+	if body == old {
+		return nil
+	}
+	if len(findQuestions(old).entries) == 0 {
+		e.setBody(e.formatted(body, old))
+		return nil
+	}
+	description, asked, err := splitBody(body, old)
+	before := descriptionOf(old)
+	if err != nil || description == before && asked == "" {
+		return err
+	}
+	e.setBody(withEntriesOf(old, e.formatted(description, before), asked))
+	if asked != "" {
+		e.nameOpenQuestion()
+	}
+	return nil
+}
+
+// formatted gives a new description the form that the old one had.
+func (e *editor) formatted(description, old string) string {
+	if description != "" && !strings.HasSuffix(description, "\n") && (old == "" || strings.HasSuffix(old, "\n")) {
+		description += "\n"
+	}
+	if e.isYAML() && (isBlank(beforeSections(old)) || strings.Contains(old, descriptionHeading)) {
+		return described(description)
+	}
+	return description
+}
+
 // setBody keeps the bytes of the lines that stay, whatever their line ends and encoding.
 func (e *editor) setBody(body string) {
 	old, title := e.Body(), e.Title
-	if body = normalize(body); body == old {
-		return
-	}
-	if body != "" && !strings.HasSuffix(body, "\n") && (old == "" || strings.HasSuffix(old, "\n")) {
-		body += "\n"
-	}
-	if e.isYAML() && (isBlank(old) || strings.Contains(old, descriptionHeading)) {
-		body = described(body)
-	}
 	if _, _, state := splitFront(body, false); state != frontMissing {
 		e.ensureFront()
 	}
@@ -244,14 +286,4 @@ func (e *editor) replaceBody(body string) {
 		head += newline(e.text)
 	}
 	e.replace(head + body)
-}
-
-const descriptionHeading = "## Description"
-
-// described puts plain text where Backlog.md looks for a task's description.
-func described(body string) string {
-	if isBlank(body) || strings.Contains(body, descriptionHeading) || strings.Contains(body, ":BEGIN -->") {
-		return body
-	}
-	return descriptionHeading + "\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n" + strings.TrimSuffix(body, "\n") + "\n<!-- SECTION:DESCRIPTION:END -->\n"
 }

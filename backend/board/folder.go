@@ -23,6 +23,10 @@ const MaxSize = 4 << 20
 
 // Folder is the board of one project. It is not safe for concurrent use.
 type Folder struct {
+	// PickHolder, if set, picks which of the cards that have one id, if any, gets
+	// that id as its key. Otherwise the first does: the file that is named after the id.
+	PickHolder func(sharing []*Card) *Card
+
 	root  string
 	brief bool
 	files map[string]cardFile
@@ -98,7 +102,7 @@ func (f *Folder) refresh(suspect func(place) bool) *Board {
 	}
 	if !same || len(files) != len(f.files) ||
 		!reflect.DeepEqual([]any{l, config, problems}, []any{f.board.layout, f.board.Config, f.board.Problems}) {
-		f.board = arrange(cards, l, config, problems)
+		f.board = arrange(cards, l, config, problems, f.PickHolder)
 	}
 	f.files = files
 	return f.board

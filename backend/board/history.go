@@ -2,9 +2,9 @@ package board
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -60,18 +60,21 @@ func (c *Card) historyPath() string {
 		return path.Dir(c.Path) + "/history.jsonl"
 	}
 	name := c.ID
-	if c.Key != c.ID || !safeName.MatchString(name) || utf8.RuneCountInString(name) > 60 {
+	if c.twin || !safeName.MatchString(name) || utf8.RuneCountInString(name) > 60 {
 		sum := sha256.Sum256([]byte(c.Path))
-		name = fmt.Sprintf("%s-%x", slug(c.ID), sum[:4])
+		name = fmt.Sprintf("%s-%x", asciiSlug(c.ID), sum[:4])
 	}
 	return historyDir + "/" + name + "/index.jsonl"
 }
+
+// processID is the part of an actor's name that means nothing on another machine, and so is not committed.
+var processID = regexp.MustCompile(`, pid \d+`)
 
 func (c *Card) historyLine(event Event) historyLine {
 	now := time.Now()
 	line := historyLine{
 		Timestamp: timestamp(now), Millis: now.Nanosecond() / 1e6, TicketID: c.ID,
-		Actor: event.Actor, Summary: event.Summary, Arrival: event.Arrival,
+		Actor: processID.ReplaceAllString(event.Actor, ""), Summary: event.Summary, Arrival: event.Arrival,
 	}
 	noun := "ticket"
 	if c.Format == api.FormatSpeccify {
@@ -88,7 +91,8 @@ func (c *Card) historyLine(event Event) historyLine {
 	return line
 }
 
-// withHistory opens the history before it saves, so that a card whose history cannot be written stays as it is.
+// withHistory adds events to a card's history and saves the card, or does neither.
+// The history is written first, because taking lines back needs no free space.
 func (f *Folder) withHistory(card *Card, events []Event, save func() error) error {
 	if len(events) == 0 {
 		return save()
@@ -102,33 +106,52 @@ func (f *Folder) withHistory(card *Card, events []Event, save func() error) erro
 		}
 	}
 	name := card.historyPath()
-	if err := textfile.CheckWritable(f.root, name); err != nil {
+	if err := f.checkWritable(name); err != nil {
 		return err
 	}
-	before, missing := os.Lstat(f.abs(name))
-	if missing == nil && !before.Mode().IsRegular() {
-		return api.Errorf(api.CodeRefused, "%s is not a plain file, so the card was not changed. Replace it with one.", name)
+	takeBack, err := f.appendLines(name, lines.Bytes())
+	if err != nil {
+		return err
+	}
+	if err := save(); err != nil {
+		takeBack()
+		return err
+	}
+	return nil
+}
+
+// appendLines adds all of the lines to a history file, or none of them.
+func (f *Folder) appendLines(name string, lines []byte) (takeBack func(), err error) {
+	before, err := os.Lstat(f.abs(name))
+	existed := err == nil
+	if existed && !before.Mode().IsRegular() {
+		return nil, api.Errorf(api.CodeRefused, "%s is not a plain file, so the card was not changed. Replace it with one.", name)
+	}
+	takeBack = func() {
+		if existed {
+			_ = os.Truncate(f.abs(name), before.Size())
+		} else {
+			_, _ = os.Remove(f.abs(name)), os.Remove(f.abs(path.Dir(name)))
+		}
 	}
 	_ = os.MkdirAll(f.abs(path.Dir(name)), 0o777) // Opening reports the failure.
 	file, err := os.OpenFile(f.abs(name), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return api.Errorf(api.CodeUnavailable, "The card's history cannot be written (%w), so the card was not changed. Check the folder's permissions.", err)
-	}
-	if err := save(); err != nil {
-		if _ = file.Close(); missing != nil {
-			_, _ = os.Remove(f.abs(name)), os.Remove(f.abs(path.Dir(name)))
+	if err == nil {
+		last := []byte{'\n'}
+		if existed {
+			_, _ = file.ReadAt(last, before.Size()-1)
 		}
-		return err
+		if last[0] != '\n' {
+			lines = append([]byte{'\n'}, lines...)
+		}
+		_, err = file.Write(lines)
+		err = cmp.Or(err, file.Close())
 	}
-	text, last := lines.Bytes(), []byte{'\n'}
-	if missing == nil {
-		_, _ = file.ReadAt(last, before.Size()-1)
+	if err != nil {
+		takeBack()
+		return nil, api.Errorf(api.CodeUnavailable, "The card's history cannot be written (%w), so the card was not changed. Check the folder's permissions and free space.", err)
 	}
-	if last[0] != '\n' {
-		text = append([]byte{'\n'}, text...)
-	}
-	_, err = file.Write(text)
-	return errors.Join(err, file.Close())
+	return takeBack, nil
 }
 
 // History gives a card's events in the order written. Lines that do not parse are passed over.

@@ -38,6 +38,12 @@ type backlog struct {
 	defaultStatus string
 	prefix        string
 	padding       int
+	priorities    []string
+	// A new task starts with these.
+	defaultAssignee, definitionOfDone []string
+	// These say where else to look for ids that are taken.
+	withoutGit, checkBranches, checkRemote bool
+	activeDays                             int
 }
 
 func findLayout(root string) (l layout, problems []api.Problem) {
@@ -45,7 +51,7 @@ func findLayout(root string) (l layout, problems []api.Problem) {
 	exists := func(name string) bool { _, err := os.Stat(abs(name)); return err == nil }
 	l.specs = exists(specsDir)
 	add := func(dir, config string) {
-		found := backlog{dir: dir, config: config}
+		found := backlog{dir: dir, config: config, checkBranches: true, checkRemote: true, activeDays: 30}
 		if config != "" && textfile.Inside(root, abs(config)) {
 			if file, err := textfile.Read(abs(config), MaxSize); err != nil {
 				problems = append(problems, api.Problem{File: config, Message: err.Error()})
@@ -61,6 +67,9 @@ func findLayout(root string) (l layout, problems []api.Problem) {
 		}
 		if len(found.statuses) == 0 {
 			found.statuses = []string{"To Do", "In Progress", "Done"}
+		}
+		if len(found.priorities) == 0 {
+			found.priorities = []string{"high", "medium", "low"}
 		}
 		if !slices.ContainsFunc(l.backlogs, func(b backlog) bool { return b.dir == found.dir }) {
 			l.backlogs = append(l.backlogs, found)
@@ -86,6 +95,14 @@ func (b *backlog) configure(text string) (fault string) {
 	b.statuses, b.defaultStatus = settings.list("statuses"), settings.value("default_status")
 	b.prefix = settings.value("task_prefix")
 	b.padding, _ = strconv.Atoi(settings.value("zero_padded_ids"))
+	b.priorities, b.definitionOfDone = settings.list("priorities"), settings.list("definition_of_done")
+	b.defaultAssignee = splitList(settings.list("default_assignee")...)
+	b.withoutGit = strings.EqualFold(settings.value("filesystem_only"), "true")
+	b.checkBranches = !strings.EqualFold(settings.value("check_active_branches"), "false")
+	b.checkRemote = !strings.EqualFold(settings.value("remote_operations"), "false")
+	if days, err := strconv.Atoi(settings.value("active_branch_days")); err == nil {
+		b.activeDays = days
+	}
 	if dir := path.Clean(settings.value("backlog_directory")); b.dir == "" && dir != "." && filepath.IsLocal(dir) {
 		b.dir = dir
 	}

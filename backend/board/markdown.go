@@ -71,9 +71,12 @@ func heading(line string) (level int, words string) {
 }
 
 // firstHeading prefers the top level, so that a section such as "Why" is a title only if nothing else is.
+// The headings of questions and answers are never one.
 func firstHeading(text string, at int) (found span, ok bool) {
 	for line := range prose(text, at) {
-		if level, words := heading(line.text); words != "" && (level == 1 || !ok) {
+		level, words := heading(line.text)
+		discussion := level == 2 && strings.EqualFold(words, "Questions") || level == 3 && entryHeading.MatchString(words)
+		if words != "" && !discussion && (level == 1 || !ok) {
 			if found, ok = (span{words, line.start, line.end}), true; level == 1 {
 				break
 			}

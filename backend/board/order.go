@@ -14,8 +14,6 @@ const (
 	step = 1000
 	// maxOrder keeps whole numbers exact.
 	maxOrder = 1 << 50
-	// mostRenumbered is how many other cards a move to the end of another column may rewrite.
-	mostRenumbered = 20
 )
 
 func compareOrder(a, b *Card) int {
@@ -27,6 +25,11 @@ func compareOrder(a, b *Card) int {
 	case a.order != b.order:
 		return cmp.Compare(a.order, b.order)
 	}
+	return compareAge(a, b)
+}
+
+// compareAge sorts the cards that have no order, or the same one.
+func compareAge(a, b *Card) int {
 	return cmp.Or(strings.Compare(a.Created, b.Created), strings.Compare(a.Path, b.Path))
 }
 
@@ -67,6 +70,24 @@ func (b *Board) Append(card *Card, column string) []Placement {
 	return []Placement{{card, b.lastOrder(card, column)}}
 }
 
+// gap gives the neighbours in a column, and the index among them at which card is to go.
+func (b *Board) gap(card *Card, column string, before *Card) (others []*Card, at int) {
+	others = b.neighbours(card, column)
+	if before == nil {
+		return others, len(others)
+	}
+	at, _ = slices.BinarySearchFunc(others, before, compareOrder)
+	return others, at
+}
+
+// FitsByAge reports whether a card would land before another, or last if that is
+// nil, by losing its order. Place would have to number the cards above it.
+func (b *Board) FitsByAge(card *Card, column string, before *Card) bool {
+	others, at := b.gap(card, column, before)
+	return card.ordered && before != card && at > 0 && !others[at-1].ordered && compareAge(others[at-1], card) < 0 &&
+		(at == len(others) || compareAge(card, others[at]) < 0)
+}
+
 // Place puts a card before another, or last if that is nil, by giving new
 // orders to as few cards as it can: none if it sorts there already, and one
 // unless its neighbours leave no room or have no order.
@@ -74,11 +95,7 @@ func (b *Board) Place(card *Card, column string, before *Card) []Placement {
 	if before == card {
 		return nil
 	}
-	others := b.neighbours(card, column)
-	at := len(others)
-	if before != nil {
-		at, _ = slices.BinarySearchFunc(others, before, compareOrder)
-	}
+	others, at := b.gap(card, column, before)
 	if (at == 0 || compareOrder(others[at-1], card) < 0) && (at == len(others) || compareOrder(card, others[at]) < 0) {
 		return nil
 	}
@@ -87,11 +104,14 @@ func (b *Board) Place(card *Card, column string, before *Card) []Placement {
 	for first > 0 && !row[first-1].ordered {
 		first--
 	}
-	if before == nil && at-first > mostRenumbered && card.Column != column {
-		return b.Append(card, column)
+	positive := b.Format == api.FormatBacklog
+	// A card without an order that is older than those after it can stay without one.
+	if !card.ordered && first < at && (at+1 == len(row) || compareAge(card, row[at+1]) < 0) {
+		if placements := spread(row, first, at, positive); placements != nil {
+			return placements
+		}
 	}
 	// The cards from first to at must be numbered. Take in more on one side until there is room.
-	positive := b.Format == api.FormatBacklog
 	for extra := range len(row) {
 		for _, window := range [][2]int{{first, at + 1 + extra}, {first - extra, at + 1}} {
 			if window[0] >= 0 && window[1] <= len(row) {
@@ -133,7 +153,9 @@ func spread(row []*Card, from, to int, positive bool) []Placement {
 		if order <= low || order >= high {
 			return nil
 		}
-		placements = append(placements, Placement{card, order})
+		if !card.ordered || card.order != order {
+			placements = append(placements, Placement{card, order})
+		}
 	}
 	return placements
 }

@@ -15,7 +15,7 @@ func column(at place, orders ...string) *Board {
 		at.path = fmt.Sprintf("c%03d.md", i)
 		cards = append(cards, parseCard(at, fmt.Sprintf("---\nid: c%d\norder: %s\nordinal: %[2]s\n---\n", i, order), true))
 	}
-	return arrange(cards, layout{backlogs: []backlog{{statuses: []string{"To Do"}}}}, Config{}, nil)
+	return arrange(cards, layout{backlogs: []backlog{{statuses: []string{"To Do"}}}}, Config{}, nil, nil)
 }
 
 func TestPlaceRenumbersTheFewest(t *testing.T) {
@@ -32,6 +32,7 @@ func TestPlaceRenumbersTheFewest(t *testing.T) {
 		{0, []string{"1", "2", "3", "4", "5", "6"}, "c5", "c1", "c0=0 c5=1 "},
 		{0, []string{"1", "2", "3", "4", "5", "6"}, "c0", "c5", "c0=1005 c5=2005 "},
 		{0, []string{"1", "null", "null", "null"}, "c3", "c2", "c1=1001 c3=2001 "},
+		{2, []string{"null", "null", "null"}, "c0", "c2", "c1=1000 "},
 		{2, []string{"1", "2", "3"}, "c2", "c1", "c2=1.5 "},
 		{2, []string{"1", "2", "3"}, "c2", "c0", "c2=0.5 "},
 	} {
@@ -59,6 +60,9 @@ func TestPlaceGivesTheOrderAskedFor(t *testing.T) {
 			want := slices.DeleteFunc(slices.Clone(b.Cards), func(c *Card) bool { return c == card })
 			at := random.IntN(len(want) + 1)
 			before := append(slices.Clone(want), nil)[at]
+			if b.FitsByAge(card, card.Column, before) {
+				card.order, card.ordered = 0, false
+			}
 			for _, placed := range b.Place(card, card.Column, before) {
 				if !card.isYAML() && placed.Order != math.Floor(placed.Order) {
 					t.Fatalf("order %v is no integer", placed.Order)

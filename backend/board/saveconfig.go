@@ -46,7 +46,7 @@ func (b *Board) CleanConfig(config Config) (Config, error) {
 // SaveConfig writes a clean config, and a Backlog.md board's statuses.
 // Renamed maps the ColumnKey of an old name to the new name.
 func (f *Folder) SaveConfig(b *Board, config Config, renamed map[string]string) error {
-	if err := textfile.CheckWritable(f.root, ConfigFile); err != nil {
+	if err := f.checkWritable(ConfigFile); err != nil {
 		return err
 	}
 	doc, err := f.loadConfig()

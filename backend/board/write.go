@@ -21,7 +21,12 @@ func (c *Card) Check(edit Edit) error {
 // Update edits a card and adds events to its history. It is refused as a
 // conflict if the file is no longer as the card was read.
 func (f *Folder) Update(card *Card, edit Edit, events ...Event) error {
-	text, err := card.apply(edit, time.Now())
+	edit, err := f.board.settingsOf(card).spellPriority(edit)
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	text, err := card.apply(edit, now)
 	if err != nil {
 		return err
 	}
@@ -33,12 +38,27 @@ func (f *Folder) Update(card *Card, edit Edit, events ...Event) error {
 		if text == card.text {
 			return nil
 		}
-		return file.Save(text)
+		return file.Save(card.withUpdatedDate(text, now))
 	})
 }
 
+// CheckRoot refuses a project whose folder is gone. Its board would look empty, and a write would make the folder again.
+func (f *Folder) CheckRoot() error {
+	if textfile.IsFolder(f.root) {
+		return nil
+	}
+	return api.Errorf(api.CodeUnavailable, "The project's folder, %s, was moved or deleted. The owner must put it back, or open it in Runboard where it is now.", f.root)
+}
+
+func (f *Folder) checkWritable(name string) error {
+	if err := f.CheckRoot(); err != nil {
+		return err
+	}
+	return textfile.CheckWritable(f.root, name)
+}
+
 func (f *Folder) reread(card *Card) (*textfile.File, error) {
-	if err := textfile.CheckWritable(f.root, card.Path); err != nil {
+	if err := f.checkWritable(card.Path); err != nil {
 		return nil, err
 	}
 	file, err := textfile.Read(f.abs(card.Path), MaxSize)
@@ -79,9 +99,10 @@ func (f *Folder) Delete(card *Card, keep func([]File) error) error {
 	if err := keep(files); err != nil {
 		return err
 	}
-	for _, file := range files {
+	// The history goes first: a card that cannot be removed gets it back, and is then as it was.
+	for i, file := range slices.Backward(files) {
 		if err := os.Remove(f.abs(file.Path)); err != nil {
-			return err
+			return errors.Join(err, f.Restore(files[i+1:]))
 		}
 	}
 	if dir := f.abs(path.Dir(card.historyPath())); isRealDir(dir) {
@@ -95,10 +116,10 @@ func isRealDir(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Restore brings back what Delete removed, and overwrites nothing.
+// Restore brings back what Delete removed, all of it or none, and overwrites nothing.
 func (f *Folder) Restore(files []File) error {
 	for _, file := range files {
-		if err := textfile.CheckWritable(f.root, file.Path); err != nil {
+		if err := f.checkWritable(file.Path); err != nil {
 			return err
 		}
 		if f.exists(file.Path) {
@@ -106,8 +127,11 @@ func (f *Folder) Restore(files []File) error {
 		}
 	}
 	// The card comes last, so that it never shows without its history.
-	for _, file := range slices.Backward(files) {
+	for i, file := range slices.Backward(files) {
 		if err := textfile.WriteAtomic(f.abs(file.Path), file.Data, file.Mode); err != nil {
+			for _, written := range files[i+1:] {
+				_ = os.Remove(f.abs(written.Path)) // Left there, it would stand in the way of the next try.
+			}
 			return err
 		}
 	}

@@ -31,7 +31,7 @@ func TestEditsKeepTheirSurroundings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, places[c.place].path, c.before)
-			equal(t, p.text(p.edit("a", c.edit).Path), c.after)
+			equal(t, updatedLine.ReplaceAllString(p.text(p.edit("a", c.edit).Path), ""), c.after)
 		})
 	}
 }
@@ -52,7 +52,7 @@ func TestNewCardsHaveSafeNames(t *testing.T) {
 	p := newProject(t)
 	for _, c := range [][2]string{
 		{"Fix: the Größe", "fix-the-grosse"}, {"Fix the Größe!", "fix-the-grosse-2"}, {"../../etc/passwd", "etc-passwd"},
-		{"日本語", "card"}, {"CON", "con-1"}, {strings.Repeat("word ", 99) + "end", strings.Repeat("word-", 8) + "word"},
+		{"日本語", "日本語"}, {"Мой вход: ошибка", "мой-вход-ошибка"}, {"हिन्दी बग", "हिन्दी-बग"}, {"ログイン 로그인", "ログイン-로그인"}, {"🎉❤️", "card"}, {"CON", "con-1"}, {strings.Repeat("word ", 99) + "end", strings.Repeat("word-", 8) + "word"},
 	} {
 		card := p.create(Draft{Title: c[0], Body: "Text"})
 		equal(t, []string{card.ID, card.Path, card.Title, card.Body()}, []string{c[1], ".agent/board/" + c[1] + ".md", c[0], "Text\n"})

@@ -3,8 +3,10 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -27,18 +29,56 @@ func (s *Server) AddCardTools(boards *kanban.Kanban) {
 		return mcp.WithString(name, mcp.Description(description))
 	}
 	id := mcp.WithString("id", mcp.Required())
+	labels := func(description string) mcp.ToolOption {
+		return mcp.WithArray("labels", mcp.WithStringItems(), mcp.Description(description))
+	}
+	priority := text("priority", "Such as high, medium or low")
 	s.MCP.AddTool(newTool("list_cards", "List the kanban board's cards in order, and its columns with their conditions.", true,
 		mcp.WithString("column"), text("query", "Words that must all occur in the card"),
+		labels("It must have them all"), mcp.WithString("assignee"), mcp.WithString("priority"),
 		mcp.WithNumber("limit", mcp.Description("Default 50")), text("cursor", "next_cursor of the previous page")), handle(t.list))
 	s.MCP.AddTool(newTool("get_card", "Read a card: body, questions and answers, notes, the state of its checks, and its last failure.", true, id), handle(t.get))
 	s.MCP.AddTool(newTool("create_card", "Add a card. Answers it, with its id.", false,
-		mcp.WithString("title", mcp.Required()), text("body", "Markdown"), text("column", "Default: the first")), handle(t.create))
+		mcp.WithString("title", mcp.Required()), text("body", "Markdown"), text("column", "Default: the first"),
+		mcp.WithArray("labels", mcp.WithStringItems()), mcp.WithString("assignee"), priority), handle(t.create))
 	s.MCP.AddTool(newTool("update_card",
 		"Claim, move, edit or comment on a card. A column may require actions to have passed on the code as it is now: run_action them, then move. A refused update changes nothing.", false,
-		id, text("column", "Move it there"), mcp.WithString("title"), text("body", "Replaces the whole body"),
+		id, text("column", "Move it there"), mcp.WithString("title"), text("body", "Replaces the description; questions and answers are kept"),
+		labels("Replaces them all"), priority,
 		text("revision", "From get_card; refuses the update if the card changed since"),
 		text("note", "Added to its timeline"), text("question", "For the owner; the answer will show in get_card"),
-		text("claim", "Your name; refused if another holds the card. Empty releases it")), handle(t.update))
+		text("claim", "Your name; refused if another holds the card. Empty releases your claim")), handle(t.update))
+}
+
+// columnNamed gives the column that a call names. Models also use the card files' own words for it, status and station.
+func columnNamed(names ...string) (string, error) {
+	column := cmp.Or(names...)
+	for _, name := range names {
+		if name != "" && board.ColumnKey(name) != board.ColumnKey(column) {
+			return "", api.Errorf(api.CodeInvalid, "The arguments name two columns, %.80q and %.80q. Pass only column.", column, name)
+		}
+	}
+	return column, nil
+}
+
+// labelList is a list of labels, which may also arrive as one string with commas between them.
+type labelList []string
+
+func (l *labelList) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*[]string)(l))
+	}
+	if json.Unmarshal([]byte(text), (*[]string)(l)) == nil {
+		return nil // The string held the list as JSON.
+	}
+	*l = nil
+	for label := range strings.SplitSeq(text, ",") {
+		if strings.TrimSpace(label) != "" {
+			*l = append(*l, strings.TrimSpace(label))
+		}
+	}
+	return nil
 }
 
 // caller finds the board that a call is about, and who is calling.
@@ -52,8 +92,11 @@ func (t cardTools) caller(ctx context.Context, project string) (*kanban.Board, k
 }
 
 type listCardsArgs struct {
-	Project, Column, Query, Cursor string
-	Limit                          int
+	Project, Query, Cursor  string
+	Column, Status, Station string
+	Assignee, Priority      string
+	Labels                  labelList
+	Limit                   int
 }
 
 func (t cardTools) list(ctx context.Context, _ mcp.CallToolRequest, args listCardsArgs) (*mcp.CallToolResult, error) {
@@ -64,11 +107,16 @@ func (t cardTools) list(ctx context.Context, _ mcp.CallToolRequest, args listCar
 	if args.Limit < 0 {
 		return nil, api.Errorf(api.CodeInvalid, "The limit must not be negative.")
 	}
+	column, err := columnNamed(args.Column, args.Status, args.Station)
+	if err != nil {
+		return nil, err
+	}
 	b, _, err := t.caller(ctx, args.Project)
 	if err != nil {
 		return nil, err
 	}
-	page, err := b.List(args.Column, args.Query, offset, cmp.Or(args.Limit, defaultCardLimit))
+	filter := kanban.Filter{Column: column, Query: args.Query, Assignee: args.Assignee, Priority: args.Priority, Labels: args.Labels}
+	page, err := b.ListBy(filter, offset, cmp.Or(args.Limit, defaultCardLimit))
 	if err != nil {
 		return nil, err
 	}
@@ -90,37 +138,61 @@ func (t cardTools) get(ctx context.Context, _ mcp.CallToolRequest, args struct{ 
 	return wholeCard(b.Brief(ctx, actor, args.ID))
 }
 
-type createCardArgs struct{ Project, Title, Body, Column string }
+type createCardArgs struct {
+	Project, Title, Body    string
+	Column, Status, Station string
+	Assignee, Priority      string
+	Labels                  labelList
+}
 
 func (t cardTools) create(ctx context.Context, _ mcp.CallToolRequest, args createCardArgs) (*mcp.CallToolResult, error) {
+	column, err := columnNamed(args.Column, args.Status, args.Station)
+	if err != nil {
+		return nil, err
+	}
 	b, actor, err := t.caller(ctx, args.Project)
 	if err != nil {
 		return nil, err
 	}
-	card, err := b.Create(ctx, actor, board.Draft{Title: args.Title, Body: args.Body, Column: args.Column})
+	card, err := b.Create(ctx, actor, board.Draft{
+		Title: args.Title, Body: args.Body, Column: column, Labels: args.Labels, Assignee: args.Assignee, Priority: args.Priority,
+	})
 	if err != nil {
 		return refusedEntry(err)
 	}
-	return wholeCard(b.Brief(ctx, actor, card.Key))
+	// The card exists, so a failure to read its checks must not look like a refusal.
+	if briefing, err := b.Brief(ctx, actor, card.Key); err == nil {
+		return wholeCard(briefing, nil)
+	}
+	return jsonResult(summarize(card), false), nil
 }
 
 type updateCardArgs struct {
-	Project, ID string
-	kanban.Update
+	Project, ID, Revision   string
+	Column, Status, Station string
+	Title, Body, Priority   *string
+	Labels                  *labelList
+	Note, Question          string
+	// Assignee is another word for Claim.
+	Claim, Assignee *string
 }
 
-func (t cardTools) update(ctx context.Context, request mcp.CallToolRequest, args updateCardArgs) (*mcp.CallToolResult, error) {
-	// The files' own words for these. Ignoring one would report a change that was not made.
-	for given, meant := range map[string]string{"status": "column", "station": "column", "assignee": "claim"} {
-		if request.GetArguments()[given] != nil {
-			return nil, api.Errorf(api.CodeInvalid, "update_card has no %q. Use %q.", given, meant)
-		}
+func (t cardTools) update(ctx context.Context, _ mcp.CallToolRequest, args updateCardArgs) (*mcp.CallToolResult, error) {
+	column, err := columnNamed(args.Column, args.Status, args.Station)
+	if err != nil {
+		return nil, err
+	}
+	if args.Claim != nil && args.Assignee != nil && *args.Claim != *args.Assignee {
+		return nil, api.Errorf(api.CodeInvalid, "The arguments claim and assignee mean the same, but differ. Pass only claim.")
 	}
 	b, actor, err := t.caller(ctx, args.Project)
 	if err != nil {
 		return nil, err
 	}
-	card, err := b.Update(ctx, actor, args.ID, args.Update)
+	card, err := b.Update(ctx, actor, args.ID, kanban.Update{
+		Column: column, Title: args.Title, Body: args.Body, Priority: args.Priority, Labels: (*[]string)(args.Labels),
+		Note: args.Note, Question: args.Question, Claim: cmp.Or(args.Claim, args.Assignee), Revision: args.Revision,
+	})
 	if err != nil {
 		return refusedEntry(err)
 	}

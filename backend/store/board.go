@@ -2,11 +2,12 @@ package store
 
 import (
 	"database/sql"
+	"time"
 
 	"runboard/backend/api"
 )
 
-// keptDeletions is how many deleted cards can be brought back.
+// keptDeletions is how many deleted cards of each project can be brought back.
 const keptDeletions = 200
 
 // CardEntry is the app's own record of a card's move into a column that has conditions.
@@ -18,6 +19,8 @@ type CardEntry struct {
 	Entry api.Entry `json:"entry"`
 	// Left is set once a file edit took the card out, so that another cannot bring it back proven.
 	Left bool `json:"left,omitzero"`
+	// LastMove is the time of the last move in the card's history, for an entry that has no line there.
+	LastMove time.Time `json:"last_move,omitzero"`
 }
 
 // CardEntries lists a project's entries.
@@ -41,7 +44,27 @@ func (tx *Tx) AddDeletedCard(undo, project, card string, files []byte) error {
 	if err := tx.run("INSERT INTO deleted_cards (undo, project, card, files) VALUES (?, ?, ?, ?)", undo, project, card, files); err != nil {
 		return err
 	}
-	return tx.run("DELETE FROM deleted_cards WHERE seq <= (SELECT max(seq) FROM deleted_cards) - ?", keptDeletions)
+	err := tx.run(`DELETE FROM deleted_cards WHERE seq IN
+		(SELECT seq FROM deleted_cards WHERE project = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, project, keptDeletions)
+	if err != nil {
+		return err
+	}
+	return tx.run("DELETE FROM deleted_card_summaries WHERE undo NOT IN (SELECT undo FROM deleted_cards)")
+}
+
+// SummarizeDeletedCard keeps what DeletedCards says of a card that AddDeletedCard kept.
+func (tx *Tx) SummarizeDeletedCard(card api.DeletedCard) error {
+	return tx.run("INSERT INTO deleted_card_summaries (undo, title, station, deleted_at) VALUES (?, ?, ?, ?)",
+		card.Undo, card.Title, card.Column, unixMilli(card.At))
+}
+
+// DeletedCards lists the cards of a project that can be brought back, newest first.
+func (s *Store) DeletedCards(project string) ([]api.DeletedCard, error) {
+	return selectAll(s, func(rows *sql.Rows) (card api.DeletedCard, err error) {
+		err = rows.Scan(&card.Undo, &card.ID, &card.Title, &card.Column, timeColumn{&card.At})
+		return card, err
+	}, `SELECT undo, card, coalesce(title, ''), coalesce(station, ''), deleted_at
+		FROM deleted_cards LEFT JOIN deleted_card_summaries USING (undo) WHERE project = ? ORDER BY seq DESC`, project)
 }
 
 // DeletedCard gives what AddDeletedCard kept.
@@ -60,6 +83,36 @@ func (s *Store) CardIDUsed(project, card string) (bool, error) {
 		EXISTS (SELECT 1 FROM deleted_cards WHERE project = ?1 AND card = ?2) OR
 		EXISTS (SELECT 1 FROM run_cards WHERE project = ?1 AND card = ?2 COLLATE NOCASE)`, project, card)
 	return used, err
+}
+
+// CardHolder is the card that an id last named, as it was last seen.
+type CardHolder struct {
+	// ID is in lower case.
+	ID, Path, Title, Created, Column string
+}
+
+// CardHolders lists a project's holders.
+func (s *Store) CardHolders(project string) ([]CardHolder, error) {
+	return selectAll(s, func(rows *sql.Rows) (holder CardHolder, err error) {
+		err = rows.Scan(&holder.ID, &holder.Path, &holder.Title, &holder.Created, &holder.Column)
+		return holder, err
+	}, "SELECT id, path, title, created, station FROM card_holders WHERE project = ?", project)
+}
+
+// PutCardHolder replaces the holder of an id.
+func (tx *Tx) PutCardHolder(project string, holder CardHolder) error {
+	return tx.run("INSERT OR REPLACE INTO card_holders (project, id, path, title, created, station) VALUES (?, ?, ?, ?, ?, ?)",
+		project, holder.ID, holder.Path, holder.Title, holder.Created, holder.Column)
+}
+
+// CardHasRecords reports a key that has runs, a worktree, a conversation or an entry.
+func (s *Store) CardHasRecords(project, key string) (bool, error) {
+	has, _, err := selectOne(s, scanValue[bool], `SELECT
+		EXISTS (SELECT 1 FROM run_cards WHERE project = ?1 AND card = ?2 COLLATE NOCASE) OR
+		EXISTS (SELECT 1 FROM worktrees WHERE project = ?1 AND card = ?2) OR
+		EXISTS (SELECT 1 FROM conversations WHERE project = ?1 AND card = ?2) OR
+		EXISTS (SELECT 1 FROM card_entries WHERE project = ?1 AND card = ?2 COLLATE NOCASE)`, project, key)
+	return has, err
 }
 
 // CardRuns are the latest runs that named a card, in any case, newest first.

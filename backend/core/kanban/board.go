@@ -32,6 +32,12 @@ type Board struct {
 	folder  maskingFolder
 	current *board.Board
 	entries map[string]store.CardEntry
+	// holders are by id, in lower case.
+	holders map[string]store.CardHolder
+	// conditioned holds the conditions that were last seen in force, by the column's key.
+	conditioned map[string]api.Column
+	// waiting holds each card's move that waits for runs, by the card's key.
+	waiting map[string]*waitingMove
 	watched []string
 	closed  bool
 
@@ -50,9 +56,23 @@ func openBoard(k *Kanban, project *workspace.Project) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
+	holders, err := k.gate.DB.CardHolders(project.Root)
+	if err != nil {
+		return nil, err
+	}
 	b := &Board{
 		kanban: k, gate: k.gate, project: project, ledger: ledger, trees: newTrees(k.gate, project.Root),
 		folder: maskingFolder{board.Open(project.Root), k.gate.Masker}, entries: map[string]store.CardEntry{},
+		holders: make(map[string]store.CardHolder, len(holders)), conditioned: map[string]api.Column{}, waiting: map[string]*waitingMove{},
+	}
+	b.folder.PickHolder = b.pickHolder
+	for _, holder := range holders {
+		b.holders[holder.ID] = holder
+	}
+	for _, entry := range ledger.InForce() {
+		condition := conditionOf(entry)
+		key := board.ColumnKey(condition.Name)
+		b.conditioned[key] = board.Stricter(condition, b.conditioned[key])
 	}
 	for _, entry := range entries {
 		b.entries[entry.Card] = entry
@@ -92,6 +112,9 @@ func (b *Board) adopt(now *board.Board) *board.Board {
 		}
 	}
 	b.noteDepartures()
+	b.noteEarlierCards()
+	b.rememberHolders()
+	b.dropOvertakenMoves()
 	if flat, deep := now.Watched(); b.gate.Workspace.Live && !b.closed && !slices.Equal(flat, b.watched) {
 		b.watched = flat
 		b.working.Go(func() { b.watch(flat, deep) })
@@ -147,8 +170,17 @@ func (b *Board) runChanged(run store.Run) {
 	}
 }
 
+// look is refresh for callers that must not take a missing project for an empty board. It needs mu.
+func (b *Board) look() (*board.Board, error) { return b.refresh(), b.folder.CheckRoot() }
+
 // find needs mu.
-func (b *Board) find(key string) (*board.Card, error) { return b.refresh().Find(key) }
+func (b *Board) find(key string) (*board.Card, error) {
+	current, err := b.look()
+	if err != nil {
+		return nil, err
+	}
+	return current.Find(key)
+}
 
 func (b *Board) values(key string) (actions.CardValues, error) {
 	b.mu.Lock()
@@ -190,6 +222,9 @@ func (s section) Close() {
 	s.kanban.boards.CompareAndDelete(s.project.Root, s.Board)
 	s.mu.Lock()
 	s.closed = true
+	for key := range s.waiting {
+		s.dropWaiting(key)
+	}
 	s.mu.Unlock()
 	s.working.Wait()
 	s.watching.Lock()

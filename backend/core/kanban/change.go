@@ -3,13 +3,12 @@ package kanban
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
+	"log/slog"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/board"
-	"runboard/backend/store"
 )
 
 const maxNote = 64 << 10
@@ -24,10 +23,12 @@ func (r *Refusal) Unwrap() error { return &api.Error{Code: api.CodeRefused, Mess
 
 // Update is what an agent may do to a card. All of it happens, or none.
 type Update struct {
-	Column         string
-	Title, Body    *string
-	Note, Question string
-	// Claim is refused if another holds the card. An empty one releases it.
+	Column string
+	// Body replaces the description, and leaves the questions and answers.
+	Title, Body, Priority *string
+	Labels                *[]string
+	Note, Question        string
+	// Claim is refused if another holds the card. An empty one releases the actor's own claim.
 	Claim *string
 	// Revision, if set, is that of the card that the update was written against.
 	Revision string
@@ -37,49 +38,32 @@ type Update struct {
 func (b *Board) Update(ctx context.Context, actor Actor, key string, update Update) (api.Card, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	card, err := b.find(key)
+	to, judged, err := b.judge(ctx, actor, func() (destination, error) { return b.destinationOf(key, update.Column) })
 	if err != nil {
 		return api.Card{}, err
 	}
+	card := to.card
 	if update.Revision != "" && update.Revision != card.Revision() {
 		return api.Card{}, api.Errorf(api.CodeConflict, "%s changed since that revision. Read it again, then update it.", card.Key)
 	}
-	edit := board.Edit{Title: update.Title, Body: update.Body, Question: update.Question}
-	if claim := update.Claim; claim != nil {
-		switch {
-		case strings.TrimSpace(*claim) == "" || card.Assignee == "":
-			edit.Assignee = claim
-		case !card.HeldBy(*claim):
-			return api.Card{}, api.Errorf(api.CodeConflict, "%s is already claimed by %s. Pick another card.", card.Key, card.Assignee)
-		}
+	edit := board.Edit{Title: update.Title, Body: update.Body, Priority: update.Priority, Labels: update.Labels, Question: update.Question}
+	edit.Assignee, err = b.assigneeAfter(actor, card, update.Claim)
+	if err != nil {
+		return api.Card{}, err
 	}
 	events, err := describe(actor, card, edit, update.Note)
-	if err != nil {
+	switch {
+	case err != nil:
 		return api.Card{}, err
-	}
-	column, err := board.FindColumn(b.columns(), cmp.Or(update.Column, card.Column))
-	if err != nil {
-		return api.Card{}, err
-	}
-	if column.Name == card.Column {
+	case !to.entering():
 		return b.saved(card.Key, b.folder.Update(card, edit, events...))
+	case !judged.Moved:
+		return api.Card{}, &Refusal{judged.Move}
 	}
-	judged, err := b.admit(ctx, actor, card.Key, column)
-	if err != nil {
-		return api.Card{}, err
-	}
-	for _, placed := range b.current.Append(card, column.Name) {
+	for _, placed := range b.current.Append(card, to.column.Name) {
 		edit.Order = &placed.Order
 	}
 	return b.saved(card.Key, b.enter(actor, card, judged, edit, events))
-}
-
-func (b *Board) admit(ctx context.Context, actor Actor, key string, column api.Column) (admission, error) {
-	judged, err := b.judge(ctx, actor, key, column)
-	if err == nil && !judged.Moved {
-		err = &Refusal{judged.Move}
-	}
-	return judged, err
 }
 
 // saved gives a card as it is after a write. It needs mu.
@@ -107,15 +91,16 @@ func describe(actor Actor, card *board.Card, edit board.Edit, note string) (even
 		if name := strings.TrimSpace(*edit.Assignee); name == "" {
 			add(api.TimelineEdited, "Released from "+cmp.Or(card.Assignee, "nobody"))
 		} else {
-			add(api.TimelineEdited, "Assigned to "+name)
+			add(api.TimelineEdited, assignedTo+name)
 		}
 	}
 	var parts []string
 	for part, changed := range map[string]bool{
-		"title":   edit.Title != nil && *edit.Title != card.Title,
-		"body":    edit.Body != nil && *edit.Body != card.Body(),
-		"labels":  edit.Labels != nil && !slices.Equal(*edit.Labels, card.Labels),
-		"actions": edit.Actions != nil && !slices.Equal(*edit.Actions, card.Actions),
+		"title":    edit.Title != nil && *edit.Title != card.Title,
+		"body":     edit.Body != nil && *edit.Body != card.Body() && *edit.Body != card.Description(),
+		"priority": edit.Priority != nil && !strings.EqualFold(*edit.Priority, card.Priority),
+		"labels":   edit.Labels != nil && !slices.Equal(*edit.Labels, card.Labels),
+		"actions":  edit.Actions != nil && !slices.Equal(*edit.Actions, card.Actions),
 	} {
 		if changed {
 			parts = append(parts, part)
@@ -152,33 +137,49 @@ func (b *Board) Edit(by string, input api.EditCardInput) (api.CardDetail, error)
 	if _, err := b.saved(card.Key, b.folder.Update(card, edit, events...)); err != nil {
 		return api.CardDetail{}, err
 	}
-	return b.detail(card.Key)
+	detail, err := b.detail(card.Key)
+	if err != nil {
+		// The edit is saved, and must not be reported as refused because the card's runs could not be read.
+		slog.Warn("read a card's runs", "card", card.Key, "error", err)
+	}
+	return detail, nil
 }
 
 // Create makes a card. Its column's conditions hold as for a move.
 func (b *Board) Create(ctx context.Context, actor Actor, draft board.Draft) (api.Card, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	current := b.refresh()
-	column, err := board.FindColumn(b.columns(), cmp.Or(draft.Column, current.FirstColumn()))
+	to, judged, err := b.judge(ctx, actor, func() (destination, error) {
+		current, err := b.look()
+		if err != nil {
+			return destination{}, err
+		}
+		column, err := board.FindColumn(b.columns(), cmp.Or(draft.Column, current.FirstColumn()))
+		return destination{column: column}, err
+	})
 	if err != nil {
 		return api.Card{}, err
 	}
-	judged, err := b.admit(ctx, actor, "", column)
-	if err != nil {
-		return api.Card{}, err
+	if !judged.Moved {
+		return api.Card{}, &Refusal{judged.Move}
 	}
-	draft.Column = column.Name
-	// A new card must not inherit the runs or the entry of an earlier one.
-	used := func(id string) bool {
+	draft.Column = to.column.Name
+	// A new card must not inherit the records of an earlier one.
+	card, err := b.folder.Compose(b.current, draft, func(id string) bool {
 		used, _ := b.gate.DB.CardIDUsed(b.project.Root, id)
-		return used || b.entries[id].ID != ""
+		recorded, _ := b.gate.DB.CardHasRecords(b.project.Root, id)
+		return used || recorded
+	})
+	if err != nil {
+		return api.Card{}, err
 	}
-	id, err := b.folder.Create(current, draft, used, judged.event(api.TimelineCreated, actor, "Created in "+column.Name))
-	if err == nil {
-		err = b.putEntry(judged.entry(id, actor), nil)
+	events := []board.Event{judged.event(api.TimelineCreated, actor, "Created in "+to.column.Name)}
+	if strings.TrimSpace(draft.Assignee) != "" {
+		events = append(events, board.Event{Kind: api.TimelineEdited, Actor: actor.Name, Summary: assignedTo + card.Assignee})
 	}
-	return b.saved(id, err)
+	// The id is this card's from here on, whichever card had it before.
+	delete(b.holders, strings.ToLower(card.ID))
+	return b.saved(card.ID, b.withEntry(judged.entry(card.ID, actor), nil, func() error { return b.folder.Add(card, events...) }))
 }
 
 // Answer writes the owner's answer under a question.
@@ -192,45 +193,4 @@ func (b *Board) Answer(by string, input api.AnswerQuestionInput) error {
 	edit := board.Edit{Answer: &board.Answer{Question: input.Question, Text: input.Answer}}
 	_, err = b.saved(card.Key, b.folder.Update(card, edit, board.Event{Kind: api.TimelineEdited, Actor: by, Summary: "Answered " + input.Question}))
 	return err
-}
-
-// Delete removes a card and its history, once the database holds both.
-func (b *Board) Delete(key string) (api.Deleted, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	card, err := b.find(key)
-	if err != nil {
-		return api.Deleted{}, err
-	}
-	defer b.refresh()
-	undo := rand.Text()
-	return api.Deleted{Undo: undo}, b.folder.Delete(card, func(files []board.File) error {
-		data, err := api.Marshal(files)
-		if err != nil {
-			return err
-		}
-		return b.gate.DB.Decide(func(tx *store.Tx) error { return tx.AddDeletedCard(undo, b.project.Root, card.ID, data) })
-	})
-}
-
-// Restore undoes a Delete.
-func (b *Board) Restore(undo string) (api.Card, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	data, found, err := b.gate.DB.DeletedCard(undo, b.project.Root)
-	if err != nil {
-		return api.Card{}, err
-	}
-	var files []board.File
-	if !found || api.Unmarshal(data, &files) != nil || len(files) == 0 {
-		return api.Card{}, api.Errorf(api.CodeNotFound, "That card is back already, or was deleted too long ago to be restored.")
-	}
-	if err := b.folder.Restore(files); err != nil {
-		return api.Card{}, err
-	}
-	key, cards := "", b.refresh().Cards
-	if i := slices.IndexFunc(cards, func(card *board.Card) bool { return card.Path == files[0].Path }); i >= 0 {
-		key = cards[i].Key
-	}
-	return b.saved(key, b.gate.DB.Write(func(tx *store.Tx) error { return tx.RemoveDeletedCard(undo) }))
 }

@@ -2,10 +2,13 @@ package kanban
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/board"
+	"runboard/backend/store"
 	"runboard/backend/trust"
 )
 
@@ -67,7 +70,10 @@ func hasConditions(column api.Column) bool { return column.Limit > 0 || len(colu
 func (b *Board) SaveColumns(by string, input api.SaveColumnsInput) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	before := b.refresh()
+	before, err := b.look()
+	if err != nil {
+		return err
+	}
 	config, err := before.CleanConfig(board.Config{Actions: input.Actions, Columns: input.Columns})
 	if err != nil {
 		return err
@@ -89,13 +95,17 @@ func (b *Board) SaveColumns(by string, input api.SaveColumnsInput) error {
 	inForce, wanted := b.ledger.InForce(), conditions(config.Columns)
 	if remove, add := without(inForce, wanted), without(wanted, inForce); len(remove)+len(add) > 0 {
 		if err := b.ledger.Record(by, remove, add); err != nil {
-			return err
+			return api.Errorf(api.CodeUnavailable, "%s was saved, but a condition that you dropped holds until you accept that change. %w", board.ConfigFile, err)
 		}
+	}
+	conditioned := maps.Clone(b.conditioned)
+	for old, name := range renamed {
+		b.conditioned[board.ColumnKey(name)] = conditioned[old]
 	}
 	for _, card := range before.Cards {
 		if name := renamed[board.ColumnKey(card.Column)]; name != "" && !sameColumn(name, card.Column) && !card.ReadOnly {
 			if err := b.follow(by, card, name); err != nil {
-				return err
+				return api.Errorf(api.CodeUnavailable, "The columns were saved, but not every card has moved from %s to %s. %w", card.Column, name, err)
 			}
 		}
 	}
@@ -119,6 +129,14 @@ func (b *Board) follow(by string, card *board.Card, name string) error {
 	}
 	if err := b.folder.Update(card, board.Edit{Station: name}, events...); err != nil {
 		return err
+	}
+	if holder, ok := b.holders[strings.ToLower(card.Key)]; ok {
+		// For noteEarlierCards, the card has stayed where it was.
+		holder.Column = name
+		b.holders[holder.ID] = holder
+		if err := b.gate.DB.Write(func(tx *store.Tx) error { return tx.PutCardHolder(b.project.Root, holder) }); err != nil {
+			return err
+		}
 	}
 	if entry, ok := b.entries[card.Key]; ok && sameColumn(entry.Column, card.Column) {
 		entry.Column = name

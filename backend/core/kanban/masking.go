@@ -17,32 +17,36 @@ type maskingFolder struct {
 	masker *secrets.Masker
 }
 
-// Create masks the draft first, so that no secret gets into the file's name either.
-func (f maskingFolder) Create(b *board.Board, draft board.Draft, used func(id string) bool, event board.Event) (string, error) {
+// Compose masks the draft first, so that no secret gets into the file's name either.
+func (f maskingFolder) Compose(b *board.Board, draft board.Draft, used func(id string) bool) (*board.Card, error) {
 	draft.Title, draft.Body, draft.Labels = f.mask(draft.Title), f.mask(draft.Body), f.maskEach(draft.Labels)
-	draft.Actions = f.maskEach(draft.Actions)
-	return f.Folder.Create(b, draft, used, f.maskEvent(event))
+	draft.Actions, draft.Assignee, draft.Priority = f.maskEach(draft.Actions), f.maskItem(draft.Assignee), f.mask(draft.Priority)
+	return f.Folder.Compose(b, draft, used)
+}
+
+// Add takes a card that Compose has masked.
+func (f maskingFolder) Add(card *board.Card, events ...board.Event) error {
+	return f.Folder.Add(card, f.maskEvents(events)...)
 }
 
 // Update leaves the caller's edit and events unchanged.
 func (f maskingFolder) Update(card *board.Card, edit board.Edit, events ...board.Event) error {
 	edit.Title, edit.Body, edit.Assignee = ifSet(edit.Title, f.mask), ifSet(edit.Body, f.mask), ifSet(edit.Assignee, f.maskItem)
 	edit.Labels, edit.Actions = ifSet(edit.Labels, f.maskEach), ifSet(edit.Actions, f.maskEach)
-	edit.Question = f.mask(edit.Question)
+	edit.Question, edit.Priority = f.mask(edit.Question), ifSet(edit.Priority, f.mask)
 	edit.Answer = ifSet(edit.Answer, func(answer board.Answer) board.Answer {
 		answer.Text = f.mask(answer.Text)
 		return answer
 	})
-	events = slices.Clone(events)
-	for i, event := range events {
-		events[i] = f.maskEvent(event)
-	}
-	return f.Folder.Update(card, edit, events...)
+	return f.Folder.Update(card, edit, f.maskEvents(events)...)
 }
 
-func (f maskingFolder) maskEvent(event board.Event) board.Event {
-	event.Actor, event.Summary = f.mask(event.Actor), f.mask(event.Summary)
-	return event
+func (f maskingFolder) maskEvents(events []board.Event) []board.Event {
+	events = slices.Clone(events)
+	for i, event := range events {
+		events[i].Actor, events[i].Summary = f.mask(event.Actor), f.mask(event.Summary)
+	}
+	return events
 }
 
 func (f maskingFolder) mask(text string) string {

@@ -51,6 +51,20 @@ func (k *Kanban) Register(r *rpc.Router) {
 		})
 	handle(k, r, api.RestoreCard, func(in api.RestoreInput) string { return in.Project },
 		func(_ context.Context, b *Board, in api.RestoreInput) (api.Card, error) { return b.Restore(in.Undo) })
+	handle(k, r, api.ListDeletedCards, func(in api.ProjectRef) string { return in.Project },
+		func(_ context.Context, b *Board, _ api.ProjectRef) ([]api.DeletedCard, error) {
+			return b.gate.DB.DeletedCards(b.project.Root)
+		})
+	handle(k, r, api.MoveAfterRuns, func(in api.MoveAfterRunsInput) string { return in.Move.Project },
+		func(ctx context.Context, b *Board, in api.MoveAfterRunsInput) (api.None, error) {
+			return api.None{}, b.moveAfterRuns(rpc.By(ctx), in)
+		})
+	handle(k, r, api.DropWaitingMove, func(in api.CardRef) string { return in.Project },
+		func(_ context.Context, b *Board, in api.CardRef) (api.None, error) {
+			b.dropWaitingMove(in.Card)
+			return api.None{}, nil
+		})
+	rpc.Handle(r, api.ListWaitingMoves, func(context.Context, api.None) ([]api.WaitingMove, error) { return k.waitingMoves(), nil })
 	handle(k, r, api.AnswerQuestion, func(in api.AnswerQuestionInput) string { return in.Project },
 		func(ctx context.Context, b *Board, in api.AnswerQuestionInput) (api.None, error) {
 			err := b.Answer(rpc.By(ctx), in)

@@ -40,19 +40,46 @@ type Page struct {
 	Total   int
 }
 
+// Filter picks cards. A field that is empty lets every card through.
+type Filter struct {
+	Column, Assignee, Priority string
+	// A card must hold every word of Query, and have every one of Labels.
+	Query  string
+	Labels []string
+}
+
+func (f Filter) passes(card *board.Card) bool {
+	for _, wanted := range f.Labels {
+		if !slices.ContainsFunc(card.Labels, func(label string) bool { return strings.EqualFold(label, wanted) }) {
+			return false
+		}
+	}
+	return (f.Column == "" || card.Column == f.Column) && (f.Assignee == "" || card.HeldBy(f.Assignee)) &&
+		(f.Priority == "" || strings.EqualFold(card.Priority, f.Priority))
+}
+
 // List pages the cards of a column, or of all, that hold every word of query.
 func (b *Board) List(column, query string, offset, limit int) (Page, error) {
+	return b.ListBy(Filter{Column: column, Query: query}, offset, limit)
+}
+
+// ListBy pages the cards that pass a filter.
+func (b *Board) ListBy(filter Filter, offset, limit int) (Page, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	cards := b.refresh().Search(query)
+	current, err := b.look()
+	if err != nil {
+		return Page{}, err
+	}
 	columns := b.columns()
-	if column != "" {
-		only, err := board.FindColumn(columns, column)
+	if filter.Column != "" {
+		only, err := board.FindColumn(columns, filter.Column)
 		if err != nil {
 			return Page{}, err
 		}
-		cards = slices.DeleteFunc(slices.Clone(cards), func(card *board.Card) bool { return card.Column != only.Name })
+		filter.Column = only.Name
 	}
+	cards := slices.DeleteFunc(slices.Clone(current.Search(filter.Query)), func(card *board.Card) bool { return !filter.passes(card) })
 	rest := cards[min(offset, len(cards)):]
 	return Page{columns, b.show(rest[:min(limit, len(rest))]...), len(cards)}, nil
 }
@@ -67,11 +94,17 @@ func (b *Board) Card(key string) (api.CardDetail, error) {
 
 // detail needs mu.
 func (b *Board) detail(key string) (api.CardDetail, error) {
+	if err := b.folder.CheckRoot(); err != nil {
+		return api.CardDetail{}, err
+	}
 	card, err := b.current.Find(key)
 	if err != nil {
 		return api.CardDetail{}, err
 	}
 	detail := api.CardDetail{Card: b.show(card)[0], Body: card.Body(), Revision: card.Revision(), Questions: card.Questions}
+	if description := card.Description(); description != detail.Body {
+		detail.Description = &description
+	}
 	for _, event := range slices.Backward(b.folder.History(card)) {
 		detail.Timeline = append(detail.Timeline, api.TimelineEntry{At: event.At, Kind: event.Kind, Actor: event.Actor, Summary: event.Summary})
 	}
