@@ -38,7 +38,13 @@ export const entries = {
     word: "Unproven",
     icon: ShieldAlert,
     style: "text-danger",
-    meaning: "A file edit put it here, with no record that it met the column's conditions.",
+    meaning: "There is no record that it met the column's conditions.",
+  },
+  earlier: {
+    word: "Unchecked",
+    icon: Shield,
+    style: "text-muted",
+    meaning: "It was here before the column had its conditions.",
   },
 };
 
