@@ -251,6 +251,8 @@ export interface Card {
 export interface CardDetail {
   card: Card;
   body: string;
+  /** Description is Body without its questions and answers. It is left out if there are none. */
+  description?: string;
   /** Revision identifies the file's content. */
   revision: string;
   questions: Question[];
@@ -317,7 +319,7 @@ export interface CreateCardInput {
   actions?: string[];
 }
 
-/** EditCardInput changes the fields that are set. */
+/** EditCardInput changes the fields that are set. Body replaces the description, and leaves the questions and answers. */
 export interface EditCardInput {
   project: string;
   card: string;
@@ -331,12 +333,18 @@ export interface EditCardInput {
   note?: string;
 }
 
-/** MoveCardInput puts a card before the card whose key is Before, or last. */
+/** MoveCardInput puts a card before the card whose key is Before, or last. A move to another column with neither Before nor Last chooses no position, and changes one file. */
 export interface MoveCardInput {
   project: string;
   card: string;
   column: string;
   before?: string;
+  /** Last insists on the very end of the column. */
+  last?: boolean;
+  /** Roughly gives up the position if it would take a change to another card's file. */
+  roughly?: boolean;
+  /** Renumber allows the position to take changes to more than three files. */
+  renumber?: boolean;
   /** Override moves it past the column's conditions, and is recorded. */
   override?: boolean;
 }
@@ -349,6 +357,37 @@ export interface Move {
   missing: Check[];
   /** Full is set when the column is at its limit. */
   full?: boolean;
+  /** Files is set, to the number of files that would change, when the move needs Renumber. */
+  files?: number;
+}
+
+/** MoveAfterRunsInput is a move, and the ids of the runs that it waits for. */
+export interface MoveAfterRunsInput {
+  move: MoveCardInput;
+  runs: string[];
+}
+
+/** WaitingMove is a move that waits for runs to pass, or did. */
+export interface WaitingMove {
+  id: string;
+  project: string;
+  card: string;
+  title: string;
+  from: string;
+  column: string;
+  /** Outcome is set once the wait has ended. */
+  outcome?: Move;
+  /** Failed is the run that did not pass, if that is why the card stayed. */
+  failed?: Run;
+}
+
+/** DeletedCard is a card that can be restored. Of one that version 0.1.0 deleted, only the id is known. */
+export interface DeletedCard {
+  undo: string;
+  id: string;
+  title?: string;
+  column?: string;
+  at?: string;
 }
 
 /** Deleted holds what RestoreCard needs. */
@@ -806,7 +845,7 @@ export interface Checks {
 }
 
 /** EntryState says what stands behind a card's place in a column that has conditions. */
-export type EntryState = "proven" | "reported" | "overridden" | "unproven";
+export type EntryState = "proven" | "reported" | "overridden" | "unproven" | "earlier";
 
 /** Entry is the proof that a card entered its column with. */
 export interface Entry {
@@ -1661,6 +1700,14 @@ export interface Operations {
   "cards.move": { input: MoveCardInput; output: Move };
   "cards.delete": { input: CardRef; output: Deleted };
   "cards.restore": { input: RestoreInput; output: Card };
+  /** ListDeletedCards answers the cards that RestoreCard can bring back, newest first. */
+  "cards.deleted": { input: ProjectRef; output: DeletedCard[] };
+  /** MoveAfterRuns makes a move once some runs have passed, whether or not a screen is still open. */
+  "cards.moveAfterRuns": { input: MoveAfterRunsInput; output: None };
+  /** ListWaitingMoves spans all open projects. A move that has ended stays listed until it is dropped. */
+  "cards.waitingMoves": { input: None; output: WaitingMove[] };
+  /** DropWaitingMove cancels a card's waiting move, or dismisses one that has ended. */
+  "cards.dropWaitingMove": { input: CardRef; output: None };
   /** ListQuestions spans all open projects. */
   "cards.questions": { input: None; output: OpenQuestion[] };
   "cards.answer": { input: AnswerQuestionInput; output: None };
