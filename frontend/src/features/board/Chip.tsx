@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Check as CheckIcon, Hand, History, LoaderCircle, Play, X } from "lucide-react";
+import { Asterisk, Check as CheckIcon, Hand, History, LoaderCircle, Play, X } from "lucide-react";
 import { useState } from "react";
 import type { Card, Check } from "@/api";
 import { usePressAction } from "@/features/actions";
@@ -7,11 +7,12 @@ import { showRequest } from "@/features/approval";
 import { openLog } from "@/features/runs";
 import { formatDuration } from "@/lib/format";
 import { Tooltip } from "@/ui";
-import { checkOf, staleness } from "./checks";
+import { checkOf, inWords, standingOf } from "./checks";
 import { useFacts } from "./context";
 
 export const looks = {
   passed: { word: "passed", icon: CheckIcon, style: "border-ok/25 text-ok" },
+  uncounted: { word: "no proof", icon: CheckIcon, style: "border-line-strong border-dashed text-muted" },
   failed: { word: "failed", icon: X, style: "border-transparent bg-danger-soft text-danger" },
   running: { word: "running", icon: LoaderCircle, style: "border-transparent bg-accent-soft text-accent-fg" },
   stale: { word: "stale", icon: History, style: "border-line-strong border-dashed text-muted" },
@@ -19,16 +20,13 @@ export const looks = {
   waiting: { word: "needs you", icon: Hand, style: "border-transparent bg-needs-soft text-needs" },
 };
 
-/** A check's state in a sentence. */
-export function inWords(check: Check): string {
-  const took = formatDuration(check.duration_ms ?? 0);
-  return {
-    passed: `Passed in ${took} on the code as it is now`,
-    failed: `Failed after ${took}`,
-    running: staleness(check) ? `Running, but already stale. ${staleness(check)}` : "Running",
-    stale: staleness(check) || "The code changed since it ran",
-    never: check.reason || "Never run",
-  }[check.state];
+/** Lists the code that a pass says nothing about. */
+export function Uncovered({ check: { uncovered = [] } }: { check: Check }) {
+  return uncovered.map((gap) => (
+    <span key={gap} className="wrap-anywhere mt-1 block">
+      <span className="font-medium">Not covered:</span> {gap}
+    </span>
+  ));
 }
 
 /** An action's state on a card, and its run button. */
@@ -38,7 +36,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
   const [pressed, setPressed] = useState(false);
   const check = checkOf(checks, card, action);
   const request = requests.find((parked) => parked.action === action && parked.card === card.key);
-  const state = request ? "waiting" : check.state;
+  const state = request ? "waiting" : standingOf(check);
   const { word, icon, style } = looks[state];
   const Icon = pressed ? LoaderCircle : icon;
   const unsupported = entries.find((entry) => entry.action.name === action)?.action.unsupported;
@@ -57,6 +55,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
       content={
         <>
           {status}
+          <Uncovered check={check} />
           <div className="text-faint">{next}</div>
         </>
       }
@@ -65,7 +64,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
         type="button"
         tabIndex={tabIndex}
         aria-label={`${action}: ${word}`}
-        aria-description={status}
+        aria-description={[status, ...(check.uncovered ?? [])].join(". Not covered: ")}
         onClick={act}
         className={clsx(
           "relative inline-flex h-5 max-w-full shrink-0 items-center gap-1 whitespace-nowrap rounded-[5px] border pr-1.5 pl-1 font-medium text-xs hover:border-current",
@@ -82,6 +81,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
             {state === "passed" ? formatDuration(check.duration_ms ?? 0) : word}
           </span>
         )}
+        {state === "passed" && check.uncovered && <Asterisk className="-mx-0.5 size-3" />}
       </button>
     </Tooltip>
   );

@@ -2,7 +2,8 @@ import { Play, ShieldOff } from "lucide-react";
 import type { Card } from "@/api";
 import { usePressAction } from "@/features/actions";
 import { Badge, Button, Dialog } from "@/ui";
-import { inWords, looks } from "./Chip";
+import { looks } from "./Chip";
+import { inWords, standingOf } from "./checks";
 import { moveCard, type Refusal, refusal, runThenMove } from "./moves";
 
 /** Says why a column refused a card, and offers the two ways on. */
@@ -50,8 +51,8 @@ export function RefusalDialog({ refused, card }: { refused: Refusal; card: Card 
               <span className="wrap-anywhere flex-1 text-muted">
                 {(check.state !== "never" || check.reason) && inWords(check)}
               </span>
-              <Badge tone={check.state === "failed" ? "danger" : "neutral"} icon={looks[check.state].icon}>
-                {looks[check.state].word}
+              <Badge tone={check.state === "failed" ? "danger" : "neutral"} icon={looks[standingOf(check)].icon}>
+                {looks[standingOf(check)].word}
               </Badge>
             </li>
           ))}

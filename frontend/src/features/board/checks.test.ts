@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkOf, chipsOf, staleness } from "./checks";
+import { checkOf, chipsOf, inWords, staleness, standingOf, unmendedFailure } from "./checks";
 
 const columns = [{ name: "Backlog" }, { name: "Doing" }, { name: "Done", requires: ["lint"] }];
 
@@ -26,4 +26,26 @@ test("staleness names the files", () => {
   expect(staleness({ changed: [..."abcdef"], changed_count: 40 })).toBe(
     "Changed since: a, b, c, d, e and 35 more files",
   );
+});
+
+test("the reason is told beside the files, and a pass that grants nothing does not read as one", () => {
+  const reason = "The code changed while it ran.";
+  expect(inWords({ state: "stale", reason, changed: ["a"] })).toBe(`${reason} Files: a`);
+  expect(inWords({ state: "failed", reason, changed: ["a"] })).toMatch(/^Failed after .*while it ran\. Files: a$/);
+  const unaccepted = { state: "passed", reason: "The action is not accepted yet." };
+  expect([standingOf(unaccepted), standingOf({ state: "passed" })]).toEqual(["uncounted", "passed"]);
+  expect(inWords(unaccepted)).toContain("no proof. The action is not accepted yet.");
+});
+
+test("a failure is shown until it is mended, and does not come back when the pass goes stale", () => {
+  const failure = { run_id: "1", action: "test", command: "make", exit_code: 2, created_at: "2026-01-01T10:00:00Z" };
+  const shown = (check, ...later) => unmendedFailure([...later, failure], () => check) === failure;
+  const own = { state: "stale", run_id: "1", at: "2026-01-01T10:00:05Z" };
+  expect(shown(own)).toBe(true);
+  expect(shown({ state: "never" })).toBe(true);
+  expect(shown({ state: "stale", run_id: "0", at: "2026-01-01T09:00:00Z" })).toBe(true);
+  expect(shown(own, { command: "ls", exit_code: 0 })).toBe(true);
+  expect(shown(own, { command: "make", exit_code: 0 })).toBe(false);
+  expect(shown({ state: "passed", run_id: "0" })).toBe(false);
+  expect(shown({ state: "stale", run_id: "2", at: "2026-01-01T11:00:00Z" })).toBe(false);
 });

@@ -6,8 +6,8 @@ import { openLog } from "@/features/runs";
 import { formatRoute } from "@/lib/route";
 import { Ago, Button, IconButton, toastError } from "@/ui";
 import { CardActivity } from "../CardActivity";
-import { Chip, inWords } from "../Chip";
-import { checkOf, chipsOf } from "../checks";
+import { Chip, Uncovered } from "../Chip";
+import { checkOf, chipsOf, inWords, unmendedFailure } from "../checks";
 import { useFacts } from "../context";
 import { Picker } from "../Picker";
 import { editCard } from "../writes";
@@ -70,14 +70,8 @@ export function Checks({ detail: { card, timeline } }: { detail: CardDetail }) {
       return { actions: linked.includes(name) ? rest : [...rest, name] };
     }).catch(toastError);
 
-  // A failure is news until the same thing passes.
   const runs = timeline.flatMap(({ run }) => run ?? []);
-  const failure = runs.find(
-    (run, at) =>
-      (run.status === "timed_out" || !!run.exit_code) &&
-      !runs.slice(0, at).some((later) => later.command === run.command && later.exit_code === 0) &&
-      !(run.action && checkOf(checks, card, run.action).state === "passed"),
-  );
+  const failure = unmendedFailure(runs, (action) => checkOf(checks, card, action));
   const failed = own.find(({ state }) => state === "failed") ?? failure;
 
   const picker = (
@@ -111,7 +105,10 @@ export function Checks({ detail: { card, timeline } }: { detail: CardDetail }) {
               <span className="flex max-w-[50%]">
                 <Chip card={card} action={check.action} />
               </span>
-              <span className="wrap-anywhere flex-1 text-muted text-sm leading-5">{inWords(check)}</span>
+              <span className="wrap-anywhere flex-1 text-muted text-sm leading-5">
+                {inWords(check)}
+                <Uncovered check={check} />
+              </span>
               {check.at && (
                 <span className="text-faint text-sm leading-5">
                   <Ago time={check.at} />
