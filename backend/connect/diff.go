@@ -38,7 +38,7 @@ func (d *draft) diff(name string) string {
 			return literal[:1] + secrets.Mask + literal[:1]
 		}
 		for _, token := range tokens {
-			if token != "" && secrets.Weak(token) {
+			if len(token) > 3 && secrets.Weak(token) {
 				// It is masked only where a value stands, since the same word may be a name elsewhere.
 				literal = strings.NewReplacer(":"+token+"@", ":"+secrets.Mask+"@", "="+token, "="+secrets.Mask, " "+token, " "+secrets.Mask).Replace(literal)
 			}

@@ -151,10 +151,12 @@ func (p *Plan) review(name string, destination api.Destination) {
 	} else if winner.DisabledBy != "" {
 		p.warn("%q stays off, because %s switches it off.", name, winner.DisabledBy)
 	}
-	for _, secret := range p.keychainNames(entry.Spec) {
-		if destination == api.DestinationProject {
-			p.warn("Other tools cannot read Runboard's keychain. To use %q from .mcp.json, they need %s exported in their environment.", name, secret)
-		} else if destination == api.DestinationUser && p.keychain.Stored(secret) == api.SecretFromProject {
+	inKeychain := p.keychainNames(entry.Spec)
+	if destination == api.DestinationProject && inKeychain != nil {
+		p.warn("Other tools cannot read Runboard's keychain. To use %q from .mcp.json, they need %s exported in their environment.", name, strings.Join(inKeychain, ", "))
+	}
+	for _, secret := range inKeychain {
+		if destination == api.DestinationUser && p.keychain.Stored(secret) == api.SecretFromProject {
 			p.warn("%s is stored for this project only. Set it for all projects to use %q in the others.", secret, name)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"runboard/backend/api"
 )
 
@@ -93,4 +95,44 @@ func TestAWeakPasswordIsHiddenOnlyInItsPlace(t *testing.T) {
 	const old = `-{"mcpServers": {"postgres": {"command": "postgres", "args": ["db://app:[secret]@db"], "env": {"PGPASSWORD": "[secret]"}}}}`
 	same(t, strings.Contains(preview.Files[0].Diff, old), true)
 	same(t, strings.Contains(preview.Warnings[0], "is not masked in output"), true)
+}
+
+func TestMovingValuesNeverChangesWhatAServerGets(t *testing.T) {
+	pieces := []string{"--password", "Password", "token", "=", ":", ";", "&", "?", " ", `"`, "'", "{", "}", "$", `\`, "é", "a1", "x://", "@", "/", "Bearer ", "${HOST}"}
+	text := rapid.Custom(func(t *rapid.T) string {
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 9).Draw(t, "pieces"), "")
+	})
+	w := newWorld(t, nil)
+	w.env["HOST"] = "db.example"
+	rapid.Check(t, func(t *rapid.T) {
+		spec := api.ServerSpec{Transport: "stdio", Command: "db", Args: rapid.SliceOfN(text, 1, 3).Draw(t, "args"), Env: map[string]string{"V": text.Draw(t, "env")}}
+		draft := api.ServerDraft{Edits: []api.ServerEdit{{Kind: api.ServerPut, Name: "db", Spec: &spec}}}
+		plan, err := w.PlanDraft(w.Options, draft, Keychain{Stored: w.stored})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, value := range plan.Preview.Values {
+			if rapid.Bool().Draw(t, "marked") {
+				draft.Marked = append(draft.Marked, value.ID)
+			}
+		}
+		if plan, err = w.PlanDraft(w.Options, draft, Keychain{Stored: w.stored}); err != nil {
+			t.Fatal(err)
+		}
+		variables := Variables{Places: w.Places, Secret: func(name string) (string, api.SecretSource, error) {
+			for _, secret := range plan.Secrets {
+				if secret.Name == name {
+					return secret.Value, api.SecretFromProject, nil
+				}
+			}
+			return "", "", nil
+		}}
+		saved := plan.Written[0]
+		typed := saved
+		typed.Spec = spec
+		got, want := saved.Resolve(variables).Spec, typed.Resolve(variables).Spec
+		if fmt.Sprintf("%q %q", got.Args, got.Env) != fmt.Sprintf("%q %q", want.Args, want.Env) {
+			t.Fatalf("saved as %q %q, which gives %q %q", saved.Spec.Args, saved.Spec.Env, got.Args, got.Env)
+		}
+	})
 }
