@@ -101,3 +101,52 @@ test("the example guard is tried, saved, and refuses an agent's command", async 
   await expect(page.getByRole("listitem", { name: "no-production" })).toBeHidden();
   expect(await deploy()).toMatchObject({ exit_code: 0 });
 });
+
+test("a value is marked as secret in the review, and leaves the keychain with its server", async ({
+  page,
+  app,
+  open,
+  keyring,
+}) => {
+  const code = "door-4711-0815";
+  app.write(".mcp.json", {
+    mcpServers: { db: { command: "db-mcp", args: ["--pin=90210"], env: { DOOR: code, PGPASSWORD: "postgres" } } },
+  });
+  await open("servers?item=db");
+  await button(page, "Edit").click();
+  const dialog = page.getByRole("dialog");
+  await button(dialog, "Apply").click();
+  await button(page, "Review and save").click();
+  await expect(dialog).toContainText("DB_PGPASSWORD is short or a plain word");
+  await dialog.getByRole("checkbox", { name: "db, env DOOR" }).check();
+  await expect(dialog.getByRole("region", { name: ".mcp.json" })).toContainText("DB_DOOR");
+  await expect(dialog).not.toContainText(code);
+  await expectAccessible(page);
+
+  await button(dialog, "Back").click();
+  await button(page, "Review and save").click();
+  await expect(dialog.getByRole("checkbox", { name: "db, env DOOR" })).toBeChecked();
+  await button(dialog, "Save").click();
+  await expect(dialog).toBeHidden();
+  expect(await keyring.contents()).toContain(code);
+  expect(filesHolding(app.dir, code)).toEqual([]);
+
+  await button(inspector(page), "More").click();
+  await page.getByRole("menuitem", { name: "Mark a value as secret…" }).click();
+  await button(page, "Review and save").click();
+  await dialog.getByRole("checkbox", { name: "db, argument --pin" }).check();
+  await expect(dialog.getByRole("list", { name: "Tokens" })).toContainText("DB_PIN");
+  await button(dialog, "Save").click();
+  await expect.poll(() => app.read(".mcp.json")).toContain(`--pin=\${DB_PIN}`);
+
+  await open("secrets");
+  await expect(page.getByRole("listitem", { name: "DB_PGPASSWORD" })).toContainText("Not masked");
+  await open("servers?item=db");
+  await button(inspector(page), "More").click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await button(page, "Review and save").click();
+  await expect(dialog.getByRole("list", { name: "Deleted from the keychain" })).toContainText("DB_DOOR");
+  await button(dialog, "Save").click();
+  await expect(dialog).toBeHidden();
+  expect(await keyring.contents()).not.toContain(code);
+});

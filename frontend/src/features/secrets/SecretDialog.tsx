@@ -66,7 +66,9 @@ export function SecretDialog({ wanted, stored, onClose }: Props) {
     <Dialog
       size="sm"
       title={fixedName ? `${stored ? "Replace" : "Set"} ${fixedName}` : "Add a secret"}
-      description={wanted?.description ?? "It goes to your keychain, and stays hidden."}
+      description={
+        wanted?.description ?? "It goes to your keychain, and is masked in output unless it is short or a plain word."
+      }
       onClose={onClose}
       onSubmit={() => save.mutate({ project, name, value: value.includes("\n") ? value : value.trim() })}
       footer={

@@ -1,4 +1,4 @@
-import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
+import { KeyRound, Pencil, Plus, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Secret, type SecretUse, type Server, useOp, useOpMutation } from "@/api";
 import { useHotkey } from "@/lib/hotkeys";
@@ -58,6 +58,7 @@ function Stored({ secret, overridden, onReplace }: { secret: Secret; overridden:
   };
   return (
     <SecretRow name={name} servers={servers}>
+      {secret.weak && <Badge icon={TriangleAlert}>Not masked: short or a plain word</Badge>}
       {overridden && <Badge>This project has its own</Badge>}
       <span className="text-faint text-sm">
         <Ago time={secret.updated_at} />

@@ -35,7 +35,7 @@ export function KeychainStatus() {
           <StateLabel tone="ok" icon={ShieldCheck} className="font-medium">
             Keychain available
           </StateLabel>
-          <span className="text-muted">Values are never shown, and are masked in output.</span>
+          <span className="text-muted">Values are never shown. All but weak ones are masked in output.</span>
         </>
       )}
     </div>

@@ -3,9 +3,10 @@ import { isCode, type ServerEdit, useOp, useOpMutation } from "@/api";
 import { plural } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { Button, Callout, Dialog, Diff, ErrorNote, IconButton, Loading, toast, VisibleText } from "@/ui";
-import { changeDraft, keyOf, type Row, unstage } from "./draft";
+import { changeDraft, keyOf, markValue, type Row, unstage, useMarks } from "./draft";
 import { PreviewNotes } from "./edit/PreviewNotes";
 import { describeEdit, destinations } from "./labels";
+import { PlainValues } from "./PlainValues";
 
 interface Props {
   edits: ServerEdit[];
@@ -42,7 +43,14 @@ function Change({ edit, exists }: { edit: ServerEdit; exists: boolean }) {
 /** The last step before any file is written. What it saves is what its diff showed. */
 export function ReviewDialog({ edits, rows, onSaved, onClose }: Props) {
   const project = useProject();
-  const { data: preview, error, isFetching, refetch } = useOp("servers.preview", { project, edits }, { fresh: true });
+  const marked = useMarks();
+  const draft = { project, edits, marked };
+  const {
+    data: preview,
+    error,
+    isFetching,
+    refetch,
+  } = useOp("servers.preview", draft, { fresh: true, keepPrevious: true });
   const save = useOpMutation("servers.save", {
     onSuccess: (_, saved) => {
       onSaved();
@@ -62,7 +70,7 @@ export function ReviewDialog({ edits, rows, onSaved, onClose }: Props) {
         "An entry that you added or edited counts as accepted, and starts if it is on."
       }
       onClose={onClose}
-      onSubmit={() => ready && !save.isPending && save.mutate({ project, edits, digest: preview.digest })}
+      onSubmit={() => ready && !save.isPending && save.mutate({ ...draft, digest: preview.digest })}
       footer={
         <>
           <Button onClick={onClose}>Back</Button>
@@ -81,6 +89,7 @@ export function ReviewDialog({ edits, rows, onSaved, onClose }: Props) {
       {!preview && !error && <Loading label="Comparing" />}
       {preview && !error && (
         <>
+          <PlainValues values={preview.values} marked={marked} onMark={markValue} />
           <PreviewNotes preview={preview} />
           {preview.files.length === 0 && <Callout>No file changes.</Callout>}
           {preview.files.map(({ destination, file, diff }) => (

@@ -12,6 +12,16 @@ export function changeDraft(project: string, change: (edits: ServerEdit[]) => Se
   drafts.set(new Map(drafts.get()).set(project, change(drafts.get().get(project) ?? none)));
 }
 
+/** The ids of the values that the owner marked as secret in the review. They outlast the dialog, as the draft does. */
+const marks = createStore<string[]>([]);
+
+export const useMarks = () => useStore(marks);
+
+export function markValue(id: string, secret: boolean) {
+  const others = marks.get().filter((other) => other !== id);
+  marks.set(secret ? [...others, id] : others);
+}
+
 /** A server as the table shows it: the saved entry, the unsaved edit, or both. */
 export interface Row {
   /** The saved name, which a rename keeps until it is saved. */

@@ -1,18 +1,20 @@
-import { KeyRound, TriangleAlert } from "lucide-react";
+import { KeyRound, Trash2, TriangleAlert } from "lucide-react";
 import type { ServerPreview } from "@/api";
 import { KeychainWarning } from "@/features/secrets/keychain";
 import { plural } from "@/lib/format";
 import { Callout } from "@/ui";
 
-/** What saving does besides the diff: the tokens that move, and what may surprise. */
-export function PreviewNotes({ preview: { secrets, warnings } }: { preview: ServerPreview }) {
-  if (secrets.length + warnings.length === 0) return null;
+/** What saving does besides the diff: the tokens that move or are deleted, and what may surprise. */
+export function PreviewNotes({ preview: { secrets, deleted, signed_out, warnings } }: { preview: ServerPreview }) {
+  const unused = [...deleted, ...signed_out.map((server) => `The sign-in of ${server}`)];
+  if (secrets.length + unused.length + warnings.length === 0) return null;
   return (
     <div className="flex flex-col gap-2">
       {secrets.length > 0 && (
         <>
           <Callout tone="accent" icon={KeyRound}>
-            {plural(secrets.length, "token moves", "tokens move")} to your keychain. The file gets only a reference.
+            {plural(secrets.length, "token moves", "tokens move")} to your keychain. The file gets a reference in place
+            of each.
             <ul aria-label="Tokens" className="text-muted text-sm">
               {secrets.map(({ name, server, field }) => (
                 <li key={name}>
@@ -23,6 +25,17 @@ export function PreviewNotes({ preview: { secrets, warnings } }: { preview: Serv
           </Callout>
           <KeychainWarning />
         </>
+      )}
+      {unused.length > 0 && (
+        <Callout icon={Trash2}>
+          No server needs {unused.length === 1 ? "this" : "these"} any more, so saving deletes{" "}
+          {unused.length === 1 ? "it" : "them"} from your keychain.
+          <ul aria-label="Deleted from the keychain" className="text-muted text-sm">
+            {unused.map((item) => (
+              <li key={item}>{item}</li>
+            ))}
+          </ul>
+        </Callout>
       )}
       {warnings.map((warning) => (
         <Callout key={warning} icon={TriangleAlert}>

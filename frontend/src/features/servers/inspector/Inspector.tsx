@@ -2,6 +2,7 @@ import {
   CircleDashed,
   Ellipsis,
   Globe,
+  KeyRound,
   LogOut,
   Pencil,
   Power,
@@ -26,9 +27,10 @@ import {
   MenuSeparator,
   Tabs,
   Toolbar,
+  toast,
   VisibleText,
 } from "@/ui";
-import { changeDraft, type Row, removed, switched, unstage } from "../draft";
+import { changeDraft, type Row, removed, stage, switched, unstage } from "../draft";
 import { describeEdit, destinations, ServerStateLabel } from "../labels";
 import { TryDialog } from "../try/TryDialog";
 import { Acceptance } from "./Acceptance";
@@ -52,6 +54,11 @@ function Header({ row, onEdit, onClose }: Props) {
   const live = !!server?.enabled && server.accepted;
   useHotkey("r", () => reconnect.mutate(ref), { label: "Reconnect the server", group: "MCP servers", enabled: live });
   const change = (how: (edits: ServerEdit[]) => ServerEdit[]) => () => changeDraft(project, how);
+  // Values are marked in the review, which shows only the entries that are being saved.
+  const chooseSecrets = () => {
+    changeDraft(project, (edits) => stage(edits, { kind: "put", name: row.key, replace: row.key, spec: row.spec }));
+    toast("Press Review and save, and tick the values that are secret.");
+  };
   return (
     <Toolbar className="gap-1! pr-2!">
       <h2 className="truncate font-semibold">
@@ -70,6 +77,11 @@ function Header({ row, onEdit, onClose }: Props) {
         {server?.enabled && !server.origin.destination && !row.edit?.spec && (
           <MenuItem icon={Globe} onSelect={change((edits) => switched(edits, row, false, "user"))}>
             Switch off in all projects
+          </MenuItem>
+        )}
+        {server?.accepted && server.origin.destination && !row.edit && (
+          <MenuItem icon={KeyRound} onSelect={chooseSecrets}>
+            Mark a value as secret…
           </MenuItem>
         )}
         {server?.signed_in && (
