@@ -113,19 +113,18 @@ func (r breadthReader) tool(args []word) breadth {
 	}
 	name, first := familyName(args[0].text), args[1]
 	known := withSubcommands[name]
+	option, _, _ := strings.Cut(first.text, "=")
 	if at := r.firstVerb(args, known); at > 0 {
 		return r.verbs(args, at, known)
 	}
 	switch {
 	case (name == "bun" || name == "deno") && !isOption(first.text):
 		return r.script(args, 1)
-	case known, codeOptions[first.text], slices.ContainsFunc(args[1:min(3, len(args))], isCodeOrAddress):
+	case known, codeOptions[option], slices.ContainsFunc(args[1:min(3, len(args))], isCodeOrAddress):
 		return breadth{}
 	case !first.dynamic && plainOption.MatchString(first.text):
 		// The first option tends to pick the mode, as in gofmt -w.
 		return breadth{usual: 2, wider: 1}
-	case isOption(first.text):
-		return breadth{wider: 1}
 	}
 	return breadth{usual: 1}
 }
@@ -147,7 +146,7 @@ func (r breadthReader) firstVerb(args []word, known bool) (familiar int) {
 			if !mayBeValue {
 				return familiar
 			}
-		case !mayBeValue || destructiveVerbs[text] || openVerbs[text] || isKnownProgram(text):
+		case !mayBeValue || riskyVerbs[text] || openVerbs[text] || isKnownProgram(text):
 			return i
 		case familiar == 0 && (commonVerbs[text] || text == "run"):
 			familiar = i
@@ -161,7 +160,7 @@ func (r breadthReader) isWord(text string, known bool) bool {
 	if known {
 		return subcommandWord.MatchString(text)
 	}
-	if commonVerbs[text] || destructiveVerbs[text] {
+	if commonVerbs[text] || riskyVerbs[text] {
 		return true
 	}
 	return plainWord.MatchString(text) && !slices.ContainsFunc(r.in, func(dir string) bool {
@@ -186,19 +185,20 @@ func (r breadthReader) verbs(args []word, start int, known bool) breadth {
 		}
 		wordFollows := !next.dynamic && r.isWord(next.text, known)
 		modes, hasModes := harmlessModes[name+" "+text]
-		// The whole of a tool with subcommands is offered only if it is not one of the big ones.
 		here := breadth{usual: end}
-		if !known && start == 1 && args[at-1].text != "run" {
+		if next.text == "--help" {
+			// Reading about a subcommand is no reason to allow it.
+			here = breadth{usual: end + 1, wider: end}
+		} else if !known && start == 1 && args[at-1].text != "run" {
+			// The whole of a known tool, such as git, is too much to offer.
 			here.wider = at
 		}
 		switch {
-		case hasModes && modes[next.text] && !openVerbs[text]:
+		case modes[next.text]:
 			return breadth{usual: end + 1, wider: end}
-		case hasModes && modes[next.text]:
-			return breadth{usual: end + 1}
 		case openVerbs[text], text == "run" && runsAnything[name]:
 			return breadth{}
-		case hasModes, destructiveVerbs[text]:
+		case hasModes, riskyVerbs[text]:
 			return breadth{wider: end}
 		case commonVerbs[text]:
 			return here
@@ -218,7 +218,7 @@ func (r breadthReader) verbs(args []word, start int, known bool) breadth {
 }
 
 func isRisky(text string) bool {
-	return destructiveVerbs[text] || openVerbs[text] || isKnownProgram(text)
+	return riskyVerbs[text] || openVerbs[text] || isKnownProgram(text)
 }
 
 // startsProgram reports whether an argument hints that an unknown tool is a launcher.

@@ -56,6 +56,8 @@ func TestAlwaysCoversTheSameWorkAndNoOther(t *testing.T) {
 		{"git config --get user.name", "git config --get user.email", "git config core.pager x"},
 		{"gh auth status", "gh auth status -h x", "gh auth token"},
 		{"gh pr view 1", "gh pr view 2", "gh pr merge 2"},
+		{"gh pr merge --help", "gh pr merge --help", "gh pr merge 2"},
+		{"acme --only=a", "acme --only=b", "other --only=a"},
 		{"kubectl -n test get pods", "kubectl -n test get jobs", "kubectl -n test delete pods"},
 		{"docker compose logs web", "docker compose logs db", "docker compose exec web id"},
 		{"go run ./cmd/a --help", "go run ./cmd/a list", "go run example.com/b@latest"},

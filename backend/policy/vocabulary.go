@@ -39,10 +39,10 @@ var (
 	commonVerbs = setOf("add apply build check checkout close comment commit compile create describe dev diff doctor edit fetch find fix " +
 		"fmt format generate get help info init inspect install lint list log logs ls new plan pull push query read report search serve " +
 		"show start status stop sync test update upgrade validate verify version view watch")
-	// destructiveVerbs lose something, so their arguments matter.
-	destructiveVerbs = setOf("rm rmi remove delete del destroy drop clear clean prune purge wipe reset kill uninstall unpublish")
-	// openVerbs can do anything, depending on what follows.
-	openVerbs = setOf("exec x dlx eval api foreach shell config workspace workspaces")
+	// riskyVerbs can lose or overwrite something, so their arguments matter.
+	riskyVerbs = setOf("api config rm rmi remove delete del destroy drop clear clean prune purge wipe reset kill uninstall unpublish")
+	// openVerbs can start any program, so no rule that ends with one is offered.
+	openVerbs = setOf("exec x dlx eval foreach shell workspace workspaces")
 	// codeOptions are commonly followed by code or a command.
 	codeOptions = setOf("-c -e -E -p -r --eval --exec --execute --command --print --")
 
@@ -50,6 +50,7 @@ var (
 	harmlessModes = map[string]map[string]bool{
 		"git checkout": setOf("-b --track"),
 		"git restore":  setOf("--staged"),
+		"git rm":       setOf("--cached"),
 		"git reset":    setOf("--soft"),
 		"git branch":   setOf("-a -r -v -vv -l -d --list --show-current --merged --no-merged --contains"),
 		"git tag":      setOf("-a -l --list --contains"),
