@@ -33,9 +33,10 @@ func Load(root string) (Loaded, error) {
 	if err != nil {
 		return Loaded{Exists: true, Broken: true, Problems: []api.Problem{jsonfile.ProblemOf(File, err)}}, nil
 	}
-	loaded := Loaded{Exists: file.Exists}
+	loaded := Loaded{Exists: file.Exists, Problems: ignoredKeys(file.Root(), fileKeys, "")}
 	for _, e := range file.entries() {
 		loaded.Problems = append(loaded.Problems, e.problems...)
+		loaded.Problems = append(loaded.Problems, e.ignoredKeys()...)
 		if !e.bad {
 			loaded.Actions = append(loaded.Actions, e.action)
 		}

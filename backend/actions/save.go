@@ -36,6 +36,7 @@ func Save(root string, replace string, add ...api.Action) error {
 				taken[e.action.Name] = true
 			}
 		}
+		var fresh []api.Action
 		for i, a := range add {
 			var err error
 			switch a = Normalize(a); {
@@ -44,14 +45,14 @@ func Save(root string, replace string, add ...api.Action) error {
 			case i == 0 && replaced >= 0:
 				err = file.rewrite(replaced, entries[replaced], a)
 			default:
-				err = file.add(a)
+				fresh = append(fresh, a)
 			}
 			if err != nil {
 				return err
 			}
 			taken[a.Name] = true
 		}
-		return nil
+		return file.add(fresh)
 	})
 }
 
@@ -116,26 +117,34 @@ func (d document) fields(a api.Action, entry jsonfile.Node) jsonfile.Fields {
 	return fields
 }
 
-func (d document) add(a api.Action) error {
-	// The copy would lack the target or kind that keeps the original from running here.
-	if a.Unsupported != "" && a.Unsupported != opensToolUI {
-		return invalid("Action %q cannot be added. %s", a.Name, a.Unsupported)
-	}
-	fields := present(d.fields(a, jsonfile.Node{}))
-	if d.versioned() {
-		fields = slices.Insert(fields, 0, jsonfile.Field{Key: "id", Value: d.freeID()})
-	}
-	return d.Append(fields, d.path()...)
-}
-
-func (d document) freeID() string {
+func (d document) add(list []api.Action) error {
 	items := d.list().Items()
-	for n := len(items) + 1; ; n++ {
-		id := fmt.Sprintf("a%d", n)
-		if !slices.ContainsFunc(items, func(item jsonfile.Node) bool { return item.Get("id").Text() == id }) {
-			return id
+	takenIDs, number := map[string]bool{}, len(items)
+	for _, item := range items {
+		takenIDs[item.Get("id").Text()] = true
+	}
+	freeID := func() string {
+		for {
+			number++
+			id := fmt.Sprintf("a%d", number)
+			if !takenIDs[id] {
+				return id
+			}
 		}
 	}
+	var entries []any
+	for _, a := range list {
+		// The copy would lack the target or kind that keeps the original from running here.
+		if a.Unsupported != "" && a.Unsupported != opensToolUI {
+			return invalid("Action %q cannot be added. %s", a.Name, a.Unsupported)
+		}
+		fields := present(d.fields(a, jsonfile.Node{}))
+		if d.versioned() {
+			fields = slices.Insert(fields, 0, jsonfile.Field{Key: "id", Value: freeID()})
+		}
+		entries = append(entries, fields)
+	}
+	return d.AppendAll(entries, d.path()...)
 }
 
 func (d document) rewrite(index int, old *entry, a api.Action) (err error) {

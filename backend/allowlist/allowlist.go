@@ -41,7 +41,10 @@ func Load(root string) (Loaded, error) {
 		rule, problem := readRule(entry)
 		if problem != nil {
 			loaded.Problems = append(loaded.Problems, *problem)
-		} else if !seen[rule] {
+			continue
+		}
+		loaded.Problems = append(loaded.Problems, ignoredKeys(entry)...)
+		if !seen[rule] {
 			seen[rule] = true
 			loaded.Rules = append(loaded.Rules, rule)
 			if strings.ContainsFunc(rule.Pattern, posesAsSpace) {

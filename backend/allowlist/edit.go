@@ -55,23 +55,30 @@ func apply(doc *jsonfile.Doc, remove, add []api.Rule) error {
 			rules[i] = add[0]
 		}
 	}
+	removed, added, present := setOf(remove), setOf(add), setOf(rules)
 	for i, rule := range slices.Backward(rules) {
-		if slices.Contains(remove, rule) && !slices.Contains(add, rule) {
+		if removed[rule] && !added[rule] {
 			if err := doc.Remove(i); err != nil {
 				return err
 			}
 		}
 	}
+	var fresh []any
 	for _, rule := range add {
-		if !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
-			written := slices.DeleteFunc(fieldsOf(rule), func(f jsonfile.Field) bool { return f.Value == nil })
-			if err := doc.Append(written); err != nil {
-				return err
-			}
+		if !present[rule] {
+			present[rule] = true
+			fresh = append(fresh, slices.DeleteFunc(fieldsOf(rule), func(f jsonfile.Field) bool { return f.Value == nil }))
 		}
 	}
-	return nil
+	return doc.AppendAll(fresh)
+}
+
+func setOf(rules []api.Rule) map[api.Rule]bool {
+	set := map[api.Rule]bool{}
+	for _, rule := range rules {
+		set[rule] = true
+	}
+	return set
 }
 
 func rewrite(doc *jsonfile.Doc, index int, from, to api.Rule) (err error) {

@@ -2,11 +2,13 @@ package allowlist
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/spelling"
 	"runboard/backend/jsonfile"
 )
 
@@ -17,6 +19,8 @@ var keyKinds = map[string]jsonfile.Kind{
 	"exact":     jsonfile.Bool,
 	"writes":    jsonfile.Bool,
 }
+
+var keyNames = slices.Sorted(maps.Keys(keyKinds))
 
 // refusals, as another key or its value, show that the writer did not mean to allow.
 var refusals = []string{"deny", "denied", "ask", "block", "blocked", "forbid", "forbidden", "reject"}
@@ -65,6 +69,17 @@ func readRule(entry jsonfile.Node) (api.Rule, *api.Problem) {
 		return bad(decision, `"decision" must be "allow", "ask" or "deny", not %q.`, decision.Text())
 	}
 	return rule, nil
+}
+
+// ignoredKeys warns of the keys that resemble a known one, but too loosely to leave their rule out.
+func ignoredKeys(entry jsonfile.Node) (problems []api.Problem) {
+	for _, member := range entry.Members() {
+		warning := spelling.Warning(member.Key, keyNames...)
+		if warning != "" {
+			problems = append(problems, api.Problem{File: File, Line: member.Value.Line(), Message: warning, Warning: true})
+		}
+	}
+	return problems
 }
 
 func isDecision(d api.Decision) bool {

@@ -51,6 +51,23 @@ func (d *Doc) Append(value any, path ...any) error {
 	return d.update(d.withAdded(parent, node, fresh))
 }
 
+// AppendAll is Append for each of the values. It parses the document twice, however many there are.
+func (d *Doc) AppendAll(values []any, path ...any) error {
+	if len(values) == 0 {
+		return nil
+	}
+	// The first value creates the array if need be, and sets the style for the others.
+	if err := d.Append(values[0], path...); err != nil || len(values) == 1 {
+		return err
+	}
+	fresh, err := encode(values[1:])
+	if err != nil {
+		return err
+	}
+	node, parent, _ := d.walk(path)
+	return d.update(d.withAdded(parent, node, fresh))
+}
+
 // Remove deletes the entry at path, if there is one. Comments around it stay.
 func (d *Doc) Remove(path ...any) error {
 	if len(path) == 0 {

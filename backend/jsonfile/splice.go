@@ -39,7 +39,7 @@ func (s *source) withReplaced(parent, old, fresh Node) string {
 	return s.text[:start] + s.style().render(fresh, s.indentAt(start), spread) + s.text[end:]
 }
 
-// withAdded adds the only entry of fresh to container, which is of the same kind.
+// withAdded adds the entries of fresh to container, which is of the same kind. An empty container takes only one.
 func (s *source) withAdded(parent, container, fresh Node) string {
 	count := container.length()
 	if count == 0 {
@@ -58,7 +58,11 @@ func (s *source) withAdded(parent, container, fresh Node) string {
 			at = end
 		}
 	}
-	added := lead + style.renderEntry(fresh, 0, indent, spread) + commaAfter
+	entries := make([]string, fresh.length())
+	for i := range entries {
+		entries[i] = lead + style.renderEntry(fresh, i, indent, spread)
+	}
+	added := strings.Join(entries, ",") + commaAfter
 	return s.text[:last.end] + commaBefore + s.text[last.end:at] + added + s.text[at:]
 }
 
