@@ -19,6 +19,8 @@ const (
 	// checked only after a query has met damage and left the suspect file.
 	alwaysCheckedSize = 4 << 20
 	suspectSuffix     = ".suspect"
+	// smallestPage is the least that a SQLite database with anything in it can measure.
+	smallestPage = 512
 )
 
 var errDamaged = errors.New("the database is damaged")

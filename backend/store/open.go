@@ -67,6 +67,10 @@ func inspect(path string) (version int, err error) {
 	} else if err != nil {
 		return 0, err
 	}
+	// SQLite would take a file that was cut to nothing for a new database.
+	if info.Size() < smallestPage {
+		return 0, errDamaged
+	}
 	db, err := sql.Open("sqlite", dataSource(path, "mode=ro"))
 	if err != nil {
 		return 0, err
