@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -88,73 +87,6 @@ func printSetup(chosen api.InitInput, found int) {
 	if len(chosen.Rules) > 0 {
 		show("Wrote %s with %d starter rules.", allowlist.File, len(chosen.Rules))
 	}
-}
-
-func trustCommand(s *session) *cobra.Command {
-	var yes bool
-	command := &cobra.Command{
-		Use: "trust", Short: "Review and accept changes that were made outside the app", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			root, err := s.openProject()
-			if err != nil {
-				return err
-			}
-			review, err := call(s, api.GetReview, api.ReviewInput{Project: root, Reread: true})
-			if err != nil {
-				return err
-			}
-			if err := s.printReview(review); err != nil || len(review.Changes) == 0 {
-				return err
-			}
-			if !yes {
-				s.release()
-				if !confirm(s, "Accept all of these?") {
-					return api.Errorf(api.CodeRefused, "Nothing was accepted. Answer y, or pass --yes.")
-				}
-			}
-			accept := api.ChangeRefs{Project: root}
-			for _, change := range review.Changes {
-				accept.IDs = append(accept.IDs, change.ID)
-			}
-			if review, err = call(s, api.AcceptChanges, accept); err != nil {
-				return err
-			}
-			say("Accepted %d change(s).", len(accept.IDs))
-			if len(review.Changes) > 0 {
-				return api.Errorf(api.CodeConflict, "%d more arrived meanwhile. Run `runboard trust` again.", len(review.Changes))
-			}
-			return nil
-		},
-	}
-	command.Flags().BoolVarP(&yes, "yes", "y", false, "accept without asking")
-	return command
-}
-
-func (s *session) printReview(review api.Review) error {
-	printProblems(review.Problems)
-	if s.json {
-		return printJSON(review)
-	}
-	if len(review.Changes) == 0 {
-		show("Nothing waits for acceptance.")
-	}
-	for _, change := range review.Changes {
-		show("%s (%s)", visible(change.Summary), change.File)
-		before, after := slices.Collect(strings.Lines(change.Before)), slices.Collect(strings.Lines(change.After))
-		for _, line := range before {
-			if !slices.Contains(after, line) {
-				show("  - %s", strings.TrimSuffix(line, "\n"))
-			}
-		}
-		for _, line := range after {
-			mark := "+"
-			if slices.Contains(before, line) {
-				mark = " "
-			}
-			show("  %s %s", mark, strings.TrimSuffix(line, "\n"))
-		}
-	}
-	return nil
 }
 
 func checkCommand(s *session) *cobra.Command {

@@ -99,6 +99,7 @@ const (
 	RulingDenied   Ruling = "denied"
 	RulingExpired  Ruling = "expired"
 	RulingAccepted Ruling = "accepted"
+	RulingDeclined Ruling = "declined"
 	RulingEdited   Ruling = "edited"
 	RulingOverride Ruling = "override"
 )

@@ -58,10 +58,12 @@ const (
 
 // RuleEntry is a rule as the rules screen shows it.
 type RuleEntry struct {
-	ID       string     `json:"id"`
-	Rule     Rule       `json:"rule"`
-	Scope    RuleScope  `json:"scope"`
-	State    RuleState  `json:"state"`
+	ID    string    `json:"id"`
+	Rule  Rule      `json:"rule"`
+	Scope RuleScope `json:"scope"`
+	State RuleState `json:"state"`
+	// Declined is set for a waiting or held rule whose change the owner has declined.
+	Declined bool       `json:"declined,omitzero"`
 	Uses     int        `json:"uses"`
 	LastUsed *time.Time `json:"last_used,omitzero"`
 }

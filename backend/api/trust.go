@@ -5,6 +5,8 @@ var (
 	GetReview = query[ReviewInput, Review]("trust.review")
 	// AcceptChanges is refused as a conflict if one of them is no longer what was shown.
 	AcceptChanges = command[ChangeRefs, Review]("trust.accept")
+	// DeclineChanges sets changes aside by their content. They can still be accepted later.
+	DeclineChanges = command[ChangeRefs, Review]("trust.decline")
 )
 
 // ReviewInput asks what waits in a project.
@@ -18,6 +20,8 @@ type ReviewInput struct {
 type Review struct {
 	Changes  []Change  `json:"changes"`
 	Problems []Problem `json:"problems"`
+	// Declined are the changes that the files still hold and the owner has set aside. They are not among Changes.
+	Declined []Change `json:"declined,omitzero"`
 }
 
 // EntryKind is a kind of thing that needs acceptance.

@@ -33,3 +33,16 @@ func (tx *Tx) PutTrustRow(project string, kind api.EntryKind, row TrustRow) erro
 	return tx.run("INSERT OR REPLACE INTO trust (project, kind, hash, entry, accepted_at, position) VALUES (?, ?, ?, ?, ?, ?)",
 		project, string(kind), row.Hash, row.Entry, unixMilli(row.AcceptedAt), row.Position)
 }
+
+// DeclinedChanges lists the digests of the changes that the owner has declined in a project.
+func (s *Store) DeclinedChanges(project string) ([]string, error) {
+	return selectAll(s, scanValue[string], "SELECT digest FROM declined_changes WHERE project = ?", project)
+}
+
+// SetDeclined remembers that a change was declined, or forgets it.
+func (tx *Tx) SetDeclined(project, digest string, declined bool) error {
+	if declined {
+		return tx.run("INSERT OR IGNORE INTO declined_changes (project, digest) VALUES (?, ?)", project, digest)
+	}
+	return tx.run("DELETE FROM declined_changes WHERE project = ? AND digest = ?", project, digest)
+}

@@ -39,7 +39,7 @@ func (p *Project) loadActions(next *Policy) {
 		file = actions.Loaded{Broken: true, Problems: []api.Problem{{File: actions.File, Message: err.Error()}}}
 	}
 	next.actionProblems = file.Problems
-	if file.Broken {
+	if file.Broken || p.checkFolder() != nil {
 		for _, entry := range p.actionLedger.InForce() {
 			var action api.Action
 			if api.Unmarshal([]byte(entry.Data), &action) == nil {

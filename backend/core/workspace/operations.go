@@ -40,6 +40,10 @@ func (w *Workspace) Register(r *rpc.Router) {
 		err := p.Accept(rpc.By(ctx), in.IDs)
 		return p.Review(false), err
 	})
+	Handle(w, r, api.DeclineChanges, func(ctx context.Context, p *Project, in api.ChangeRefs) (api.Review, error) {
+		err := p.Decline(rpc.By(ctx), in.IDs)
+		return p.Review(false), err
+	})
 	Handle(w, r, api.SaveRule, func(ctx context.Context, p *Project, in api.SaveRuleInput) (api.None, error) {
 		_, err := p.SaveRules(rpc.By(ctx), in.Replace, []api.Rule{in.Rule}, in.Private)
 		return api.None{}, err

@@ -62,6 +62,8 @@ func (p *Project) loadRules(next *Policy) error {
 		file = allowlist.Loaded{Broken: true, Problems: []api.Problem{{File: allowlist.File, Message: err.Error()}}}
 	}
 	next.ruleProblems = file.Problems
+	// A folder that has moved has not lost its rules, so they stay as they were, as for a broken file.
+	file.Broken = file.Broken || p.checkFolder() != nil
 	if !file.Broken {
 		if err := p.ruleLedger.Sync(ruleEntries(file.Rules)); err != nil {
 			slog.Error("save rules in force", "root", p.Root, "error", err)
@@ -151,10 +153,23 @@ func (p *Project) RuleList() (api.RuleList, error) {
 		byID[use.ID] = use
 	}
 	list := api.RuleList{Rules: slices.Clone(current.entries), Problems: current.ruleProblems}
+	declined := p.declinedRules()
 	for i, entry := range list.Rules {
+		list.Rules[i].Declined = entry.State != api.RuleActive && declined[ruleText(entry.Rule)]
 		if use, ok := byID[entry.ID]; ok {
 			list.Rules[i].Uses, list.Rules[i].LastUsed = use.Uses, &use.LastUsed
 		}
 	}
 	return list, err
+}
+
+// declinedRules gives the text of each rule that a declined change would add or take away.
+func (p *Project) declinedRules() map[string]bool {
+	texts, declined := map[string]bool{}, p.declined()
+	for _, change := range p.ruleLedger.Changes() {
+		if declined[declineDigest(change.Kind, change.Before, change.After)] {
+			texts[change.Before], texts[change.After] = true, true
+		}
+	}
+	return texts
 }

@@ -1,10 +1,13 @@
 import { X } from "lucide-react";
-import type { ParkedRequest, Rule } from "@/api";
-import { Checkbox, IconButton, Input, VisibleText } from "@/ui";
+import type { ParkedRequest, Rule, RuleWidth } from "@/api";
+import { Checkbox, IconButton, Input, Segmented, VisibleText } from "@/ui";
 import { Fact } from "./RequestDetails";
 
+/** A rule as the owner has edited it. Its key is its place in the request's offer. */
+type Draft = Rule & { key: number };
+
 export interface Choice {
-  rules: (Rule & { key: number })[];
+  rules: Draft[];
   private: boolean;
 }
 
@@ -12,6 +15,43 @@ export const offeredChoice = ({ verdict }: ParkedRequest): Choice => ({
   rules: verdict.offer.map((rule, key) => ({ ...rule, key })),
   private: !!verdict.private,
 });
+
+const isWidth = (draft: Rule, { rule }: RuleWidth) =>
+  rule.pattern === draft.pattern.trim() && !!rule.exact === !!draft.exact;
+
+interface WidthsProps {
+  label: string;
+  draft: Draft;
+  widths: RuleWidth[];
+  onPick: (change: Partial<Rule>) => void;
+}
+
+/** The widths on offer for one command. None is marked once the owner has written a rule of their own. */
+function Widths({ label, draft, widths, onPick }: WidthsProps) {
+  if (widths.length < 2) return null;
+  const options = widths.map(({ rule }, index) => ({
+    id: String(index),
+    title: rule.exact ? (
+      "Only this command"
+    ) : (
+      <code className="max-w-44 truncate" title={rule.pattern}>
+        <VisibleText text={`${rule.pattern} …`} />
+      </code>
+    ),
+  }));
+  const pick = (id: string) => {
+    const rule = widths[Number(id)]?.rule;
+    if (rule) onPick({ pattern: rule.pattern, exact: rule.exact });
+  };
+  const value = String(widths.findIndex((width) => isWidth(draft, width)));
+  return <Segmented label={label} options={options} value={value} onChange={pick} />;
+}
+
+function whereKept({ rules, private: mine }: Choice, oneOffs: number): string {
+  if (mine) return "Kept on this machine.";
+  if (oneOffs === rules.length) return "A one-off is always kept on this machine.";
+  return `Otherwise saved in the project's allowlist.${oneOffs > 0 ? " One-offs stay on this machine." : ""}`;
+}
 
 interface Props {
   request: ParkedRequest;
@@ -22,54 +62,70 @@ interface Props {
 /** What "Always" would save, open to editing. */
 export function AlwaysOffer({ request, choice, onChange }: Props) {
   const { rules } = choice;
+  const { offer, widths = [], private: secret } = request.verdict;
   if (rules.length === 0 && !request.always) return null;
   const edit = (key: number, change: Partial<Rule>) =>
     onChange({ ...choice, rules: rules.map((rule) => (rule.key === key ? { ...rule, ...change } : rule)) });
+  // The server keeps a width that it offered as private out of the project, whatever the checkbox says.
+  const oneOffs = rules.filter((draft) => widths.some((width) => width.private && isWidth(draft, width))).length;
+  const onlyOneOffs = oneOffs === rules.length;
   return (
     <dl className="border-t pt-4">
       <Fact name={rules.length > 0 ? "Always allows" : "Always"}>
         {rules.length === 0 ? (
           <VisibleText text={request.always ?? ""} />
         ) : (
-          <div className="-mt-1 flex flex-col gap-2">
-            {rules.map(({ key, pattern, exact, writes }) => (
-              <div key={key} className="flex items-center gap-3">
-                <Input
-                  mono
-                  aria-label={rules.length > 1 ? `Rule ${key + 1}` : "Rule"}
-                  className="flex-1"
-                  value={pattern}
-                  onChange={(event) => edit(key, { pattern: event.target.value })}
-                />
-                {request.verdict.offer[key]?.writes && (
-                  <Checkbox label="Writes files" checked={!!writes} onChange={(on) => edit(key, { writes: on })} />
-                )}
-                <Checkbox
-                  label="With more arguments"
-                  checked={!exact}
-                  onChange={(more) => edit(key, { exact: !more })}
-                />
-                {rules.length > 1 && (
-                  <IconButton
-                    size="sm"
-                    icon={X}
-                    label={`Leave out rule ${key + 1}`}
-                    onClick={() => onChange({ ...choice, rules: rules.filter((rule) => rule.key !== key) })}
+          <div className="-mt-1 flex flex-col gap-3">
+            {rules.map((draft) => {
+              const { key, pattern, exact, writes } = draft;
+              const number = rules.length > 1 ? ` ${key + 1}` : "";
+              return (
+                <div key={key} className="flex flex-col gap-1.5">
+                  <Widths
+                    label={`Width${number}`}
+                    draft={draft}
+                    widths={widths.filter((width) => width.offer === key)}
+                    onPick={(change) => edit(key, change)}
                   />
-                )}
-              </div>
-            ))}
+                  <div className="flex items-center gap-3">
+                    <Input
+                      mono
+                      aria-label={`Rule${number}`}
+                      className="flex-1"
+                      value={pattern}
+                      onChange={(event) => edit(key, { pattern: event.target.value })}
+                    />
+                    {offer[key]?.writes && (
+                      <Checkbox label="Writes files" checked={!!writes} onChange={(on) => edit(key, { writes: on })} />
+                    )}
+                    <Checkbox
+                      label="With more arguments"
+                      checked={!exact}
+                      onChange={(more) => edit(key, { exact: !more })}
+                    />
+                    {rules.length > 1 && (
+                      <IconButton
+                        size="sm"
+                        icon={X}
+                        label={`Leave out rule${number}`}
+                        onClick={() => onChange({ ...choice, rules: rules.filter((rule) => rule.key !== key) })}
+                      />
+                    )}
+                  </div>
+                </div>
+              );
+            })}
             <div className="flex gap-2">
               <Checkbox
                 label="Only for me"
                 className="shrink-0"
-                checked={choice.private}
-                disabled={request.verdict.private}
+                checked={choice.private || onlyOneOffs}
+                disabled={secret || onlyOneOffs}
                 onChange={(on) => onChange({ ...choice, private: on })}
               />
               <span className="text-faint text-sm leading-5">
-                {request.verdict.private && "It looks like it holds a credential. "}
-                {choice.private ? "Kept on this machine." : "Otherwise saved in the project's allowlist."}
+                {secret && "It looks like it holds a credential. "}
+                {whereKept(choice, oneOffs)}
               </span>
             </div>
           </div>

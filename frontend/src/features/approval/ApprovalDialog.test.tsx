@@ -1,12 +1,17 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { act, fireEvent, render, screen } from "@testing-library/react";
+import { act, cleanup, fireEvent, render, screen } from "@testing-library/react";
 import { afterEach, expect, test, vi } from "vitest";
-import { call, queryClient } from "@/api";
+import { ApiError, call, queryClient } from "@/api";
+import { ToastHost } from "@/ui";
 import { ApprovalDialog } from "./ApprovalDialog";
 
 vi.mock("@/api/call", async (original) => ({ ...(await original()), call: vi.fn(async () => ({})) }));
 Element.prototype.scrollTo = () => {};
-afterEach(() => vi.useRealTimers());
+afterEach(() => {
+  cleanup();
+  vi.useRealTimers();
+  call.mockClear();
+});
 
 const permission = (id) => ({
   id,
@@ -46,4 +51,54 @@ test("each request of a queue sleeps for 500 ms, and a held key answers none", a
   allow();
   await wait(1);
   expect(call.mock.calls).toEqual([["requests.answer", { id: "second", answer: "once", run_now: false }]]);
+});
+
+async function showAwake(request) {
+  vi.useFakeTimers();
+  const view = render(dialog(request));
+  await act(() => vi.advanceTimersByTimeAsync(500));
+  return view;
+}
+const settle = () => act(() => vi.advanceTimersByTimeAsync(1));
+
+test("in the note's box, Ctrl+Enter denies and no key approves", async () => {
+  await showAwake({ ...permission("first"), always: "Remembers it." });
+  const box = screen.getByRole("textbox", { name: "Note for the agent" });
+  fireEvent.change(box, { target: { value: "Not that file" } });
+  fireEvent.keyDown(box, { key: "Enter", ctrlKey: true, shiftKey: true });
+  fireEvent.keyDown(box, { key: "Enter", ctrlKey: true });
+  await settle();
+  expect(call.mock.calls).toEqual([
+    ["requests.answer", { id: "first", answer: "deny", note: "Not that file", run_now: false }],
+  ]);
+});
+
+test("a refused approval is told, even though its dialog closes", async () => {
+  const message = "It was allowed, but did not run. A guard refused it.";
+  call.mockRejectedValueOnce(new ApiError({ code: "refused", message }));
+  render(<ToastHost />);
+  const { unmount } = await showAwake(permission("first"));
+  fireEvent.click(screen.getByRole("button", { name: /Allow once/ }));
+  unmount();
+  await settle();
+  expect(screen.getByRole("alert").textContent).toBe(message);
+});
+
+test("Always sends the chosen width, and says that a one-off stays private", async () => {
+  const usual = { pattern: "gofmt -w", decision: "allow" };
+  const exact = { pattern: "gofmt -w a.go", decision: "allow", exact: true };
+  const request = { ...permission("first"), kind: "command", command: exact.pattern };
+  request.verdict.offer = [usual];
+  request.verdict.widths = [
+    { offer: 0, rule: usual },
+    { offer: 0, rule: exact, private: true },
+  ];
+  await showAwake(request);
+  expect(screen.getByRole("radio", { checked: true }).textContent).toBe("gofmt -w …");
+  expect(screen.getByLabelText("Only for me").checked).toBe(false);
+  fireEvent.click(screen.getByRole("radio", { name: "Only this command" }));
+  expect(screen.getByLabelText("Only for me").checked).toBe(true);
+  fireEvent.click(screen.getByRole("button", { name: "Always" }));
+  await settle();
+  expect(call.mock.calls[0][1]).toMatchObject({ answer: "always", rules: [exact] });
 });

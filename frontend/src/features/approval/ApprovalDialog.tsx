@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Folder, Play, SquareKanban, Unplug } from "lucide-react";
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { type Answer, isCode, type ParkedRequest, queryClient, refresh, useOp, useOpMutation } from "@/api";
 import { baseName, cardName } from "@/lib/format";
 import { matchesChord } from "@/lib/keys";
@@ -61,7 +61,8 @@ function useAnswer(request: ParkedRequest) {
       settle();
     },
     onError(error) {
-      if (!isCode(error, "conflict") && !isCode(error, "not_found")) return;
+      // A faulty rule is mended in the dialog. Any other refusal may close it, so a toast has to tell.
+      if (isCode(error, "invalid")) return;
       toast(error.message, { error: true });
       refresh("requests.pending");
     },
@@ -91,6 +92,8 @@ export function ApprovalDialog({ request, queue }: Props) {
   }, [id]);
 
   const { mutate, isPending, error, variables } = useAnswer(request);
+  const noteBox = useRef<HTMLInputElement>(null);
+  const [inNote, setInNote] = useState(false);
   const { awake, note, choice } = draft;
   const offersAlways = choice.rules.length > 0 || !!request.always;
   const ready = awake && !isPending;
@@ -106,7 +109,10 @@ export function ApprovalDialog({ request, queue }: Props) {
     const chosen = (Object.keys(keys) as Answer[]).find((name) => matchesChord(keys[name], event));
     const onApproval = event.target instanceof HTMLElement && "approves" in event.target.dataset;
     if (chosen || (event.key === "Enter" && onApproval)) event.preventDefault();
-    if (chosen && !event.repeat) answer(chosen);
+    if (!chosen || event.repeat) return;
+    // In the note's box the keys that send a text send the note, and none of them approves.
+    if (event.target !== noteBox.current) answer(chosen);
+    else if (chosen !== "always") answer("deny");
   };
   // Asleep, the buttons keep the focus, which disabled ones would drop.
   const answers = (name: Answer, enabled = ready) => ({ "aria-disabled": !enabled, onClick: () => answer(name) });
@@ -123,8 +129,11 @@ export function ApprovalDialog({ request, queue }: Props) {
       footer={
         <>
           <Input
+            ref={noteBox}
+            onFocus={() => setInNote(true)}
+            onBlur={() => setInNote(false)}
             aria-label="Note for the agent"
-            placeholder="Tell the agent why not"
+            placeholder={inNote ? "Tell the agent why not; Enter denies" : "Tell the agent why not"}
             className="flex-1"
             value={note}
             onChange={(event) => setDraft({ ...draft, note: event.target.value })}
@@ -144,13 +153,20 @@ export function ApprovalDialog({ request, queue }: Props) {
               </Button>
             </Tooltip>
           )}
-          <Button data-approves variant="primary" keys={keys.once} {...answers("once")}>
+          {/* The hint keeps its room while the key denies, so that no button moves under the pointer. */}
+          <Button
+            data-approves
+            variant="primary"
+            keys={keys.once}
+            className={inNote ? "[&_kbd]:invisible" : undefined}
+            {...answers("once")}
+          >
             Allow once
           </Button>
         </>
       }
     >
-      <ErrorNote error={variables?.id === id ? error : null} />
+      <ErrorNote error={variables?.id === id && isCode(error, "invalid") ? error : null} />
       <RequestDetails key={id} request={request} />
       {!waiting && (
         <Callout

@@ -1,7 +1,18 @@
-import { Ban, Check, CheckCheck, FileCheck, History as HistoryIcon, Pencil, ShieldOff, TimerOff } from "lucide-react";
+import {
+  Ban,
+  Check,
+  CheckCheck,
+  FileCheck,
+  FileX,
+  History as HistoryIcon,
+  Pencil,
+  ShieldOff,
+  TimerOff,
+} from "lucide-react";
 import { type HistoryEntry, usePagedOp } from "@/api";
 import { openLog } from "@/features/runs";
 import { baseName } from "@/lib/format";
+import { navigate } from "@/lib/route";
 import { Ago, Button, EmptyState, Loading, StateLabel, Table, type TableColumn, VisibleText } from "@/ui";
 
 const rulings = {
@@ -10,9 +21,27 @@ const rulings = {
   denied: { word: "Denied", icon: Ban, tone: "danger" },
   expired: { word: "Expired", icon: TimerOff, tone: "neutral" },
   accepted: { word: "Accepted", icon: FileCheck, tone: "accent" },
+  declined: { word: "Declined", icon: FileX, tone: "neutral" },
   edited: { word: "Edited", icon: Pencil, tone: "neutral" },
   override: { word: "Overridden", icon: ShieldOff, tone: "neutral" },
 } as const;
+
+/** Leads to what came of a decision: the run's log, or the review where a declined change can still be accepted. */
+function Sequel({ entry: { run_id, ruling, project } }: { entry: HistoryEntry }) {
+  if (ruling === "declined") {
+    return (
+      <Button size="sm" variant="ghost" onClick={() => navigate({ project, screen: "review" })}>
+        Review
+      </Button>
+    );
+  }
+  if (!run_id || (ruling !== "once" && ruling !== "always")) return null;
+  return (
+    <Button size="sm" variant="ghost" onClick={() => openLog(run_id)}>
+      Log
+    </Button>
+  );
+}
 
 const columns: TableColumn<HistoryEntry>[] = [
   {
@@ -39,17 +68,11 @@ const columns: TableColumn<HistoryEntry>[] = [
   { title: "Decided by", width: 150, quiet: true, cell: ({ by }) => <span title={by}>{by}</span> },
   { title: "When", width: 92, align: "right", quiet: true, cell: ({ at }) => <Ago time={at} /> },
   {
-    title: "Log",
-    width: 64,
+    title: "More",
+    width: 84,
     hideTitle: true,
     align: "right",
-    cell: ({ run_id, ruling }) =>
-      run_id &&
-      (ruling === "once" || ruling === "always") && (
-        <Button size="sm" variant="ghost" onClick={() => openLog(run_id)}>
-          Log
-        </Button>
-      ),
+    cell: (entry) => <Sequel entry={entry} />,
   },
 ];
 

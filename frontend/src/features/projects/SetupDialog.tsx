@@ -3,6 +3,7 @@ import { type Rule, type Setup, useOp, useOpMutation } from "@/api";
 import { DecisionBadge } from "@/features/rules/RuleText";
 import { baseName, plural } from "@/lib/format";
 import { Badge, Button, Checkbox, Dialog, ErrorNote, Loading, ProblemList, toast, VisibleText } from "@/ui";
+import { OneTabStop } from "./OneTabStop";
 
 const nothing: Setup = { actions: [], rules: [], problems: [] };
 const ruleKey = (rule: Rule) => `rule ${rule.decision} ${rule.pattern}`;
@@ -105,7 +106,10 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
           }
         >
           {/* A long list scrolls, so that the rules are in sight when they are agreed to. */}
-          <div className="relative max-h-[35vh] divide-y overflow-y-auto rounded-md border">
+          <OneTabStop
+            label="Actions to add"
+            className="relative max-h-[35vh] divide-y overflow-y-auto rounded-md border"
+          >
             {setup.actions.map((found) => (
               <Checkbox
                 key={found.action.name}
@@ -124,7 +128,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
                 }
               />
             ))}
-          </div>
+          </OneTabStop>
         </Group>
       )}
       {setup.rules.length > 0 && (
@@ -136,7 +140,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
         >
           <div className="divide-y rounded-md border">
             {[...new Set(setup.rules.map((rule) => rule.decision))].map((decision) => (
-              <fieldset key={decision} aria-label={decision} className="flex items-start p-3">
+              <OneTabStop key={decision} label={decision} className="flex items-start p-3">
                 <span className="flex w-18 shrink-0">
                   <DecisionBadge decision={decision} />
                 </span>
@@ -152,7 +156,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
                       />
                     ))}
                 </div>
-              </fieldset>
+              </OneTabStop>
             ))}
           </div>
         </Group>

@@ -8,6 +8,8 @@ export interface RuleDraft {
   private?: boolean;
   /** The id of the entry that it replaces. */
   replace?: string;
+  /** Set if that entry is not accepted, so that the button can say that saving accepts it. */
+  waiting?: boolean;
 }
 
 const decisions: { id: Decision; title: string }[] = [
@@ -42,7 +44,7 @@ export function RuleDialog({ draft, onClose }: { draft: RuleDraft; onClose: () =
         <>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" busy={save.isPending}>
-            Save rule
+            {draft.waiting ? "Save and accept" : "Save rule"}
           </Button>
         </>
       }

@@ -28,12 +28,12 @@ import { TryCommand } from "./TryCommand";
 const scopes = { project: "Project", private: "Only for me", line: "Remembered line" };
 const blank: Rule = { pattern: "", decision: "allow" };
 
-function State({ entry: { state } }: { entry: RuleEntry }) {
+function State({ entry: { state, declined } }: { entry: RuleEntry }) {
   if (state === "active") return <StateLabel icon={Check}>In force</StateLabel>;
   return (
     <button type="button" className="hover:underline" onClick={() => navigate({ screen: "review" })}>
-      <StateLabel icon={state === "held" ? Lock : Hand} tone="needs">
-        {state === "held" ? "Removed, still holds" : "Not accepted"}
+      <StateLabel icon={state === "held" ? Lock : Hand} tone={declined ? "neutral" : "needs"}>
+        {state === "held" ? "Removed, still holds" : declined ? "Declined" : "Not accepted"}
       </StateLabel>
     </button>
   );
@@ -75,6 +75,7 @@ function Proposal({ proposal: { rule, times }, onAdd }: { proposal: RuleProposal
 export default function RulesScreen() {
   const project = useProject();
   const { data, error } = useOp("rules.list", { project });
+  const declined = useOp("trust.review", { project }).data?.declined?.length ?? 0;
   const [filter, setFilter] = useState("");
   const [draft, setDraft] = useState<RuleDraft>();
   const field = useRef<HTMLInputElement>(null);
@@ -100,7 +101,14 @@ export default function RulesScreen() {
             size="sm"
             icon={Pencil}
             label={`Edit ${entry.rule.pattern}`}
-            onClick={() => setDraft({ rule: entry.rule, private: entry.scope === "private", replace: entry.id })}
+            onClick={() =>
+              setDraft({
+                rule: entry.rule,
+                private: entry.scope === "private",
+                replace: entry.id,
+                waiting: entry.state === "waiting",
+              })
+            }
           />
         )}
         <IconButton size="sm" icon={Trash2} label={`Delete ${entry.rule.pattern}`} onClick={() => remove(entry)} />
@@ -124,6 +132,11 @@ export default function RulesScreen() {
             onChange={(event) => setFilter(event.target.value)}
           />
           <p className="flex-1 truncate text-faint text-sm">Deny beats ask, and ask beats allow. No rule means ask.</p>
+          {declined > 0 && (
+            <Button variant="ghost" onClick={() => navigate({ screen: "review" })}>
+              {plural(declined, "declined change")}
+            </Button>
+          )}
           <Button variant="primary" icon={Plus} keys="c" onClick={() => add()}>
             New rule
           </Button>

@@ -6,7 +6,7 @@ import { Badge, Diff, VisibleText } from "@/ui";
 const kinds = { rule: "Rule", action: "Action", column: "Column", server: "Server", guard: "Guard" };
 
 /** One change, whole. A new rule takes one line, since a clone brings them by the dozen. */
-export function ChangeRow({ change, accept }: { change: Change; accept: ReactNode }) {
+export function ChangeRow({ change, buttons }: { change: Change; buttons: ReactNode }) {
   if (change.kind === "rule" && change.before === "") {
     const rule: Rule = JSON.parse(change.after);
     return (
@@ -16,7 +16,7 @@ export function ChangeRow({ change, accept }: { change: Change; accept: ReactNod
         <span className="min-w-0 flex-1">
           <RuleText rule={rule} whole />
         </span>
-        {accept}
+        {buttons}
       </li>
     );
   }
@@ -27,7 +27,7 @@ export function ChangeRow({ change, accept }: { change: Change; accept: ReactNod
         <p className="wrap-anywhere flex-1 font-medium">
           <VisibleText text={change.summary} />
         </p>
-        {accept}
+        {buttons}
       </div>
       <Diff before={change.before} after={change.after} />
     </li>
