@@ -925,7 +925,7 @@ export interface HistoryInput {
 }
 
 /** Ruling is what was decided. */
-export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "edited" | "override";
+export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "declined" | "edited" | "override";
 
 /** HistoryEntry records who decided what. */
 export interface HistoryEntry {
@@ -968,6 +968,8 @@ export interface RuleEntry {
   rule: Rule;
   scope: RuleScope;
   state: RuleState;
+  /** Declined is set for a waiting or held rule whose change the owner has declined. */
+  declined?: boolean;
   uses: number;
   last_used?: string;
 }
@@ -1567,6 +1569,8 @@ export interface ReviewInput {
 export interface Review {
   changes: Change[];
   problems: Problem[];
+  /** Declined are the changes that the files still hold and the owner has set aside. They are not among Changes. */
+  declined?: Change[];
 }
 
 /** EntryKind is a kind of thing that needs acceptance. */
@@ -1811,6 +1815,8 @@ export interface Operations {
   "trust.review": { input: ReviewInput; output: Review };
   /** AcceptChanges is refused as a conflict if one of them is no longer what was shown. */
   "trust.accept": { input: ChangeRefs; output: Review };
+  /** DeclineChanges sets changes aside by their content. They can still be accepted later. */
+  "trust.decline": { input: ChangeRefs; output: Review };
   /** ListWorktrees answers them by card key. */
   "worktrees.list": { input: ProjectRef; output: Record<string, Worktree> };
   "worktrees.create": { input: CreateWorktreeInput; output: Worktree };
