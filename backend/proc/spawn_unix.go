@@ -12,10 +12,19 @@ import (
 )
 
 func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, *tree, error) {
-	cmd, err := startSession(spec, streams)
+	var extra []*os.File
+	if spec.Held {
+		hold, err := openPipe()
+		if err != nil {
+			return nil, nil, err
+		}
+		defer hold.close()
+		extra = []*os.File{hold.read}
+	}
+	cmd, err := startSession(spec, streams, extra)
 	if errors.Is(err, syscall.ENOEXEC) && isScript(spec) {
 		spec.Path, spec.Argv = "/bin/sh", append([]string{"sh", "--", spec.Path}, spec.Argv[1:]...)
-		cmd, err = startSession(spec, streams)
+		cmd, err = startSession(spec, streams, extra)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -24,8 +33,9 @@ func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, 
 	return cmd, newTree(cmd.Process.Pid, tag, pipeNames(streams), s.ledger), nil
 }
 
-func startSession(spec Spec, streams *streams) (*exec.Cmd, error) {
+func startSession(spec Spec, streams *streams, extra []*os.File) (*exec.Cmd, error) {
 	cmd := streams.command(spec)
+	cmd.ExtraFiles = extra
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, cmd.Start()
 }

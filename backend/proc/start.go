@@ -28,6 +28,11 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 	// Stdin gives the child a pipe in place of the null device.
 	Stdin bool
+	// Files, if set, are the child's own stdin, stdout and stderr, in place of the three fields above. They stay open.
+	Files []*os.File
+	// Held gives the child a pipe as its file 3, which ends once the child is on record. A launcher
+	// that waits for that can start nothing that the Supervisor would not know. Windows ignores it.
+	Held bool
 }
 
 // Start runs a child as the root of a new tree.

@@ -64,6 +64,9 @@ func (s *streams) command(spec Spec) *exec.Cmd {
 	if s.stderr != nil {
 		cmd.Stderr = s.stderr
 	}
+	if len(spec.Files) == 3 {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Files[0], spec.Files[1], spec.Files[2]
+	}
 	return cmd
 }
 
