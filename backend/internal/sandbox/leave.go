@@ -1,0 +1,99 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"runboard/backend/internal/sandbox/layout"
+	"runboard/backend/internal/sandbox/wayout"
+	"runboard/backend/proc"
+)
+
+// Call is a command inside the sandbox that waits to hear where it is to run.
+type Call struct {
+	RunID string
+	// Argv starts with a name from Options.Exits. The rest is what the program would really get.
+	// RunOutside uses Argv as it then is, so Leave may add options.
+	Argv []string
+	// Dir is the real path of the caller's folder.
+	Dir string
+	// Foreign means that Dir lies outside the working tree, or in a nested repository whose
+	// git settings a run may have written. Even "git fetch" can run anything there, so no rule should cover the call.
+	Foreign bool
+
+	run   *Run
+	files []*os.File
+}
+
+// Answer settles a Call. The zero Answer is Inside.
+type Answer struct{ reply wayout.Answer }
+
+// Inside lets the program run confined, as if nobody had been asked.
+func Inside() Answer { return Answer{} }
+
+// Refuse runs nothing. The caller prints the message, and exits with 126.
+func Refuse(message string) Answer {
+	return Answer{wayout.Answer{Settled: true, Code: 126, Text: message}}
+}
+
+// ExitCode is what the caller exits with, unless the answer is Inside.
+func (a Answer) ExitCode() int { return a.reply.Code }
+
+// RunOutside runs the command unconfined, with the caller's own stdin, stdout and
+// stderr, and waits for it. The program and its environment are the owner's: nothing
+// of the caller's, and no folder on PATH that a run can write to, has a say.
+// It ends when ctx does, and whatever it leaves behind is ended too.
+func (c *Call) RunOutside(ctx context.Context) Answer {
+	t := c.run.tree
+	// The owner may have taken minutes to answer, and the run has not stood still.
+	if !t.guards(c.Dir) && !c.Foreign || layout.Real(c.Dir) != c.Dir {
+		return Refuse(fmt.Sprintf("%s: %s changed while the command waited. Run it again.", c.Argv[0], c.Dir))
+	}
+	program := t.trustedProgram(c.Argv[0])
+	if program == "" {
+		return Refuse(c.Argv[0] + ": it is installed only where confined runs can change it, so it cannot leave the sandbox.")
+	}
+	process, err := t.sandbox.options.Supervisor.Start(proc.Spec{
+		Label: c.run.label, Path: program, Argv: c.Argv, Dir: c.Dir, Env: t.trustedEnv(c.run.env).With("PWD=" + c.Dir), Files: c.files,
+	})
+	if err != nil {
+		return Refuse(fmt.Sprintf("%s: %v", c.Argv[0], err))
+	}
+	select {
+	case <-process.Done():
+	case <-ctx.Done():
+		process.Stop()
+	}
+	go func() {
+		if process.Lingering() {
+			process.Stop()
+		}
+	}()
+	// "git push -u" replaces git's config, which must be covered again before the caller goes on.
+	t.refresh()
+	return Answer{wayout.Answer{Settled: true, Code: process.ExitCode()}}
+}
+
+// guards disarms what was planted, and then reports whether git can be trusted in dir.
+func (t *tree) guards(dir string) bool {
+	t.mu.Lock()
+	defer t.unlock()
+	t.inspect(false)
+	return t.guard.Guards(dir)
+}
+
+func (t *tree) answer(ctx context.Context, message wayout.Message, files []*os.File) wayout.Answer {
+	t.mu.Lock()
+	run, isExit := t.runs[message.Token], slices.Contains(t.exits, message.Argv[0])
+	t.mu.Unlock()
+	leave, dir := t.sandbox.options.Leave, layout.Real(message.Dir)
+	if run == nil || !isExit || leave == nil || dir == "" {
+		return Inside().reply
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(run.ctx, cancel)()
+	return leave(ctx, &Call{RunID: run.request.RunID, Argv: message.Argv, Dir: dir, Foreign: !t.guards(dir), run: run, files: files}).reply
+}

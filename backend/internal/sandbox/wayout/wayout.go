@@ -1,0 +1,82 @@
+// Package wayout carries a single command's call from inside the sandbox to the app.
+//
+// For each program that may need the outside, a small shell script of that name
+// stands first on a run's PATH. It either goes straight on to the real program,
+// or starts this program as a messenger, which hands the app its arguments, its
+// folder and its three standard files, and waits for the answer.
+//
+// The scripts are a convenience and no defence. A call that avoids them, by an
+// absolute path or a PATH of its own, simply stays confined. Everything in a
+// Message is the caller's claim, and its environment is never sent.
+package wayout
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Arg is the first argument that makes the program a messenger.
+const Arg = "__sandbox-call"
+
+// TokenVariable holds the token that tells the app which run is calling.
+const TokenVariable = "RUNBOARD_SANDBOX"
+
+// Message is a call from inside.
+type Message struct {
+	Token string
+	Argv  []string
+	Dir   string
+}
+
+// Answer settles a call. The zero Answer lets the program run inside.
+type Answer struct {
+	// Settled means that the caller prints Text on its stderr and exits with Code.
+	Settled bool
+	Code    int
+	Text    string
+}
+
+// script's variables have odd names so that they replace none that the caller exported.
+const script = `#!/bin/sh
+%[1]s
+set -f
+IFS=:
+for _runboard_dir in $PATH; do
+	_runboard_program=${_runboard_dir:-.}/%[2]s
+	if [ -f "$_runboard_program" ] && [ -x "$_runboard_program" ] && ! [ "$_runboard_program" -ef "$0" ]; then
+		exec "$_runboard_program" "$@"
+	fi
+done
+echo %[2]s: command not found >&2
+exit 127
+`
+
+// WriteScripts fills dir with a script for each program. A program with words
+// asks the app only when one of its arguments is such a word, and one without always asks.
+func WriteScripts(dir, messenger, socket string, programs map[string][]string) error {
+	err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700))
+	quote := func(separator string, words ...string) string {
+		quoted := make([]string, len(words))
+		for i, word := range words {
+			var failure error
+			quoted[i], failure = syntax.Quote(word, syntax.LangPOSIX)
+			err = errors.Join(err, failure)
+		}
+		return strings.Join(quoted, separator)
+	}
+	for name, words := range programs {
+		path := filepath.Join(dir, name)
+		ask := "exec " + quote(" ", messenger, Arg, socket, path) + ` "$@"`
+		if len(words) > 0 {
+			ask = fmt.Sprintf("for _runboard_word do\n\tcase $_runboard_word in %s) %s ;; esac\ndone", quote("|", words...), ask)
+		}
+		text := fmt.Sprintf(script, ask, quote("", name))
+		err = errors.Join(err, writeProgram(path, text))
+	}
+	return err
+}
