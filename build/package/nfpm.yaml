@@ -9,6 +9,7 @@ description: |-
   Runboard shows a repository's cards, and owns a local MCP server through which
   agents run commands: allowlisted ones at once, all others after the owner's answer.
 depends:
+  - bubblewrap (>= 0.8)
   - libc6 (>= 2.34)
   - libgtk-3-0 | libgtk-3-0t64
   - libwebkit2gtk-4.1-0
@@ -19,3 +20,6 @@ recommends:
 contents:
   - { src: build/.cache/linux/bin/*, dst: /usr/bin/ }
   - { src: build/.cache/linux/share, dst: /usr/share, type: tree }
+scripts:
+  postinstall: build/package/after-install
+  postremove: build/package/after-remove
