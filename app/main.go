@@ -5,10 +5,10 @@ import (
 	"os"
 
 	"runboard/app/desktop"
-	"runboard/backend/shellworker"
+	"runboard/backend/reexec"
 )
 
 func main() {
-	shellworker.MainIfAsked()
+	reexec.MainIfAsked()
 	os.Exit(desktop.Main(os.Args[1:]))
 }

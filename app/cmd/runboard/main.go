@@ -5,10 +5,10 @@ import (
 	"os"
 
 	"runboard/app/cli"
-	"runboard/backend/shellworker"
+	"runboard/backend/reexec"
 )
 
 func main() {
-	shellworker.MainIfAsked()
+	reexec.MainIfAsked()
 	os.Exit(cli.Main(os.Args[1:]))
 }
