@@ -9,9 +9,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/core/gate"
 	"runboard/backend/core/workspace"
+	"runboard/backend/events"
 	"runboard/backend/store"
 )
 
@@ -132,6 +135,10 @@ func TestFailureStaysInItsOwnTree(t *testing.T) {
 
 func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 	f, roots := newFixture(t), map[string]string{}
+	// The trees get a bus of their own, because rereading the actions' file is news of checks too.
+	parts := f.gate.Parts
+	parts.Bus = &events.Bus{}
+	f.trees.gate = &gate.Gate{Parts: parts}
 	for i := range 20 {
 		card := fmt.Sprint("c", i)
 		roots[card] = t.TempDir()
@@ -150,7 +157,7 @@ func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 		}
 		return all
 	}
-	reader := f.gate.Bus.Subscribe()
+	reader := parts.Bus.Subscribe()
 	defer reader.Close()
 	before := followed()
 	for tree := range followed() {
@@ -160,9 +167,9 @@ func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 	}
 
 	// An event of another kind marks the end of what asking for the chips has brought.
-	f.gate.Bus.Changed("", api.TopicGuards)
+	parts.Bus.Changed("", api.TopicGuards)
 	for marked := false; !marked; {
-		batch, err := reader.Next(context.Background())
+		batch, err := reader.Next(t.Context())
 		f.must(err)
 		for _, event := range batch {
 			if event.Topic == api.TopicChecks {
@@ -171,7 +178,12 @@ func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 			marked = marked || event.Topic == api.TopicGuards
 		}
 	}
-	f.tells(api.TopicChecks, func() { f.write(filepath.Join(roots["c0"], "new.go"), "") })
+	f.write(filepath.Join(roots["c0"], "new.go"), "")
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	if batch, err := reader.Next(ctx); err != nil || batch[0].Topic != api.TopicChecks {
+		t.Fatalf("an edit in a worktree brings %+v, %v", batch, err)
+	}
 
 	clear(roots)
 	if left := len(followed()); left != spareTrees+1 {
