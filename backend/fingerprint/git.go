@@ -1,14 +1,16 @@
 package fingerprint
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"runboard/backend/internal/gitrun"
 )
 
 // submoduleMode is the file mode that git's index gives a submodule.
@@ -47,27 +49,18 @@ func checkedOut(ctx context.Context, dir string) string {
 	return strings.TrimSpace(commit)
 }
 
-// runGit is for commands that only read, so no filter or hook applies. That leaves two ways
-// for a repository's config to start a program, and both are shut: a file system monitor, and
-// the fetch of an object that a partial clone lacks. A failure gives the first line of git's complaint.
+// runGit runs a command that only reads, and lets the repository start no program. If git fails,
+// the error is the first line of its complaint.
 func runGit(ctx context.Context, top, dir string, args ...string) (string, error) {
-	git := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "--work-tree", top,
-		"-c", "core.fsmonitor=", "-c", "core.untrackedCache=false", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	git.Dir = dir
-	git.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")
-	})
-	git.Env = append(git.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	hideWindow(git)
-	out, err := git.Output()
-	if err == nil {
-		return string(out), nil
+	result, err := gitrun.Git{Dir: dir, WorkTree: top, Env: os.Environ()}.Run(ctx, args...)
+	if err != nil {
+		return "", err
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		complaint, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
-		err = errors.New(complaint)
+	if result.Code != 0 {
+		complaint, _, _ := strings.Cut(result.Complaint, "\n")
+		return "", errors.New(cmp.Or(complaint, fmt.Sprint("exit status ", result.Code)))
 	}
-	return "", err
+	return result.Output, nil
 }
 
 // repositoryOf gives the nearest folder, from dir upward, that has a .git.

@@ -3,15 +3,14 @@ package httpd
 import (
 	"fmt"
 
-	"github.com/shirou/gopsutil/v4/process"
+	"runboard/backend/internal/proctable"
 )
 
 // CommandLineName records who ran an owner's command: the program that started process pid.
 func CommandLineName(pid int) string {
-	if parent, err := (&process.Process{Pid: int32(pid)}).Ppid(); err == nil {
-		if name, err := (&process.Process{Pid: parent}).Name(); err == nil {
-			return fmt.Sprintf("owner (command line, from %s, pid %d)", name, parent)
-		}
+	process, _ := proctable.Inspect(pid)
+	if name := proctable.FullName(process.Parent); process.Parent > 0 && name != "" {
+		return fmt.Sprintf("owner (command line, from %s, pid %d)", name, process.Parent)
 	}
 	return "owner (command line)"
 }

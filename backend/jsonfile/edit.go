@@ -104,7 +104,8 @@ func (d *Doc) walk(path []any) (node, parent Node, rest []any) {
 func (d *Doc) update(text string) error {
 	parsed, err := parse(text)
 	if err != nil {
-		return api.Errorf(api.CodeInvalid, "The change would break the file (%w), so it was not made.", err)
+		// The cause is not wrapped, or ProblemOf would report a line of text that was never saved.
+		return api.Errorf(api.CodeInvalid, "The change would break the file (%v), so it was not made.", err)
 	}
 	d.source = parsed
 	return nil

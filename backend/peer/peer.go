@@ -8,6 +8,8 @@ import (
 	"net/netip"
 	"sync"
 	"syscall"
+
+	"runboard/backend/internal/proctable"
 )
 
 // Peer is the process behind one connection. A nil Peer is an unknown one.
@@ -53,7 +55,7 @@ func (p *Peer) PID() int {
 // Cwd is the caller's working directory now, or empty.
 func (p *Peer) Cwd() string {
 	if pid := p.PID(); pid > 0 {
-		return cwdOf(pid)
+		return proctable.Cwd(pid)
 	}
 	return ""
 }
@@ -61,13 +63,13 @@ func (p *Peer) Cwd() string {
 // Name is the name of the caller's process, or empty.
 func (p *Peer) Name() string {
 	if pid := p.PID(); pid > 0 {
-		return nameOf(pid)
+		return proctable.Name(pid)
 	}
 	return ""
 }
 
 // Alive reports whether a process with this id is running.
-func Alive(pid int) bool { return pid > 0 && running(pid) }
+func Alive(pid int) bool { return pid > 0 && proctable.Alive(pid) }
 
 func known(sameUser bool, pid int) *Peer {
 	return searched(sameUser, func() int { return pid })

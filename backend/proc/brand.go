@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// brand is a tag as a number, for where a process cannot shed it as it can its
-// environment. From the top: a set bit, the directory, the instance, the tree. 0 is none.
+// brand is a tag packed into a number. On Linux it is stored in a resource limit of the child, which
+// descendants inherit and, unlike their environment, do not clear. From the highest bit down it holds
+// a 1, a hash of the data directory, a hash of the app's instance, and the tree's number. 0 is no brand.
 type brand uint64
 
 const homeBits, instanceBits, treeBits = 26, 14, 22
 
-// brandFor takes a tag, or an instance's start of one.
+// brandFor packs a tag. Given only an instance's prefix of a tag, it leaves the tree's number at 0.
 func brandFor(tag string) brand {
 	home, rest, _ := strings.Cut(tag, ".")
 	instance, tree, _ := strings.Cut(rest, ".")

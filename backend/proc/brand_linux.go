@@ -1,12 +1,13 @@
 package proc
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"runboard/backend/internal/proctable"
 )
 
 // setOn makes the brand a process's limit on file locks. Linux enforces no such
@@ -34,10 +35,8 @@ func pipeNames(streams *streams) (names []string) {
 	return names
 }
 
-// printsTo finds a descendant that broke away in the moment before its leader was branded.
+// printsTo reports whether a process writes its output or errors to one of the pipes. That finds a
+// descendant that was forked in the moment before its leader was branded.
 func printsTo(pid int, pipes []string) bool {
-	return slices.ContainsFunc([]string{"fd/1", "fd/2"}, func(stream string) bool {
-		target, _ := os.Readlink(procPath(pid, stream))
-		return slices.Contains(pipes, target)
-	})
+	return slices.Contains(pipes, proctable.OpenFile(pid, 1)) || slices.Contains(pipes, proctable.OpenFile(pid, 2))
 }

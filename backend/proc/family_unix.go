@@ -5,74 +5,66 @@ package proc
 import (
 	"os"
 	"slices"
-	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"runboard/backend/internal/proctable"
+	"runboard/backend/internal/treekill"
 )
 
-// identity names one process within a boot; a pid alone is reused.
-type identity struct {
-	pid   int
-	start uint64
-}
-
-// entry is a row of the system's process table.
-type entry struct {
-	identity
-	parent, group, session int
-	zombie                 bool
-}
-
-// family is the evidence by which processes are known to be ours.
+// family holds the evidence by which a process is known to be one that the app started.
 type family struct {
+	// tagged reports whether a tag from a Marker is one of this family's.
 	tagged func(tag string) bool
-	// bears reports whether a process has a trait of ours that outlasts its environment and its session.
+	// bears reports whether a process has the family's brand or prints to its pipes. Those traits
+	// remain when a process clears its environment and leaves its session.
 	bears func(pid int) bool
 	// known are the members seen so far. They stay members whatever they do.
-	known map[identity]bool
+	known map[proctable.Identity]bool
 	// serials recognise a session, by its id, after all its known members have gone.
 	serials map[int]uint64
 	// spared are never members.
 	spared map[int]bool
 }
 
-// vouchesFor reports whether e is a member by its own traits.
-func (f *family) vouchesFor(e entry) bool {
-	if f.known[e.identity] || f.bears(e.pid) {
+// vouchesFor reports whether e is a member by its own traits, whoever its parent is.
+func (f *family) vouchesFor(e proctable.Entry) bool {
+	if f.known[e.Identity] || f.bears(e.PID) {
 		return true
 	}
-	if serial := f.serials[e.session]; serial != 0 && serial == sessionSerial(e.pid) {
+	if serial := f.serials[e.Session]; serial != 0 && serial == proctable.SessionSerial(e.PID) {
 		return true
 	}
-	return slices.ContainsFunc(tagsOf(e.pid), f.tagged)
+	return slices.ContainsFunc(tagsOf(e.PID), f.tagged)
 }
 
-// members picks the living ones out of table: those it vouches for, their
-// descendants, and all in a session that is theirs.
-func (f *family) members(table []entry) []entry {
-	var found []entry
+// members picks the family's living processes out of table: those that it vouches for, their
+// descendants, and everything in a session that one of them leads or that has lost its leader.
+// A member in any other session comes back with Group 0, so that the strangers beside it get no signal.
+func (f *family) members(table []proctable.Entry) []proctable.Entry {
+	var found []proctable.Entry
 	pids, sessions := map[int]bool{}, map[int]bool{}
 	for first, grew := true, true; grew; first = false {
 		grew = false
 		for _, e := range table {
-			if pids[e.pid] || f.spared[e.pid] || e.pid == os.Getpid() {
+			if pids[e.PID] || f.spared[e.PID] || e.PID == os.Getpid() {
 				continue
 			}
-			if pids[e.parent] || sessions[e.session] || first && f.vouchesFor(e) {
-				pids[e.pid], grew = true, true
-				if e.pid == e.session || !sessions[e.session] && isAbandoned(e.session) {
-					sessions[e.session] = true
+			if pids[e.Parent] || sessions[e.Session] || first && f.vouchesFor(e) {
+				pids[e.PID], grew = true, true
+				if e.PID == e.Session || !sessions[e.Session] && isAbandoned(e.Session) {
+					sessions[e.Session] = true
 				}
-				if !e.zombie {
-					f.known[e.identity] = true
+				if !e.Zombie {
+					f.known[e.Identity] = true
 					found = append(found, e)
 				}
 			}
 		}
 	}
 	for i, e := range found {
-		if !sessions[e.session] {
-			found[i].group = 0
+		if !sessions[e.Session] {
+			found[i].Group = 0
 		}
 	}
 	return found
@@ -84,62 +76,12 @@ func isAbandoned(session int) bool {
 	if own, _ := unix.Getsid(0); session <= 1 || session == own {
 		return false
 	}
-	leader, ok := inspect(session)
-	return !ok || leader.zombie
+	leader, ok := proctable.Inspect(session)
+	return !ok || leader.Zombie
 }
 
 // terminate ends what find finds, and reports whether all of it is gone.
-// What starts during the polite time is taken for clean-up, and left until the force.
-func terminate(find func() []entry) bool {
-	members := find()
-	if len(members) == 0 {
-		return true
-	}
-	signal(members, syscall.SIGTERM)
-	signal(members, syscall.SIGCONT) // a suspended process must wake to hear it
-	if waitUntil(politeTime, func() bool { return len(find()) == 0 }) {
-		return true
-	}
-	return waitUntil(forceTime, func() bool {
-		members := find()
-		signal(members, syscall.SIGKILL)
-		return len(members) == 0
-	})
-}
+func terminate(find treekill.Finder) bool { return treekill.End(find, politeTime, forceTime) }
 
-// signal goes to whole groups, which also reaches a child forked since the
-// members were listed, but never to a group that holds others too (group 0).
-func signal(members []entry, sig syscall.Signal) {
-	shared := map[int]bool{0: true, 1: true}
-	for _, e := range lineage(os.Getpid()) {
-		shared[e.group] = true
-	}
-	sent := map[int]bool{}
-	for _, e := range members {
-		target := -e.group
-		if shared[e.group] {
-			target = e.pid
-		}
-		if !sent[target] {
-			sent[target] = true
-			_ = syscall.Kill(target, sig) // it may have just ended
-		}
-	}
-}
-
-// lineage lists pid and its ancestors.
-func lineage(pid int) []entry {
-	var line []entry
-	for pid > 0 && len(line) < 4096 {
-		e, ok := inspect(pid)
-		if !ok {
-			break
-		}
-		line, pid = append(line, e), e.parent
-	}
-	return line
-}
-
-func notBefore(leader identity, table []entry) []entry {
-	return slices.DeleteFunc(table, func(e entry) bool { return e.start < leader.start })
-}
+// tagsOf gives the tags in the Marker of a process.
+func tagsOf(pid int) []string { return splitTags(proctable.Getenv(pid, Marker)) }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"runboard/backend/internal/proctable"
 )
 
 const (
@@ -15,8 +17,9 @@ const (
 	slotSize     = 64
 )
 
-// ledger is a file of fixed-width lines: the boot id, then one for each process
-// that may be running. It is never synced: what loses the page cache also ends the processes.
+// ledger records the processes that may be running, so that the next start can end them after a crash.
+// It is a file of fixed-width lines: the boot id, then one line for each process. It is never synced,
+// because a power cut that loses the file's contents also ends the processes.
 type ledger struct {
 	file *os.File
 
@@ -31,16 +34,16 @@ func openLedger(dir, instance string) (*ledger, error) {
 		return nil, err
 	}
 	l := &ledger{file: file}
-	l.write(0, bootID())
+	l.write(0, proctable.BootID())
 	return l, nil
 }
 
-// write ignores a full disk: the marker still leads to the process.
+// write fills one line. It ignores a full disk, since the process can still be found by its Marker.
 func (l *ledger) write(slot int, text string) {
 	_, _ = l.file.WriteAt(fmt.Appendf(nil, "%-*s\n", slotSize-1, text), int64(slot)*slotSize)
 }
 
-func (l *ledger) add(id identity, serial uint64) (slot int) {
+func (l *ledger) add(id proctable.Identity, serial uint64) (slot int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if last := len(l.free) - 1; last >= 0 {
@@ -49,7 +52,7 @@ func (l *ledger) add(id identity, serial uint64) (slot int) {
 		l.slots++
 		slot = l.slots
 	}
-	l.write(slot, fmt.Sprintf("%d %d %d", id.pid, id.start, serial))
+	l.write(slot, fmt.Sprintf("%d %d %d", id.PID, id.Start, serial))
 	return slot
 }
 
@@ -60,7 +63,7 @@ func (l *ledger) remove(slot int) {
 	l.free = append(l.free, slot)
 }
 
-// close leaves the file for the next start if something would not end.
+// close removes the file, unless it still lists a process that would not end. The next start tries again.
 func (l *ledger) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -86,14 +89,15 @@ func (l *ledger) earlier() (files []string) {
 func readLedger(file, home string, into *family) {
 	data, _ := os.ReadFile(file)
 	boot, slots, _ := strings.Cut(string(data), "\n")
-	if boot = strings.TrimSpace(boot); boot == "" || boot != bootID() || !strings.HasPrefix(filepath.Base(file), home) {
+	boot = strings.TrimSpace(boot)
+	if boot == "" || boot != proctable.BootID() || !strings.HasPrefix(filepath.Base(file), home) {
 		return
 	}
 	for slot := range strings.Lines(slots) {
-		var id identity
+		var id proctable.Identity
 		var serial uint64
-		if _, err := fmt.Sscan(slot, &id.pid, &id.start, &serial); err == nil {
-			into.known[id], into.serials[id.pid] = true, serial
+		if _, err := fmt.Sscan(slot, &id.PID, &id.Start, &serial); err == nil {
+			into.known[id], into.serials[id.PID] = true, serial
 		}
 	}
 }

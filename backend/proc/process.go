@@ -11,15 +11,13 @@ import (
 const (
 	// drainTime is how long a leftover child's output still counts after the leader's exit.
 	drainTime = 800 * time.Millisecond
-	// answerTime is left to whoever waits for the end, before the look for leftovers competes with them.
-	answerTime = 10 * time.Millisecond
 	// politeTime is how long a tree has to end by itself.
 	politeTime = 3 * time.Second
 	// forceTime bounds the wait for a process that cannot be killed, such as one that became root.
 	forceTime = 5 * time.Second
 )
 
-// Process is a child, the leader, and all that it starts.
+// Process is a child of the app, called the leader, together with everything that it starts.
 type Process struct {
 	// Stdin is set if the Spec asked for it, and closes with Done.
 	Stdin io.WriteCloser
@@ -31,7 +29,7 @@ type Process struct {
 
 	exitCode int
 	done     chan struct{}
-	settled  chan struct{} // closes after done, once leftovers were looked for
+	settled  chan struct{} // closes after done, once the first look for leftover processes is over
 	gone     atomic.Bool
 	released chan struct{}
 	stop     sync.Once
@@ -46,7 +44,7 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 // Gone closes once the whole tree is known to have ended: after Stop, or when Lingering finds so.
 func (p *Process) Gone() <-chan struct{} { return p.released }
 
-// ExitCode is the leader's, 128+n for signal n, or -1 before Done.
+// ExitCode is the leader's exit code, or 128+n if signal n ended it. It is -1 until Done closes.
 func (p *Process) ExitCode() int {
 	select {
 	case <-p.done:
@@ -78,23 +76,24 @@ func (p *Process) Stop() {
 		}
 		select {
 		case <-p.settled:
-		case <-time.After(2 * drainTime): // a stuck writer holds Done
+		case <-time.After(2 * drainTime): // Done stays open while a Write of the output is stuck.
 		}
 	})
 }
 
+// watch waits for the leader and its output, closes Done, and then looks for processes that it left behind.
 func (p *Process) watch(cmd *exec.Cmd, streams *streams) {
 	streams.start()
-	_ = cmd.Wait() // the state tells all
+	_ = cmd.Wait() // The exit code is read from ProcessState below.
 	p.tree.leaderExited()
 	p.exitCode = exitCode(cmd.ProcessState)
 	streams.drain()
 	close(p.done)
-	time.Sleep(answerTime)
 	p.remains()
 	close(p.settled)
 }
 
+// remains reports whether anything of the tree still runs, and releases the tree if nothing does.
 func (p *Process) remains() bool {
 	if p.gone.Load() {
 		return false
@@ -106,22 +105,11 @@ func (p *Process) remains() bool {
 	return false
 }
 
+// release forgets a tree that has ended, and closes Gone. Later calls do nothing.
 func (p *Process) release() {
 	if p.gone.CompareAndSwap(false, true) {
 		p.supervisor.forget(p)
 		p.tree.release()
 		close(p.released)
 	}
-}
-
-// waitUntil polls, quickly at first, and reports whether done came true within limit.
-func waitUntil(limit time.Duration, done func() bool) bool {
-	deadline := time.Now().Add(limit)
-	for pause := time.Millisecond; !done(); pause = min(2*pause, 100*time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(pause)
-	}
-	return true
 }

@@ -16,6 +16,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"runboard/backend/internal/proctable"
+	"runboard/backend/internal/treekill"
 )
 
 const patience = 30 * time.Second
@@ -50,7 +53,7 @@ func (o *output) pid(t *testing.T) int {
 
 func eventually(t *testing.T, what string, ok func() bool) {
 	t.Helper()
-	if !waitUntil(patience, ok) {
+	if !treekill.WaitUntil(patience, ok) {
 		t.Fatalf("never true: %s", what)
 	}
 }
@@ -93,8 +96,8 @@ func await(t *testing.T, p *Process) {
 }
 
 func running(pid int) bool {
-	e, ok := inspect(pid)
-	return ok && !e.zombie
+	e, ok := proctable.Inspect(pid)
+	return ok && !e.Zombie
 }
 
 func TestOutputAndExitCode(t *testing.T) {
@@ -201,7 +204,7 @@ func TestLingeringSeesAChildThatIsStillStarting(t *testing.T) {
 		if await(t, p); !p.Lingering() {
 			t.Fatal("the child was missed")
 		}
-		if err := syscall.Kill(p.tree.members()[0].pid, syscall.SIGKILL); err != nil {
+		if err := syscall.Kill(p.tree.members()[0].PID, syscall.SIGKILL); err != nil {
 			t.Fatal(err)
 		}
 		p.Stop()

@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"runboard/backend/internal/proctable"
 )
 
 // TestMain also plays the app: it reaps a directory, and then starts a script and waits to be killed.
@@ -68,7 +70,7 @@ func TestNothingOutlivesTheNextStart(t *testing.T) {
 	for name, script := range escapes {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			if name == "no environment" && sessionSerial(stranger(t)) == 0 {
+			if name == "no environment" && proctable.SessionSerial(stranger(t)) == 0 {
 				script += " wait"
 			}
 			pid := crash(t, dir, script)
@@ -101,12 +103,12 @@ func TestReapingSparesStrangers(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS(otherDir)); err != nil {
 		t.Fatal(err)
 	}
-	e, _ := inspect(pid)
+	e, _ := proctable.Inspect(pid)
 	home, _ := homeTag(dir)
 	for name, text := range map[string]string{
-		"reused":   fmt.Sprintf("%s\n%d %d %d\n", bootID(), pid, e.start-1, sessionSerial(pid)+1<<40),
-		"rebooted": fmt.Sprintf("another boot\n%d %d %d\n", pid, e.start, sessionSerial(pid)),
-		"damaged":  bootID() + "\n\x00\x00 12 x\n0 0 0\n",
+		"reused":   fmt.Sprintf("%s\n%d %d %d\n", proctable.BootID(), pid, e.Start-1, proctable.SessionSerial(pid)+1<<40),
+		"rebooted": fmt.Sprintf("another boot\n%d %d %d\n", pid, e.Start, proctable.SessionSerial(pid)),
+		"damaged":  proctable.BootID() + "\n\x00\x00 12 x\n0 0 0\n",
 	} {
 		if err := os.WriteFile(filepath.Join(dir, home+name+".ledger"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)

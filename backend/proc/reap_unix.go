@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"runboard/backend/internal/proctable"
 )
 
 // ReapLeftovers ends whatever an earlier app with the same directory left
@@ -19,21 +21,21 @@ func (s *Supervisor) ReapLeftovers() error {
 			found, own := brandOf(pid), brandFor(s.instance)
 			return found.home() == own.home() && found.instance() != own.instance()
 		},
-		known: map[identity]bool{}, serials: map[int]uint64{},
+		known: map[proctable.Identity]bool{}, serials: map[int]uint64{},
 	}
 	files := s.ledger.earlier()
 	for _, file := range files {
 		readLedger(file, s.home, &leftovers)
 	}
-	var members []entry
-	gone := terminate(func() []entry {
-		table := processTable()
+	var members []proctable.Entry
+	gone := terminate(func() []proctable.Entry {
+		table := proctable.All()
 		leftovers.spared = ownKin(table)
 		members = leftovers.members(table)
 		return members
 	})
 	if !gone {
-		return fmt.Errorf("process %d, left by an earlier start, could not be ended", members[0].pid)
+		return fmt.Errorf("process %d, left by an earlier start, could not be ended", members[0].PID)
 	}
 	for _, file := range files {
 		if err := os.Remove(file); err != nil {
@@ -45,18 +47,13 @@ func (s *Supervisor) ReapLeftovers() error {
 
 // ownKin are this process with its descendants and ancestors. All of them carry
 // an old marker when an agent of the earlier app started this one.
-func ownKin(table []entry) map[int]bool {
+func ownKin(table []proctable.Entry) map[int]bool {
 	kin := map[int]bool{os.Getpid(): true}
-	for grew := true; grew; {
-		grew = false
-		for _, e := range table {
-			if kin[e.parent] && !kin[e.pid] {
-				kin[e.pid], grew = true, true
-			}
-		}
+	for _, e := range proctable.Descendants(table, os.Getpid()) {
+		kin[e.PID] = true
 	}
-	for _, e := range lineage(os.Getpid()) {
-		kin[e.pid] = true
+	for _, e := range proctable.Lineage(os.Getpid()) {
+		kin[e.PID] = true
 	}
 	return kin
 }

@@ -45,7 +45,7 @@ func (s *Supervisor) Start(spec Spec) (*Process, error) {
 	if s.closed {
 		return nil, ErrClosed
 	}
-	streams, err := openStreams(spec, s.spares)
+	streams, err := openStreams(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,6 @@ func (s *Supervisor) Start(spec Spec) (*Process, error) {
 	p.pid, p.tree = cmd.Process.Pid, tree
 	s.remember(p)
 	go p.watch(cmd, streams)
-	s.spares.refill()
 	return p, nil
 }
 
@@ -95,7 +94,8 @@ func (spec *Spec) resolve() error {
 	return nil
 }
 
-// explain names the true cause: the system blames the program for a missing directory too.
+// explain words a failure to start. The system gives the same error for a missing working directory
+// as for a missing program, so the directory is checked first.
 func (spec *Spec) explain(err error) error {
 	if _, missing := os.Stat(spec.Dir); spec.Dir != "" && missing != nil {
 		return fmt.Errorf("%s: cannot start in %s, which is missing or unreadable", spec.Argv[0], spec.Dir)

@@ -18,20 +18,21 @@ type streams struct {
 	pumps                 []*pump
 }
 
-func openStreams(spec Spec, spares sparePipes) (s *streams, err error) {
+func openStreams(spec Spec) (s *streams, err error) {
 	s = &streams{}
 	if spec.Stdin {
-		var input *os.File
-		if s.stdin, input, err = os.Pipe(); err != nil {
+		read, write, err := os.Pipe()
+		if err != nil {
 			return nil, err
 		}
-		s.input = input
+		s.stdin, s.input = read, write
 	}
-	s.stdout, err = s.pipeTo(spec.Stdout, spares)
+	s.stdout, err = s.pipeTo(spec.Stdout)
+	// One writer for both streams gets one pipe, which keeps their lines in order.
 	if reflect.ValueOf(spec.Stdout).Comparable() && spec.Stdout == spec.Stderr {
 		s.stderr = s.stdout
 	} else if err == nil {
-		s.stderr, err = s.pipeTo(spec.Stderr, spares)
+		s.stderr, err = s.pipeTo(spec.Stderr)
 	}
 	if err != nil {
 		s.closeChildEnds()
@@ -41,16 +42,17 @@ func openStreams(spec Spec, spares sparePipes) (s *streams, err error) {
 	return s, nil
 }
 
-func (s *streams) pipeTo(to io.Writer, spares sparePipes) (*os.File, error) {
+// pipeTo opens a pipe whose contents are copied to a writer, and gives the child's end of it.
+func (s *streams) pipeTo(to io.Writer) (*os.File, error) {
 	if to == nil {
 		return nil, nil
 	}
-	p, err := spares.take()
+	read, write, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	s.pumps = append(s.pumps, &pump{from: p.read, to: to, ended: make(chan struct{})})
-	return p.write, nil
+	s.pumps = append(s.pumps, &pump{from: read, to: to, ended: make(chan struct{})})
+	return write, nil
 }
 
 func (s *streams) command(spec Spec) *exec.Cmd {
@@ -95,7 +97,8 @@ func (s *streams) start() {
 	}
 }
 
-// drain waits for the end of the output, or for drainTime, and cuts the writers off.
+// drain waits for the output to end, but no longer than drainTime, since a leftover child may hold
+// a pipe open for ever. Whatever is printed afterwards is discarded.
 func (s *streams) drain() {
 	s.closeInput()
 	limit := time.NewTimer(drainTime)

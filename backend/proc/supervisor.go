@@ -1,7 +1,10 @@
-// Package proc starts and ends every child of the app. A child has no terminal
-// and is the root of a tree that can be ended whole: by Stop, by Close, or, after
-// the app was killed, by its warden or the next start. A process is signalled only when its
-// marker, its brand, its output, its ancestry or its session proves that it belongs to such a tree.
+// Package proc starts and ends the app's children. A child has no terminal. Together with all that it
+// starts, it forms a tree that is ended whole: by Stop, by Close, or, if the app was killed, by the
+// warden (see PostWarden) or the next start (see ReapLeftovers).
+//
+// A process gets a signal only if something proves that it belongs to such a tree: the Marker in its
+// environment, its brand (see brand.go), the pipe that it prints to, its ancestors or its session.
+// On Windows a Job Object holds each tree, and no such evidence is needed.
 package proc
 
 import (
@@ -24,9 +27,9 @@ type Supervisor struct {
 	instance string   // starts every tag of this supervisor
 	outer    []string // tags of other apps that this one runs under
 	ledger   *ledger
-	spares   sparePipes
 
-	// starting is read-locked from fork until the child is on record.
+	// starting is read-locked from a child's fork until it is in trees. Taking the write lock
+	// therefore waits until every child that exists is known.
 	starting sync.RWMutex
 	closed   bool
 
@@ -50,7 +53,6 @@ func NewSupervisor(dir string) (*Supervisor, error) {
 		home:     home,
 		instance: home + rand.Text()[:10] + ".",
 		outer:    outerTags(home),
-		spares:   newSparePipes(),
 		trees:    map[string]*Process{},
 	}
 	if s.ledger, err = openLedger(dir, s.instance); err != nil {
@@ -63,7 +65,6 @@ func NewSupervisor(dir string) (*Supervisor, error) {
 func (s *Supervisor) Close() {
 	s.starting.Lock()
 	s.closed = true
-	s.spares.close()
 	s.starting.Unlock()
 
 	var stops sync.WaitGroup

@@ -9,35 +9,38 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"runboard/backend/internal/proctable"
 )
 
-// sessionTrust is how long after its leader's exit a session's id is taken to be still its own.
+// sessionTrust is how long after a leader's exit its session id still proves membership. Later the
+// system may have given that id to a stranger.
 const sessionTrust = 2 * time.Second
 
 // tree follows the descendants of one leader.
 type tree struct {
-	leader identity
+	leader proctable.Identity
 	born   time.Time
 	ledger *ledger
 
 	mu       sync.Mutex
 	family   family
 	exitedAt time.Time
-	slots    map[identity]int
+	slots    map[proctable.Identity]int
 	released bool
 }
 
 func newTree(pid int, tag string, pipes []string, ledger *ledger) *tree {
-	leader, _ := inspect(pid) // not yet waited for, so it is there
-	leader.pid = pid
-	serial, mark := sessionSerial(pid), brandFor(tag)
+	leader, _ := proctable.Inspect(pid) // Nobody has waited for it yet, so it is still in the table.
+	leader.PID = pid
+	serial, mark := proctable.SessionSerial(pid), brandFor(tag)
 	return &tree{
-		leader: leader.identity, born: time.Now(), ledger: ledger,
-		slots: map[identity]int{leader.identity: ledger.add(leader.identity, serial)},
+		leader: leader.Identity, born: time.Now(), ledger: ledger,
+		slots: map[proctable.Identity]int{leader.Identity: ledger.add(leader.Identity, serial)},
 		family: family{
 			tagged:  func(other string) bool { return other == tag },
 			bears:   func(pid int) bool { return brandOf(pid) == mark || printsTo(pid, pipes) },
-			known:   map[identity]bool{leader.identity: true},
+			known:   map[proctable.Identity]bool{leader.Identity: true},
 			serials: map[int]uint64{pid: serial},
 		},
 	}
@@ -49,21 +52,22 @@ func (t *tree) leaderExited() {
 	t.exitedAt = time.Now()
 }
 
-// inSession needs t.mu.
-func (t *tree) inSession(e entry) bool {
-	return e.session == t.leader.pid && (t.exitedAt.IsZero() || time.Since(t.exitedAt) < sessionTrust)
+// inSession reports whether e is in the leader's session, while that can be trusted. The caller holds t.mu.
+func (t *tree) inSession(e proctable.Entry) bool {
+	return e.Session == t.leader.PID && (t.exitedAt.IsZero() || time.Since(t.exitedAt) < sessionTrust)
 }
 
-func (t *tree) holds(e entry) bool {
+func (t *tree) holds(e proctable.Entry) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.inSession(e) || t.family.known[e.identity] || t.family.bears(e.pid) ||
-		e.session == t.leader.pid && t.family.vouchesFor(e)
+	return t.inSession(e) || t.family.known[e.Identity] || t.family.bears(e.PID) ||
+		e.Session == t.leader.PID && t.family.vouchesFor(e)
 }
 
-// members also enters them in the ledger, where the leader alone may no longer lead to them.
-func (t *tree) members() []entry {
-	table := startedSince(t.leader, time.Since(t.born))
+// members lists the tree's living processes. It also writes each to the ledger, because after a crash
+// the leader's line alone may not be enough to find them.
+func (t *tree) members() []proctable.Entry {
+	table := proctable.StartedSince(t.leader, time.Since(t.born))
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(table) == 0 || t.released {
@@ -71,13 +75,13 @@ func (t *tree) members() []entry {
 	}
 	for _, e := range table {
 		if t.inSession(e) {
-			t.family.known[e.identity] = true
+			t.family.known[e.Identity] = true
 		}
 	}
 	members := t.family.members(table)
 	for _, e := range members {
-		if _, entered := t.slots[e.identity]; !entered {
-			t.slots[e.identity] = t.ledger.add(e.identity, 0)
+		if _, entered := t.slots[e.Identity]; !entered {
+			t.slots[e.Identity] = t.ledger.add(e.Identity, 0)
 		}
 	}
 	return members
@@ -97,17 +101,17 @@ func (t *tree) release() {
 }
 
 func (s *Supervisor) owner(pid int, trees []*Process) (string, bool) {
-	for _, e := range lineage(pid) {
-		if e.pid == os.Getpid() {
+	for _, e := range proctable.Lineage(pid) {
+		if e.PID == os.Getpid() {
 			break
 		}
-		tags := tagsOf(e.pid)
+		tags := tagsOf(e.PID)
 		for _, p := range trees {
 			if slices.Contains(tags, p.tag) || p.tree.holds(e) {
 				return p.label, true
 			}
 		}
-		if brandOf(e.pid).instance() == brandFor(s.instance).instance() ||
+		if brandOf(e.PID).instance() == brandFor(s.instance).instance() ||
 			slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, s.instance) }) {
 			return "a run that has ended", true
 		}

@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"runboard/backend/internal/treekill"
 )
 
 var isProcessInJob = windows.NewLazySystemDLL("kernel32.dll").NewProc("IsProcessInJob")
@@ -69,7 +71,7 @@ func (t *tree) alive() bool {
 
 func (t *tree) end() bool {
 	gone := func() bool { return !t.alive() }
-	if t.askToClose() && waitUntil(politeTime, gone) {
+	if t.askToClose() && treekill.WaitUntil(politeTime, gone) {
 		return true
 	}
 	t.mu.Lock()
@@ -77,7 +79,7 @@ func (t *tree) end() bool {
 		_ = windows.TerminateJobObject(t.job, killedCode)
 	}
 	t.mu.Unlock()
-	return waitUntil(forceTime, gone)
+	return treekill.WaitUntil(forceTime, gone)
 }
 
 // askToClose is the polite way that Windows has. It fails for a program that only force can end.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"runboard/backend/internal/proctable"
 )
 
 // wardenArg is the first argument that makes the app's binary a warden. The second is the app's ledger.
@@ -47,11 +49,11 @@ func WardenIfAsked() {
 	orphans := family{
 		tagged: func(tag string) bool { return strings.HasPrefix(tag, instance) },
 		bears:  func(pid int) bool { return brandOf(pid).instance() == brandFor(instance).instance() },
-		known:  map[identity]bool{}, serials: map[int]uint64{},
+		known:  map[proctable.Identity]bool{}, serials: map[int]uint64{},
 	}
 	// The ledger stays, so that the next start looks again for whatever would not end.
 	readLedger(ledgerFile, instance, &orphans)
-	if !terminate(func() []entry { return orphans.members(processTable()) }) {
+	if !terminate(func() []proctable.Entry { return orphans.members(proctable.All()) }) {
 		os.Exit(1)
 	}
 	os.Exit(0)

@@ -89,7 +89,7 @@ func start(ctx context.Context, path string, args []string, at place) int {
 	cmd.Args, cmd.Dir, cmd.Env = args, at.dir, at.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = at.stdin, shared(at.stdout), shared(at.stderr)
 	cmd.Cancel = func() error {
-		stop(append(descendants(cmd.Process.Pid), withPid(cmd.Process.Pid)...))
+		stopProgram(cmd.Process.Pid)
 		return nil
 	}
 	if _, limited := ctx.Deadline(); limited {

@@ -1,12 +1,12 @@
-// Package store keeps the app's state in SQLite. Writes are serial and atomic.
-// Write survives the death of the app; Decide also survives a power cut.
+// Package store keeps the app's state in SQLite. Writes happen one at a time, and each is stored whole
+// or not at all. What Write stores survives a crash of the app. What Decide stores also survives a
+// power cut, at the price of waiting for the disk.
 package store
 
 import (
 	"context"
 	"database/sql"
 	"errors"
-	"runtime"
 	"sync"
 	"time"
 
@@ -22,7 +22,8 @@ type Store struct {
 	mu     sync.Mutex
 	writer *sql.DB
 	tx     Tx
-	// While another program holds the lock, writers that queued behind a failed one fail at once.
+	// lockedAt and lockedErr record the last write that gave up because another program had locked the
+	// database. Writes that were already queued behind it fail at once, instead of each waiting as long.
 	lockedAt  time.Time
 	lockedErr error
 
@@ -38,10 +39,12 @@ type Tx struct {
 	statements map[string]*sql.Stmt
 }
 
-// Write runs change in one transaction. change must not start another write.
+// Write runs change in one transaction, which is undone if change returns an error or panics.
+// change must not start another write, since that would wait for this one for ever.
 func (s *Store) Write(change func(*Tx) error) error { return s.transact(false, change) }
 
-// Decide is Write for the owner's decisions: it returns once they are on the disk itself.
+// Decide is like Write, but returns only once the change is synced to the disk. Use it for the
+// owner's decisions, which a power cut must not undo.
 func (s *Store) Decide(change func(*Tx) error) error { return s.transact(true, change) }
 
 func (s *Store) transact(durable bool, change func(*Tx) error) error {
@@ -78,14 +81,9 @@ func (s *Store) transact(durable bool, change func(*Tx) error) error {
 	return s.explain(err)
 }
 
-// PrepareStack grows the goroutine's stack to what a write needs. Growing it deep inside
-// SQLite takes a third of a small write's time, so call this while waiting for something else.
-//
-//go:noinline
-func PrepareStack() {
-	var depth [48 << 10]byte
-	runtime.KeepAlive(&depth)
-}
+// PrepareStack does nothing. A write needs no preparation, and this remains only so that programs
+// written for 0.1.0 still compile.
+func PrepareStack() {}
 
 // Maintain runs a statement that cannot be part of a transaction, such as a checkpoint.
 func (s *Store) Maintain(statement string) error {
@@ -95,7 +93,8 @@ func (s *Store) Maintain(statement string) error {
 	return s.explain(err)
 }
 
-// Exec runs one statement, compiled only once.
+// Exec runs one statement. The compiled statement is kept for next time, so pass values in args
+// and never as part of query.
 func (tx *Tx) Exec(query string, args ...any) (sql.Result, error) {
 	statement, ok := tx.statements[query]
 	if !ok {
@@ -123,7 +122,8 @@ func (tx *Tx) run(query string, args ...any) error {
 	return err
 }
 
-// selectAll reads committed rows, and never waits for a writer.
+// selectAll runs a query and turns each row into a T with scan. It never waits for a write in
+// progress, and does not see that write's changes.
 func selectAll[T any](s *Store, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
 	statement, ok := s.reads.Load(query)
 	if !ok {
@@ -200,7 +200,7 @@ func unixMilli(at time.Time) int64 {
 	return at.UnixMilli()
 }
 
-// Close waits for the write in progress.
+// Close stores the pending counts of rule uses, waits for a write in progress, and closes the database.
 func (s *Store) Close() error {
 	s.saveRuleUses()
 	s.mu.Lock()

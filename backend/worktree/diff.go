@@ -30,7 +30,7 @@ func (g git) snapshot() string {
 	if err := copyIndex(g.line("rev-parse", "--path-format=absolute", "--git-path", "index"), index); !errors.Is(err, fs.ErrNotExist) {
 		g.fail(err)
 	}
-	g = g.with("GIT_INDEX_FILE=" + index)
+	g.runner.Index = index
 	g.line("add", "--all")
 	return g.line("write-tree")
 }
@@ -64,7 +64,7 @@ func (r Repository) Diff(ctx context.Context, tree api.Worktree) (api.CardDiff, 
 		g.fail(api.Errorf(api.CodeConflict, "This worktree no longer shares any history with %s.", tree.Base))
 	}
 	diff := api.CardDiff{Tree: g.snapshot()}
-	compare := []string{"diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", fork, diff.Tree}
+	compare := []string{"diff-tree", "-r", "--no-renames", fork, diff.Tree}
 	// Each of these lists the files in the same order.
 	counts, statuses := g.list(append(compare, "-z", "--numstat")...), g.list(append(compare, "-z", "--name-status")...)
 	patches := splitPatches(g.line(append(compare, "--patch")...))

@@ -7,14 +7,12 @@
 package worktree
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"os"
-	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
 	"runboard/backend/proc"
 )
 
@@ -30,28 +28,21 @@ type Repository struct {
 
 // git runs commands in one folder. After the first failure it runs none, and err says what failed.
 type git struct {
-	ctx  context.Context
-	repo Repository
-	dir  string
-	env  []string
-	err  *error
+	ctx    context.Context
+	runner gitrun.Git
+	err    *error
 }
 
+// git allows the owner's filters, because checking out, committing and merging would otherwise
+// store the wrong contents for a file that has one.
 func (r Repository) git(ctx context.Context) git {
-	env := slices.DeleteFunc(slices.Clone(r.Env), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS", "GIT_DIFF_OPTS"}, name)
-	})
-	return git{ctx, r, r.Root, append(env, "GIT_OPTIONAL_LOCKS=0"), new(error)}
+	runner := gitrun.Git{Dir: r.Root, Env: r.Env, Allow: gitrun.OwnersFilters, Supervisor: r.Supervisor, MaxOutput: maxOutput}
+	return git{ctx: ctx, runner: runner, err: new(error)}
 }
 
+// in gives a git for another folder. A failure of either one stops both.
 func (g git) in(dir string) git {
-	g.dir = dir
-	return g
-}
-
-func (g git) with(variables ...string) git {
-	g.env = slices.Concat(g.env, variables)
+	g.runner.Dir = dir
 	return g
 }
 
@@ -61,41 +52,21 @@ func (g git) fail(err error) {
 	}
 }
 
-// capped drops what is written past its limit.
-type capped struct {
-	kept  bytes.Buffer
-	limit int
-}
-
-func (c *capped) Write(data []byte) (int, error) {
-	c.kept.Write(data[:min(len(data), c.limit-c.kept.Len())])
-	return len(data), nil
-}
-
-// exec counts an exit code above tolerated as a failure.
+// exec runs a command, and counts an exit code above tolerated as a failure.
 func (g git) exec(tolerated int, args ...string) (output string, code int) {
-	if g.fail(g.ctx.Err()); *g.err != nil {
+	g.fail(g.ctx.Err())
+	if *g.err != nil {
 		return "", -1
 	}
-	stdout, stderr := &capped{limit: maxOutput}, &capped{limit: 2000}
-	process, err := g.repo.Supervisor.Start(proc.Spec{
-		Label: "git", Dir: g.dir, Env: g.env, Stdout: stdout, Stderr: stderr,
-		Argv: append([]string{"git", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...),
-	})
+	result, err := g.runner.Run(g.ctx, args...)
 	if err != nil {
 		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
 		return "", -1
 	}
-	select {
-	case <-process.Done():
-	case <-g.ctx.Done():
-		process.Stop()
-		<-process.Done()
+	if result.Code > tolerated || result.Code < 0 {
+		g.fail(errors.Join(g.ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint)))
 	}
-	if code = process.ExitCode(); code > tolerated {
-		g.fail(errors.Join(g.ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], strings.TrimSpace(stderr.kept.String()))))
-	}
-	return stdout.kept.String(), code
+	return result.Output, result.Code
 }
 
 // line gives the one line that a command prints.

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package fingerprint
+package gitrun
 
 import "os/exec"
 

@@ -1,4 +1,4 @@
-package fingerprint
+package gitrun
 
 import (
 	"os/exec"
