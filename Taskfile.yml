@@ -50,6 +50,7 @@ tasks:
       - task: system:test
       - task: build
       - task: lint
+      - task: test:compat
       - task: test:frontend
       - task: test:go
       - task: test:browser
@@ -71,6 +72,27 @@ tasks:
     cmd: >-
       RUNBOARD_NODE22="$(build/node22)" go test -race
       -vet=off -parallel 4 -timeout 30m -tags {{.DESKTOP_TAGS}} {{.GO_PACKAGES}} {{.CLI_ARGS}}
+
+  test:compat:
+    desc: Compare the exported Go names and the operations with those of each release
+    deps: [page]
+    dir: build/compat
+    cmds:
+      - go test .
+      - go run . check ../..
+
+  release:record:
+    desc: Record what this version offers and stores, for later ones to be tested against (VERSION=1.2.3)
+    deps: [page]
+    requires: { vars: [VERSION] }
+    preconditions:
+      - sh: grep -qF 'Version = "{{.VERSION}}"' backend/api/op.go
+        msg: Set api.Version to {{.VERSION}} first.
+      - sh: test ! -e app/story/testdata/released/{{.VERSION}}
+        msg: "{{.VERSION}} is recorded already, and a release's record never changes."
+    cmds:
+      - go -C build/compat run . record ../.. {{.VERSION}}
+      - RUNBOARD_RELEASE=1 go test ./app/story -count=1 -run 'TestWriteReleaseFixture|TestReleasedToolsKeepTheirArguments'
 
   test:frontend:
     desc: Run Vitest

@@ -28,9 +28,8 @@ func appAtFixedRoot(t *testing.T) *apptest.App {
 	return app
 }
 
-// TestWriteReleaseFixture leaves this version's data in testdata/released. Run it once for each release:
-//
-//	RUNBOARD_RELEASE=1 go test ./app/story -run TestWriteReleaseFixture
+// TestWriteReleaseFixture leaves this version's data in testdata/released. build/task release:record
+// runs it, once for each release.
 func TestWriteReleaseFixture(t *testing.T) {
 	if os.Getenv("RUNBOARD_RELEASE") == "" {
 		t.Skip("only for a release")
