@@ -3,13 +3,14 @@ package board
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"runboard/backend/internal/gitrun"
 )
 
 // gitPatience bounds the search of other branches, without which a task can still be made.
@@ -74,13 +75,6 @@ func (f *Folder) activeBranchTips(ctx context.Context, settings backlog) (commit
 // git gives what a reading command printed, which is nothing outside a repository.
 // It never fetches, not even an object that a partial clone lacks.
 func (f *Folder) git(ctx context.Context, input string, args ...string) string {
-	command := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "-c", "core.fsmonitor="}, args...)...)
-	command.Dir, command.Stdin = f.root, strings.NewReader(input)
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
-	})
-	command.Env = append(command.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	hideWindow(command)
-	output, _ := command.Output()
-	return string(output)
+	result, _ := gitrun.Git{Dir: f.root, Env: os.Environ(), Input: input}.Run(ctx, args...)
+	return result.Output
 }

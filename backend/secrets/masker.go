@@ -20,12 +20,13 @@ type Masker struct {
 
 	changing sync.Mutex
 	// forms holds the spellings of each value. An exempt value has none.
-	forms map[string][][]byte
+	// It is a pointer because Masker was released as a comparable type, which a map field would end.
+	forms *map[string][][]byte
 }
 
 // NewMasker knows no values yet.
 func NewMasker() *Masker {
-	m := &Masker{forms: map[string][][]byte{}}
+	m := &Masker{forms: &map[string][][]byte{}}
 	m.values.Store(new([][]byte))
 	return m
 }
@@ -38,11 +39,11 @@ func (m *Masker) Add(value string) {
 	}
 	m.changing.Lock()
 	defer m.changing.Unlock()
-	if _, known := m.forms[value]; known {
+	if _, known := (*m.forms)[value]; known {
 		return
 	}
-	m.forms[value] = spellings(value)
-	m.values.Store(new(slices.Concat(*m.values.Load(), m.forms[value])))
+	(*m.forms)[value] = spellings(value)
+	m.values.Store(new(slices.Concat(*m.values.Load(), (*m.forms)[value])))
 }
 
 // Exempt keeps a value readable, whether it was added before or is added later.
@@ -51,10 +52,10 @@ func (m *Masker) Exempt(value string) {
 	m.changing.Lock()
 	defer m.changing.Unlock()
 	value = strings.TrimSpace(value)
-	wasHidden := m.forms[value] != nil
-	m.forms[value] = nil
+	wasHidden := (*m.forms)[value] != nil
+	(*m.forms)[value] = nil
 	if wasHidden {
-		m.values.Store(new(slices.Concat(slices.Collect(maps.Values(m.forms))...)))
+		m.values.Store(new(slices.Concat(slices.Collect(maps.Values(*m.forms))...)))
 	}
 }
 

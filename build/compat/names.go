@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -93,10 +94,14 @@ func mergePackages(all []*types.Package) *types.Package {
 	return merged
 }
 
+// mergingMarks matches what merging adds to a name in apidiff's messages. For a method, that includes
+// a second copy of the package's path.
+var mergingMarks = regexp.MustCompile(`^runboard/[^.]+\.(\(\*)?` + mergedPath + `\.` + publicMark + `|(?:` + mergedPath + `\.)?` + publicMark)
+
 // compareNames describes the changes between two merged packages.
 func compareNames(released, current *types.Package) (broken, added []string) {
 	for _, change := range apidiff.Changes(released, current).Changes {
-		message := strings.ReplaceAll(change.Message, publicMark, "")
+		message := mergingMarks.ReplaceAllString(change.Message, "$1")
 		if change.Compatible {
 			added = append(added, message)
 		} else {

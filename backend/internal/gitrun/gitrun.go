@@ -28,6 +28,8 @@ type Git struct {
 	Env []string
 	// Index, if set, is a file to use in place of the repository's index.
 	Index string
+	// Input is what git reads on its standard input.
+	Input string
 	// Allow says which of the programs that the repository names may run.
 	Allow Programs
 	// Supervisor, if set, starts git, so that whatever git starts can be ended with it. Git is then
@@ -64,9 +66,17 @@ func (g Git) Run(ctx context.Context, args ...string) (Result, error) {
 func (g Git) runSupervised(ctx context.Context, args []string, stdout, stderr io.Writer) (int, error) {
 	process, err := g.Supervisor.Start(proc.Spec{
 		Label: "git", Argv: slices.Concat([]string{"git"}, args), Dir: g.Dir, Env: g.environment(), Stdout: stdout, Stderr: stderr,
+		Stdin: g.Input != "",
 	})
 	if err != nil {
 		return 0, err
+	}
+	if g.Input != "" {
+		go func() {
+			// If git stops reading early, its exit code says why.
+			_, _ = io.WriteString(process.Stdin, g.Input)
+			_ = process.Stdin.Close()
+		}()
 	}
 	select {
 	case <-process.Done():
@@ -80,6 +90,7 @@ func (g Git) runSupervised(ctx context.Context, args []string, stdout, stderr io
 func (g Git) runDirectly(ctx context.Context, args []string, stdout, stderr io.Writer) (int, error) {
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = g.Dir, g.environment(), stdout, stderr
+	command.Stdin = strings.NewReader(g.Input)
 	hideWindow(command)
 	err := command.Run()
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited {

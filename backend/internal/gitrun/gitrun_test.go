@@ -8,14 +8,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"runboard/backend/proc"
 )
 
 func TestOnlyTheAllowedProgramsRun(t *testing.T) {
-	commands := []string{"ls-files --stage --others", "rev-parse HEAD", "ls-files --modified", "status", "diff", "add --all", "commit -m second", "show"}
+	commands := []string{"ls-files --stage --others", "rev-parse HEAD", "worktree list", "worktree prune", "ls-files --modified", "status", "diff", "add --all", "commit -m second", "show"}
 	for allow, c := range map[Programs]struct {
 		admitted int
 		ran      []string
-	}{NoPrograms: {2, nil}, OwnersFilters: {8, []string{"filter"}}, OwnersHooks: {8, []string{"filter", "hook"}}} {
+	}{NoPrograms: {3, nil}, OwnersFilters: {10, []string{"filter"}}, OwnersHooks: {10, []string{"filter", "hook"}}} {
 		marks := t.TempDir()
 		git := repositoryThatNamesPrograms(t, marks)
 		git.Allow = allow
@@ -32,6 +34,25 @@ func TestOnlyTheAllowedProgramsRun(t *testing.T) {
 		}
 		if !slices.Equal(ran, c.ran) {
 			t.Errorf("level %d ran %v, want %v", allow, ran, c.ran)
+		}
+	}
+}
+
+func TestInputAndOutputWithAndWithoutASupervisor(t *testing.T) {
+	supervisor, err := proc.NewSupervisor(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer supervisor.Close()
+	git := repositoryThatNamesPrograms(t, t.TempDir())
+	git.Allow, git.Input, git.MaxOutput = NoPrograms, "HEAD:absent\n", len("HEAD:absent miss")
+	for _, starter := range []*proc.Supervisor{nil, supervisor} {
+		git.Supervisor = starter
+		if result, err := git.Run(t.Context(), "cat-file", "--batch"); err != nil || result != (Result{Output: "HEAD:absent miss"}) {
+			t.Errorf("got %+v, %v", result, err)
+		}
+		if result, err := git.Run(t.Context(), "rev-parse", "--verify", "absent"); err != nil || result.Code != 128 || result.Complaint == "" {
+			t.Errorf("a failure gave %+v, %v", result, err)
 		}
 	}
 }

@@ -23,12 +23,16 @@ const (
 	OwnersHooks
 )
 
-// startsNothing lists the commands that never convert a file's contents. Git has no switch that
-// turns all filters off, in submodules too, so NoPrograms keeps to commands that use none.
-var startsNothing = []string{"rev-parse", "symbolic-ref", "show-ref", "merge-base", "ls-tree", "ls-files"}
-
-// plainListing are the options that leave ls-files a mere listing. Others, such as --modified, run filters.
-var plainListing = []string{"-z", "-t", "--stage", "--cached", "--others", "--unmerged", "--ignored", "--directory", "--exclude-standard", "--"}
+// startsNothing lists commands, each with the options under which it is known to start no program.
+// Git has no switch that turns all filters off, in submodules too, so NoPrograms keeps to this list.
+// Before adding to it, read git's manual: ls-files --modified and cat-file --filters both run filters.
+var startsNothing = map[string][]string{
+	"rev-parse":     {"--verify", "--quiet", "--show-prefix"},
+	"ls-files":      {"-z", "-t", "--stage", "--others", "--exclude-standard"},
+	"cat-file":      {"--batch"},
+	"for-each-ref":  {"--format=%(objectname) %(committerdate:unix)"},
+	"worktree list": {"--porcelain"},
+}
 
 // printsDiffs lists the commands that would start a text converter or an external diff.
 var printsDiffs = []string{"diff", "diff-tree", "diff-index", "diff-files", "log", "show"}
@@ -44,7 +48,7 @@ func (g Git) arguments(args []string) ([]string, error) {
 		settings = append(settings, "-c", "core.hooksPath="+os.DevNull)
 	}
 	if g.Allow == NoPrograms {
-		if mayStartPrograms(command, rest) {
+		if mayStartPrograms(args) {
 			return nil, fmt.Errorf("git %s may start programs that the repository names, and none are allowed here", strings.Join(args, " "))
 		}
 		settings = append(settings, "-c", "core.untrackedCache=false")
@@ -58,11 +62,14 @@ func (g Git) arguments(args []string) ([]string, error) {
 	return slices.Concat(settings, []string{command}, rest), nil
 }
 
-func mayStartPrograms(command string, args []string) bool {
-	if command == "ls-files" {
-		return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && !slices.Contains(plainListing, arg) })
+func mayStartPrograms(args []string) bool {
+	options, listed := startsNothing[args[0]]
+	if !listed && len(args) > 1 {
+		options, listed = startsNothing[args[0]+" "+args[1]]
 	}
-	return !slices.Contains(startsNothing, command)
+	return !listed || slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && !slices.Contains(options, arg)
+	})
 }
 
 func (g Git) environment() []string {
