@@ -14,12 +14,12 @@ import (
 func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, *tree, error) {
 	var extra []*os.File
 	if spec.Held {
-		hold, err := openPipe()
+		read, write, err := os.Pipe()
 		if err != nil {
 			return nil, nil, err
 		}
-		defer hold.close()
-		extra = []*os.File{hold.read}
+		defer func() { _, _ = read.Close(), write.Close() }()
+		extra = []*os.File{read}
 	}
 	cmd, err := startSession(spec, streams, extra)
 	if errors.Is(err, syscall.ENOEXEC) && isScript(spec) {
