@@ -2,7 +2,7 @@ package api
 
 // Operations on actions.
 var (
-	ListActions  = query[ProjectRef, ActionList]("actions.list")
+	ListActions  = query[ProjectRef, ActionList]("actions.list", TopicActions, TopicTrust, TopicRuns)
 	SaveAction   = command[SaveActionInput, None]("actions.save")
 	DeleteAction = command[ActionRef, None]("actions.delete")
 	// RunAction calls run_action on the exec server and answers at once. If the

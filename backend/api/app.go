@@ -4,8 +4,8 @@ import "time"
 
 // Operations on the app as a whole.
 var (
-	GetStatus    = query[None, Status]("app.status")
-	GetSettings  = query[None, Settings]("app.settings")
+	GetStatus    = query[None, Status]("app.status", TopicStatus, TopicRuns, TopicRequests, TopicProjects, TopicServers)
+	GetSettings  = query[None, Settings]("app.settings", TopicStatus)
 	SaveSettings = command[Settings, Settings]("app.saveSettings")
 	// Listen moves the exec server to another loopback address and remembers it.
 	Listen = command[Address, Status]("app.listen")

@@ -4,13 +4,13 @@ import "time"
 
 // Operations on a project's board.
 var (
-	GetBoard = query[ProjectRef, Board]("board.get")
+	GetBoard = query[ProjectRef, Board]("board.get", TopicBoard, TopicTrust)
 	// GetBoardChanges is GetBoard for a screen that has an earlier answer.
-	GetBoardChanges = query[BoardChangesInput, BoardChanges]("board.changes")
+	GetBoardChanges = query[BoardChangesInput, BoardChanges]("board.changes", TopicBoard, TopicTrust)
 	// SearchCards answers the keys of the cards whose id, title, labels or body hold every word.
-	SearchCards = query[SearchInput, []string]("board.search")
+	SearchCards = query[SearchInput, []string]("board.search", TopicBoard)
 	SaveColumns = command[SaveColumnsInput, None]("board.saveColumns")
-	GetCard     = query[CardRef, CardDetail]("cards.get")
+	GetCard     = query[CardRef, CardDetail]("cards.get", TopicBoard, TopicRuns)
 	CreateCard  = command[CreateCardInput, Card]("cards.create")
 	// EditCard is refused as a conflict when the file is no longer at Revision.
 	EditCard    = command[EditCardInput, CardDetail]("cards.edit")
@@ -18,15 +18,15 @@ var (
 	DeleteCard  = command[CardRef, Deleted]("cards.delete")
 	RestoreCard = command[RestoreInput, Card]("cards.restore")
 	// ListDeletedCards answers the cards that RestoreCard can bring back, newest first.
-	ListDeletedCards = query[ProjectRef, []DeletedCard]("cards.deleted")
+	ListDeletedCards = query[ProjectRef, []DeletedCard]("cards.deleted", TopicBoard)
 	// MoveAfterRuns makes a move once some runs have passed, whether or not a screen is still open.
 	MoveAfterRuns = command[MoveAfterRunsInput, None]("cards.moveAfterRuns")
 	// ListWaitingMoves spans all open projects. A move that has ended stays listed until it is dropped.
-	ListWaitingMoves = query[None, []WaitingMove]("cards.waitingMoves")
+	ListWaitingMoves = query[None, []WaitingMove]("cards.waitingMoves", TopicBoard, TopicProjects)
 	// DropWaitingMove cancels a card's waiting move, or dismisses one that has ended.
 	DropWaitingMove = command[CardRef, None]("cards.dropWaitingMove")
 	// ListQuestions spans all open projects.
-	ListQuestions  = query[None, []OpenQuestion]("cards.questions")
+	ListQuestions  = query[None, []OpenQuestion]("cards.questions", TopicQuestions, TopicBoard, TopicProjects)
 	AnswerQuestion = command[AnswerQuestionInput, None]("cards.answer")
 )
 

@@ -2,13 +2,13 @@ package api
 
 // Operations that set coding agents up. They take any project, open or not. Changes are announced on TopicConnections.
 var (
-	ListConnections = query[ProjectRef, []Connection]("connect.list")
+	ListConnections = query[ProjectRef, []Connection]("connect.list", TopicConnections)
 	// PreviewConnection writes nothing. It is the owner's because it shows personal settings.
-	PreviewConnection = command[ConnectInput, ConnectPreview]("connect.preview")
+	PreviewConnection = ownerQuery[ConnectInput, ConnectPreview]("connect.preview", noTopic)
 	// ApplyConnection needs the Digest of a preview that still holds. Connecting opens the project.
 	ApplyConnection = command[ConnectInput, None]("connect.apply")
 	// RunDoctor may bring up the keychain's unlock dialog.
-	RunDoctor = query[ProjectRef, Diagnosis]("connect.doctor")
+	RunDoctor = query[ProjectRef, Diagnosis]("connect.doctor", noTopic)
 )
 
 // Connection is how one agent stands in a project, going by its files.

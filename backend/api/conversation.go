@@ -4,14 +4,14 @@ import "time"
 
 // Operations on the agents that cards are handed to.
 var (
-	ListAgents = query[ProjectRef, AgentChoices]("agents.list")
+	ListAgents = query[ProjectRef, AgentChoices]("agents.list", TopicProjects)
 	// StartAgent returns while the agent is still starting.
 	StartAgent = command[StartAgentInput, Conversation]("agents.start")
 	// ListCardAgents answers, by card key, how each card's latest conversation stands.
-	ListCardAgents = query[ProjectRef, map[string]CardAgent]("conversations.states")
+	ListCardAgents = query[ProjectRef, map[string]CardAgent]("conversations.states", TopicConversations, TopicRequests, TopicQuestions)
 	// ListConversations answers a card's, newest first. They hold other agents' addresses, so only the owner may read them.
-	ListConversations = command[CardRef, []Conversation]("conversations.list")
-	ReadTranscript    = command[TranscriptInput, Transcript]("conversations.transcript")
+	ListConversations = ownerQuery[CardRef, []Conversation]("conversations.list", TopicConversations, TopicRequests, TopicQuestions, TopicServers, TopicConnections)
+	ReadTranscript    = ownerQuery[TranscriptInput, Transcript]("conversations.transcript", TopicTranscript)
 	// ReplyToAgent waits for the end of a turn in progress, and resumes a conversation that has ended.
 	ReplyToAgent = command[ReplyInput, None]("conversations.reply")
 	// WithdrawMessage takes back a message that is queued or unsent. It fails if the agent has been given it.

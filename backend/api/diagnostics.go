@@ -1,7 +1,7 @@
 package api
 
 // GetDiagnostics collects garbage first, so that two answers can be compared.
-var GetDiagnostics = query[None, Diagnostics]("app.diagnostics")
+var GetDiagnostics = query[None, Diagnostics]("app.diagnostics", noTopic)
 
 // Diagnostics are what the app's process holds.
 type Diagnostics struct {

@@ -2,7 +2,7 @@ package api
 
 // Operations on guards: scripts that run before every command and tool call, and can refuse it.
 var (
-	ListGuards  = query[ProjectRef, GuardList]("guards.list")
+	ListGuards  = query[ProjectRef, GuardList]("guards.list", TopicGuards, TopicTrust)
 	SaveGuard   = command[SaveGuardInput, None]("guards.save")
 	DeleteGuard = command[GuardRef, None]("guards.delete")
 	// TryGuard runs one guard, saved or not, on a command that is itself not run.

@@ -19,8 +19,28 @@ type Op[In, Out any] struct {
 	OwnerOnly bool
 }
 
-func query[In, Out any](name string) Op[In, Out] { return Op[In, Out]{Name: name} }
+// noTopic stands in for the topics of a query that no event puts out of date,
+// such as one that looks at the disk or only works on its input. A screen that
+// shows such a query decides for itself when to read it again.
+const noTopic Topic = ""
 
+// query declares an operation that changes nothing. After its name come the
+// topics that put its answer out of date, or noTopic alone. The first is a
+// parameter of its own so that the compiler refuses a query that names none.
+//
+// The topics are not kept in the Op: build/tsgen reads them from the source and
+// writes the table by which the page knows what to read again.
+func query[In, Out any](name string, _ Topic, _ ...Topic) Op[In, Out] {
+	return Op[In, Out]{Name: name}
+}
+
+// ownerQuery declares a query that only the owner may read.
+func ownerQuery[In, Out any](name string, _ Topic, _ ...Topic) Op[In, Out] {
+	return Op[In, Out]{Name: name, OwnerOnly: true}
+}
+
+// command declares an operation that does something. Only the owner may call
+// it, and the page never repeats it by itself.
 func command[In, Out any](name string) Op[In, Out] {
 	return Op[In, Out]{Name: name, OwnerOnly: true}
 }

@@ -4,17 +4,17 @@ import "time"
 
 // Operations on projects.
 var (
-	ListProjects = query[None, []Project]("projects.list")
+	ListProjects = query[None, []Project]("projects.list", TopicProjects, TopicTrust, TopicRules, TopicActions)
 	// OpenProject takes any folder; one inside a repository opens that repository.
 	OpenProject  = command[ProjectRef, Project]("projects.open")
 	CloseProject = command[ProjectRef, None]("projects.close")
 	// SuggestSetup finds actions and starter rules that the project does not have yet.
-	SuggestSetup = query[ProjectRef, Setup]("projects.suggest")
+	SuggestSetup = query[ProjectRef, Setup]("projects.suggest", TopicRules, TopicActions)
 	// InitProject adds the chosen actions and rules, accepted, and overwrites nothing.
 	InitProject = command[InitInput, InitResult]("projects.init")
 	// ListFolder serves the folder picker and the file inputs of actions.
-	ListFolder         = command[FolderInput, Folder]("projects.listFolder")
-	GetEnvironment     = query[ProjectRef, Environment]("projects.environment")
+	ListFolder         = ownerQuery[FolderInput, Folder]("projects.listFolder", noTopic)
+	GetEnvironment     = query[ProjectRef, Environment]("projects.environment", TopicRules, TopicActions)
 	RefreshEnvironment = command[ProjectRef, Environment]("projects.refreshEnvironment")
 )
 

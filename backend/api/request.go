@@ -4,10 +4,10 @@ import "time"
 
 // Operations on parked requests. They span all open projects.
 var (
-	ListPending = query[None, []Request]("requests.pending")
+	ListPending = query[None, []Request]("requests.pending", TopicRequests)
 	// AnswerRequest is refused as a conflict when it was answered already.
 	AnswerRequest = command[AnswerInput, Answered]("requests.answer")
-	ListHistory   = query[HistoryInput, []HistoryEntry]("requests.history")
+	ListHistory   = query[HistoryInput, []HistoryEntry]("requests.history", TopicRequests, TopicTrust, TopicRules, TopicActions, TopicBoard)
 )
 
 // CallKind says what was asked for.

@@ -4,11 +4,11 @@ import "time"
 
 // Operations on the allowlist.
 var (
-	ListRules  = query[ProjectRef, RuleList]("rules.list")
+	ListRules  = query[ProjectRef, RuleList]("rules.list", TopicRules, TopicTrust, TopicRequests, TopicRuns)
 	SaveRule   = command[SaveRuleInput, None]("rules.save")
 	DeleteRule = command[RuleRef, None]("rules.delete")
 	// CheckCommand judges a line and runs nothing.
-	CheckCommand = query[CheckInput, Verdict]("rules.check")
+	CheckCommand = query[CheckInput, Verdict]("rules.check", TopicRules, TopicTrust)
 )
 
 // Decision is what a rule says of the commands it matches.

@@ -4,11 +4,11 @@ import "time"
 
 // Operations on runs.
 var (
-	ListRuns = query[RunsInput, []Run]("runs.list")
+	ListRuns = query[RunsInput, []Run]("runs.list", TopicRuns)
 	// GetRun also knows a run that is still parked, or was denied.
-	GetRun    = query[RunRef, Run]("runs.get")
-	ReadLog   = query[LogInput, LogPage]("runs.log")
-	SearchLog = query[LogSearchInput, LogMatches]("runs.search")
+	GetRun    = query[RunRef, Run]("runs.get", TopicRuns, TopicRequests)
+	ReadLog   = query[LogInput, LogPage]("runs.log", noTopic)
+	SearchLog = query[LogSearchInput, LogMatches]("runs.search", noTopic)
 	// StopRun returns once the run has ended.
 	StopRun = command[RunRef, Run]("runs.stop")
 	// RestartRun presses the button of an action's run again. If that run is open, it is stopped once the new one may start.

@@ -5,12 +5,12 @@ import "time"
 // Operations on the keychain. None gives a value back. Changes are announced on TopicServers.
 var (
 	// ListSecrets gives the secrets for all projects, and those of Project if it is set. It does not touch the keychain.
-	ListSecrets = query[ProjectRef, []Secret]("secrets.list")
+	ListSecrets = query[ProjectRef, []Secret]("secrets.list", TopicServers)
 	// SetSecret reconnects the servers that use it.
 	SetSecret    = command[SetSecretInput, None]("secrets.set")
 	DeleteSecret = command[SecretRef, None]("secrets.delete")
 	// CheckKeychain may bring up the system's unlock dialog, and takes five seconds at most.
-	CheckKeychain = command[None, KeychainState]("secrets.keychain")
+	CheckKeychain = ownerQuery[None, KeychainState]("secrets.keychain", noTopic)
 )
 
 // Secret is a name in the keychain.

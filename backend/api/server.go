@@ -4,9 +4,9 @@ package api
 // tool list too, is announced on TopicServers.
 var (
 	// ListServers starts nothing and never waits for a connection or the keychain.
-	ListServers = query[ProjectRef, ServerList]("servers.list")
+	ListServers = query[ProjectRef, ServerList]("servers.list", TopicServers, TopicTrust)
 	// InspectServer adds what is too large for the table: tools and stderr.
-	InspectServer = query[ServerRef, ServerDetail]("servers.inspect")
+	InspectServer = query[ServerRef, ServerDetail]("servers.inspect", TopicServers, TopicTrust)
 	// AcceptServer is refused as a conflict if the entry is no longer what was shown.
 	AcceptServer = command[AcceptServerInput, None]("servers.accept")
 	// ReconnectServer answers at once; the state follows in events.

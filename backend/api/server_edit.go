@@ -4,13 +4,13 @@ package api
 // previews it, and saves it as a whole.
 var (
 	// ParseServers reads pasted text in any dialect, JSON or TOML. It is cheap enough to call while typing.
-	ParseServers = query[ParseServersInput, ParsedServers]("servers.parse")
+	ParseServers = query[ParseServersInput, ParsedServers]("servers.parse", noTopic)
 	// PreviewServers writes nothing.
-	PreviewServers = command[ServerDraft, ServerPreview]("servers.preview")
+	PreviewServers = ownerQuery[ServerDraft, ServerPreview]("servers.preview", noTopic)
 	// SaveServers moves tokens to the keychain, writes the files and accepts the entries. With no keychain, a draft that holds a token is refused whole.
 	SaveServers = command[ServerDraft, None]("servers.save")
 	// ListInherited rereads the user files of other tools, switched on or not: it is the preview.
-	ListInherited = query[ProjectRef, []InheritedSource]("servers.inherited")
+	ListInherited = query[ProjectRef, []InheritedSource]("servers.inherited", TopicServers)
 	// SetInherited applies to all projects. The servers that it brings still wait for acceptance.
 	SetInherited = command[InheritInput, None]("servers.setInherited")
 )

@@ -2,7 +2,7 @@ package api
 
 // Operations on changes that were made outside the app.
 var (
-	GetReview = query[ReviewInput, Review]("trust.review")
+	GetReview = query[ReviewInput, Review]("trust.review", TopicTrust)
 	// AcceptChanges is refused as a conflict if one of them is no longer what was shown.
 	AcceptChanges = command[ChangeRefs, Review]("trust.accept")
 	// DeclineChanges sets changes aside by their content. They can still be accepted later.

@@ -3,9 +3,9 @@ package api
 // Operations on the git worktrees that cards can have.
 var (
 	// ListWorktrees answers them by card key.
-	ListWorktrees  = query[ProjectRef, map[string]Worktree]("worktrees.list")
+	ListWorktrees  = query[ProjectRef, map[string]Worktree]("worktrees.list", TopicWorktrees)
 	CreateWorktree = command[CreateWorktreeInput, Worktree]("worktrees.create")
-	GetCardDiff    = command[CardRef, CardDiff]("worktrees.diff")
+	GetCardDiff    = ownerQuery[CardRef, CardDiff]("worktrees.diff", TopicWorktrees, TopicConversations, TopicChecks, TopicRuns)
 	MergeWorktree  = command[MergeInput, Merge]("worktrees.merge")
 	RemoveWorktree = command[RemoveWorktreeInput, Removal]("worktrees.remove")
 )

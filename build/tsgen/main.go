@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"log"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	found := declarations{constants: map[string][]string{}}
+	found := newDeclarations()
 	for _, path := range paths {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
@@ -33,13 +34,24 @@ func main() {
 		}
 		found.collect(file)
 	}
-	fmt.Print(found.render())
+	table, err := found.renderQueries()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(found.render(), table)
 }
 
 type declarations struct {
 	types      []*ast.TypeSpec
 	constants  map[string][]string
 	operations []string
+	queries    []query
+	// topics gives the quoted value of each Topic constant by its Go name.
+	topics map[string]string
+}
+
+func newDeclarations() *declarations {
+	return &declarations{constants: map[string][]string{}, topics: map[string]string{}}
 }
 
 func (d *declarations) collect(file *ast.File) {
@@ -68,13 +80,22 @@ func (d *declarations) collectValue(spec *ast.ValueSpec) {
 	}
 	switch value := spec.Values[0].(type) {
 	case *ast.BasicLit:
-		if kind, ok := spec.Type.(*ast.Ident); ok {
-			d.constants[kind.Name] = append(d.constants[kind.Name], value.Value)
+		kind, ok := spec.Type.(*ast.Ident)
+		if !ok || !spec.Names[0].IsExported() {
+			return
+		}
+		d.constants[kind.Name] = append(d.constants[kind.Name], value.Value)
+		if kind.Name == "Topic" {
+			d.topics[spec.Names[0].Name] = value.Value
 		}
 	case *ast.CallExpr:
 		if op, ok := value.Fun.(*ast.IndexListExpr); ok {
+			name := value.Args[0].(*ast.BasicLit).Value
+			if types.ExprString(op.X) != "command" {
+				d.queries = append(d.queries, query{name: name, topics: value.Args[1:]})
+			}
 			d.operations = append(d.operations, fmt.Sprintf("%s  %s: { input: %s; output: %s };\n",
-				comment(spec.Doc, "  "), value.Args[0].(*ast.BasicLit).Value, typeOf(op.Indices[0]), typeOf(op.Indices[1])))
+				comment(spec.Doc, "  "), name, typeOf(op.Indices[0]), typeOf(op.Indices[1])))
 		}
 	}
 }

@@ -2,7 +2,7 @@ import { keepPreviousData, skipToken, useInfiniteQuery, useMutation, useQuery } 
 import { readBoard, shareBoard } from "./board";
 import { type ApiError, call, type Op, type OpInput, type OpOutput } from "./call";
 import { queryClient } from "./refresh";
-import type { Board, ProjectRef } from "./types.gen";
+import type { Board, ProjectRef, QueryOp } from "./types.gen";
 
 interface QueryOptions {
   /** Shows the last answer while one for a new input loads. */
@@ -11,7 +11,7 @@ interface QueryOptions {
   fresh?: boolean;
 }
 
-function read<O extends Op>(op: O, input: OpInput<O>): Promise<OpOutput<O>> {
+function read<O extends QueryOp>(op: O, input: OpInput<O>): Promise<OpOutput<O>> {
   return op === "board.get" ? (readBoard((input as ProjectRef).project) as Promise<OpOutput<O>>) : call(op, input);
 }
 
@@ -19,8 +19,8 @@ queryClient.setQueryDefaults(["board.get"], {
   structuralSharing: (shown, next) => shareBoard(shown as Board | undefined, next as Board),
 });
 
-/** Reads an operation and keeps it current, under the query key [op, input]. A null input waits. */
-export function useOp<O extends Op>(op: O, input: OpInput<O> | null, options: QueryOptions = {}) {
+/** Reads a query and keeps it current by its topics, under the query key [op, input]. A null input waits. */
+export function useOp<O extends QueryOp>(op: O, input: OpInput<O> | null, options: QueryOptions = {}) {
   return useQuery<OpOutput<O>, ApiError>({
     queryKey: [op, input],
     queryFn: input ? () => read(op, input) : skipToken,
@@ -30,7 +30,7 @@ export function useOp<O extends Op>(op: O, input: OpInput<O> | null, options: Qu
 }
 
 /** Reads an operation ahead of its useOp, which is left to report a failure. */
-export function prefetch<O extends Op>(op: O, input: OpInput<O>): Promise<OpOutput<O> | undefined> {
+export function prefetch<O extends QueryOp>(op: O, input: OpInput<O>): Promise<OpOutput<O> | undefined> {
   return queryClient.fetchQuery({ queryKey: [op, input], queryFn: () => read(op, input) }).catch(() => undefined);
 }
 

@@ -1,7 +1,6 @@
 import { type Query, QueryClient } from "@tanstack/react-query";
-import type { Op } from "./call";
 import { subscribe } from "./events";
-import type { Topic } from "./types.gen";
+import { outdatedBy, type QueryOp } from "./types.gen";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -10,34 +9,6 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
-
-const triggers: Partial<Record<Op, Topic[]>> = {
-  "app.status": ["status", "runs", "requests", "projects", "servers"],
-  "app.settings": ["status"],
-  "projects.list": ["projects", "trust", "rules", "actions"],
-  "projects.suggest": ["rules", "actions"],
-  "projects.environment": ["rules", "actions"],
-  "actions.list": ["actions", "trust", "runs"],
-  "rules.list": ["rules", "trust", "requests", "runs"],
-  "rules.check": ["rules", "trust"],
-  "trust.review": ["trust"],
-  "requests.pending": ["requests"],
-  "requests.history": ["requests", "trust", "rules", "actions", "board"],
-  "runs.list": ["runs"],
-  "runs.get": ["runs", "requests"],
-  "board.get": ["board", "trust"],
-  "board.search": ["board"],
-  "cards.get": ["board", "runs"],
-  "cards.questions": ["questions", "board", "projects"],
-  "checks.list": ["checks", "runs"],
-  "conversations.states": ["conversations", "requests", "questions"],
-  "worktrees.list": ["worktrees"],
-};
-
-/** Says which topics put an operation's answers out of date. Call it at the top level of a module. */
-export function declareTopics(topics: Partial<Record<Op, Topic | Topic[]>>) {
-  for (const [op, list] of Object.entries(topics)) triggers[op as Op] = [list].flat();
-}
 
 const BATCH_MS = 20;
 const outdated = new Set<Query>();
@@ -54,16 +25,16 @@ function flush() {
   if (outdated.size > 0) timer = setTimeout(flush, BATCH_MS);
 }
 
-function outdate(affected: (op: Op, input: { project?: string }) => boolean) {
+function outdate(affected: (op: QueryOp, input: { project?: string }) => boolean) {
   for (const query of queryClient.getQueryCache().getAll()) {
-    if (affected(query.queryKey[0] as Op, query.queryKey[1] ?? {})) outdated.add(query);
+    if (affected(query.queryKey[0] as QueryOp, query.queryKey[1] ?? {})) outdated.add(query);
   }
   // The first change after a quiet spell is read at once; only those behind it gather.
   if (!timer) timer = setTimeout(flush, Math.max(0, flushedAt + BATCH_MS - Date.now()));
 }
 
 /** Reads every query of these operations again. */
-export function refresh(...ops: Op[]) {
+export function refresh(...ops: QueryOp[]) {
   outdate((op) => ops.includes(op));
 }
 
@@ -72,6 +43,6 @@ subscribe((event) => {
   const trigger = event.type === "run" ? "runs" : event.type === "request" ? "requests" : event.topic;
   if (!trigger) return;
   outdate(
-    (op, { project }) => !!triggers[op]?.includes(trigger) && (!project || !event.project || project === event.project),
+    (op, { project }) => !!outdatedBy[op]?.includes(trigger) && (!project || !event.project || project === event.project),
   );
 });

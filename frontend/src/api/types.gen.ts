@@ -1824,3 +1824,85 @@ export interface Operations {
   "worktrees.merge": { input: MergeInput; output: Merge };
   "worktrees.remove": { input: RemoveWorktreeInput; output: Removal };
 }
+
+/** The operations that only read, and so may be read again at any time. */
+export type QueryOp =
+  | "actions.list"
+  | "app.status"
+  | "app.settings"
+  | "board.get"
+  | "board.changes"
+  | "board.search"
+  | "cards.get"
+  | "cards.deleted"
+  | "cards.waitingMoves"
+  | "cards.questions"
+  | "connect.list"
+  | "connect.preview"
+  | "connect.doctor"
+  | "agents.list"
+  | "conversations.states"
+  | "conversations.list"
+  | "conversations.transcript"
+  | "app.diagnostics"
+  | "guards.list"
+  | "projects.list"
+  | "projects.suggest"
+  | "projects.listFolder"
+  | "projects.environment"
+  | "checks.list"
+  | "requests.pending"
+  | "requests.history"
+  | "rules.list"
+  | "rules.check"
+  | "runs.list"
+  | "runs.get"
+  | "runs.log"
+  | "runs.search"
+  | "secrets.list"
+  | "secrets.keychain"
+  | "servers.list"
+  | "servers.inspect"
+  | "servers.parse"
+  | "servers.preview"
+  | "servers.inherited"
+  | "trust.review"
+  | "worktrees.list"
+  | "worktrees.diff";
+
+/** The topics that put each query out of date. A query that is absent has declared that none does. */
+export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
+  "actions.list": ["actions", "trust", "runs"],
+  "app.status": ["status", "runs", "requests", "projects", "servers"],
+  "app.settings": ["status"],
+  "board.get": ["board", "trust"],
+  "board.changes": ["board", "trust"],
+  "board.search": ["board"],
+  "cards.get": ["board", "runs"],
+  "cards.deleted": ["board"],
+  "cards.waitingMoves": ["board", "projects"],
+  "cards.questions": ["questions", "board", "projects"],
+  "connect.list": ["connections"],
+  "agents.list": ["projects"],
+  "conversations.states": ["conversations", "requests", "questions"],
+  "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
+  "conversations.transcript": ["transcript"],
+  "guards.list": ["guards", "trust"],
+  "projects.list": ["projects", "trust", "rules", "actions"],
+  "projects.suggest": ["rules", "actions"],
+  "projects.environment": ["rules", "actions"],
+  "checks.list": ["checks", "runs"],
+  "requests.pending": ["requests"],
+  "requests.history": ["requests", "trust", "rules", "actions", "board"],
+  "rules.list": ["rules", "trust", "requests", "runs"],
+  "rules.check": ["rules", "trust"],
+  "runs.list": ["runs"],
+  "runs.get": ["runs", "requests"],
+  "secrets.list": ["servers"],
+  "servers.list": ["servers", "trust"],
+  "servers.inspect": ["servers", "trust"],
+  "servers.inherited": ["servers"],
+  "trust.review": ["trust"],
+  "worktrees.list": ["worktrees"],
+  "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
+};

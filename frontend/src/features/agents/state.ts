@@ -1,13 +1,6 @@
 import { CircleAlert, CircleCheck, CircleStop, Hand, LoaderCircle, type LucideIcon } from "lucide-react";
-import { type AgentState, declareTopics } from "@/api";
+import { type AgentState } from "@/api";
 import type { Tone } from "@/ui";
-
-declareTopics({
-  "agents.list": "projects",
-  "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
-  "conversations.transcript": "transcript",
-  "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
-});
 
 export const looks: Record<AgentState, { word: string; icon: LucideIcon; tone: Tone }> = {
   starting: { word: "Starting", icon: LoaderCircle, tone: "accent" },

@@ -1,9 +1,6 @@
 import { Cable } from "lucide-react";
 import { lazy } from "react";
-import { declareTopics } from "@/api";
 import type { Screen } from "@/lib/screen";
-
-declareTopics({ "connect.list": "connections" });
 
 export default {
   id: "connect",

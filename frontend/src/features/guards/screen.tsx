@@ -1,9 +1,6 @@
 import { ShieldBan } from "lucide-react";
 import { lazy } from "react";
-import { declareTopics } from "@/api";
 import type { Screen } from "@/lib/screen";
-
-declareTopics({ "guards.list": ["guards", "trust"] });
 
 export default {
   id: "guards",

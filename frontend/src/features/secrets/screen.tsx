@@ -1,9 +1,6 @@
 import { KeyRound } from "lucide-react";
 import { lazy } from "react";
-import { declareTopics } from "@/api";
 import type { Screen } from "@/lib/screen";
-
-declareTopics({ "secrets.list": "servers" });
 
 export default {
   id: "secrets",

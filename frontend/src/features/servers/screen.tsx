@@ -1,13 +1,6 @@
 import { Blocks } from "lucide-react";
 import { lazy } from "react";
-import { declareTopics } from "@/api";
 import type { Screen } from "@/lib/screen";
-
-declareTopics({
-  "servers.list": ["servers", "trust"],
-  "servers.inspect": ["servers", "trust"],
-  "servers.inherited": "servers",
-});
 
 export default {
   id: "servers",
