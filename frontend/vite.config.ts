@@ -36,10 +36,19 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 800,
+    // A file of the kit or of a feature matters only for its exports. Saying so lets the bundler look through an index,
+    // and keep out of the first screen what only a lazy screen takes from it.
+    rolldownOptions: {
+      treeshake: { moduleSideEffects: [{ test: /\/src\/(ui|features)\/.*\.tsx?$/, sideEffects: false }] },
+    },
   },
   server: {
     host: "127.0.0.1",
     proxy: backend ? { "/api": { target: backend, changeOrigin: true, headers: { origin: backend } } } : undefined,
   },
-  test: { include: ["src/**/*.test.{ts,tsx}"], environment: "jsdom", setupFiles: ["vitest.setup.ts"] },
+  test: {
+    include: ["src/**/*.test.{ts,tsx}", "lint/*.test.mjs"],
+    environment: "jsdom",
+    setupFiles: ["vitest.setup.ts"],
+  },
 });

@@ -10,7 +10,7 @@ var (
 	// SearchCards answers the keys of the cards whose id, title, labels or body hold every word.
 	SearchCards = query[SearchInput, []string]("board.search", TopicBoard)
 	SaveColumns = command[SaveColumnsInput, None]("board.saveColumns")
-	GetCard     = query[CardRef, CardDetail]("cards.get", TopicBoard, TopicRuns)
+	GetCard     = query[CardRef, CardDetail]("cards.get", TopicBoard, TopicTrust, TopicRuns)
 	CreateCard  = command[CreateCardInput, Card]("cards.create")
 	// EditCard is refused as a conflict when the file is no longer at Revision.
 	EditCard    = command[EditCardInput, CardDetail]("cards.edit")

@@ -3,7 +3,7 @@ package api
 import "time"
 
 // GetChecks answers the state of every chip on a board.
-var GetChecks = query[ProjectRef, Checks]("checks.list", TopicChecks, TopicRuns)
+var GetChecks = query[ProjectRef, Checks]("checks.list", TopicChecks, TopicRuns, TopicBoard)
 
 // CheckState is what a chip reads.
 type CheckState string

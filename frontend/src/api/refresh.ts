@@ -43,6 +43,7 @@ subscribe((event) => {
   const trigger = event.type === "run" ? "runs" : event.type === "request" ? "requests" : event.topic;
   if (!trigger) return;
   outdate(
-    (op, { project }) => !!outdatedBy[op]?.includes(trigger) && (!project || !event.project || project === event.project),
+    (op, { project }) =>
+      !!outdatedBy[op]?.includes(trigger) && (!project || !event.project || project === event.project),
   );
 });

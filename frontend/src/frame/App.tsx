@@ -1,11 +1,12 @@
 import { KeyRound } from "lucide-react";
-import { type ComponentType, lazy, Suspense, useEffect } from "react";
+import { type ComponentType, Suspense, useEffect } from "react";
 import { connection, type Project, useEvents, useOp } from "@/api";
-import { useWaiting } from "@/features/inbox/waiting";
+import { useWaiting } from "@/features/inbox";
+import { Welcome } from "@/features/projects";
 import { LogDrawer } from "@/features/runs";
 import { ProjectContext } from "@/lib/project";
 import { navigate, useRoute } from "@/lib/route";
-import { screens } from "@/lib/screens";
+import { ScreensContext } from "@/lib/screen";
 import { useStore } from "@/lib/store";
 import { applyTheme } from "@/lib/theme";
 import { ConfirmHost, EmptyState, Loading, ToastHost, WhenLoaded } from "@/ui";
@@ -14,10 +15,10 @@ import { Boundary } from "./Boundary";
 import { Rail } from "./Rail";
 import { SettingsNav } from "./SettingsNav";
 import { StatusBar } from "./StatusBar";
+import { screens } from "./screens";
 import { projectFor } from "./start";
 import { TopBar } from "./TopBar";
 
-const Welcome = lazy(() => import("@/features/projects/Welcome"));
 const overlays = import.meta.glob<ComponentType>("../features/*/overlay.tsx", { eager: true, import: "default" });
 
 export function App() {
@@ -91,13 +92,15 @@ function Frame({ projects }: { projects: Project[] }) {
         </main>
         <StatusBar />
       </div>
-      {Object.entries(overlays).map(([path, Overlay]) => (
-        <Boundary key={path} quiet>
-          <Suspense>
-            <Overlay />
-          </Suspense>
-        </Boundary>
-      ))}
+      <ScreensContext value={screens}>
+        {Object.entries(overlays).map(([path, Overlay]) => (
+          <Boundary key={path} quiet>
+            <Suspense>
+              <Overlay />
+            </Suspense>
+          </Boundary>
+        ))}
+      </ScreensContext>
       <ConfirmHost />
       <ToastHost />
     </ProjectContext>

@@ -1,7 +1,7 @@
 import { FolderOpen, Globe, Monitor, Moon, Power, Sun } from "lucide-react";
 import { bridge, call, isCode, openURL, type Theme, useOp } from "@/api";
-import { chooseProject } from "@/features/projects/open";
-import { saveSettings } from "@/features/settings/save";
+import { chooseProject } from "@/features/projects";
+import { saveSettings } from "@/features/settings";
 import { useHotkey } from "@/lib/hotkeys";
 import { confirm, Menu, MenuItem, MenuLabel, MenuSeparator, toastError } from "@/ui";
 

@@ -1,8 +1,8 @@
 import { FileDiff, Sparkles, Unplug, X } from "lucide-react";
 import { useState } from "react";
 import { connection, type Project, useOp, useOpMutation } from "@/api";
-import { closeProject, offerSetup, openProject } from "@/features/projects/open";
-import { AddressForm } from "@/features/settings/AddressForm";
+import { closeProject, offerSetup, openProject } from "@/features/projects";
+import { AddressForm } from "@/features/settings";
 import { plural } from "@/lib/format";
 import { navigate } from "@/lib/route";
 import { useStore } from "@/lib/store";

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { Plus } from "lucide-react";
 import type { Project } from "@/api";
-import { useWaiting } from "@/features/inbox/waiting";
-import { chooseProject } from "@/features/projects/open";
+import { useWaiting } from "@/features/inbox";
+import { chooseProject } from "@/features/projects";
 import { initials } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";

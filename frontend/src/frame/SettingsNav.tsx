@@ -1,7 +1,7 @@
 import { useProject } from "@/lib/project";
 import { formatRoute } from "@/lib/route";
 import type { Screen } from "@/lib/screen";
-import { screens } from "@/lib/screens";
+import { screens } from "./screens";
 
 export function SettingsNav({ current }: { current: Screen }) {
   const project = useProject();

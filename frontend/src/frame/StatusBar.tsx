@@ -1,9 +1,9 @@
 import { CircleAlert, CircleStop, LoaderCircle, Radio, RotateCw, Unplug } from "lucide-react";
 import { connection, openURL, type Run, useOp, useOpMutation } from "@/api";
-import { openLog, useLive, useRestart } from "@/features/runs";
+import { useLive, useRestart } from "@/features/runs";
 import { baseName } from "@/lib/format";
 import { useProject } from "@/lib/project";
-import { navigate } from "@/lib/route";
+import { navigate, openLog } from "@/lib/route";
 import { useStore } from "@/lib/store";
 import { CopyButton, IconButton, SlotPlace, StateLabel } from "@/ui";
 

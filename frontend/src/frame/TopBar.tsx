@@ -1,13 +1,13 @@
 import { Bot, ChevronDown, Copy, Inbox, Settings, Sparkles, X } from "lucide-react";
 import { copyText, type Project, useOp } from "@/api";
-import { useWaiting } from "@/features/inbox/waiting";
-import { closeProject, offerSetup } from "@/features/projects/open";
+import { useWaiting } from "@/features/inbox";
+import { closeProject, offerSetup } from "@/features/projects";
 import { baseName, plural } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { formatRoute, navigate } from "@/lib/route";
 import type { Screen } from "@/lib/screen";
-import { screens } from "@/lib/screens";
 import { Ago, Button, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Popover, SlotPlace } from "@/ui";
+import { screens } from "./screens";
 
 function GoTo({ screen }: { screen: Screen }) {
   const go = () => navigate({ screen: screen.id });

@@ -42,3 +42,6 @@ export function navigate(change: Partial<Route>, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", formatRoute(to));
   current.set(to);
 }
+
+/** Shows a run's log: in the drawer, or beside the table on the Runs screen. */
+export const openLog = (runId: string) => navigate({ run: runId });

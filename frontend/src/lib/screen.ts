@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import { type ComponentType, createContext, useContext } from "react";
 
 /** The default export of a feature's screen.tsx: one Screen, or a list of them. */
 export interface Screen {
@@ -17,3 +17,8 @@ export interface Screen {
   /** Made with React.lazy. */
   component: ComponentType;
 }
+
+export const ScreensContext = createContext<Screen[]>([]);
+
+/** Every feature's screens, in order, as the frame found them. */
+export const useScreens = () => useContext(ScreensContext);

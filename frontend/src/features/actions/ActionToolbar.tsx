@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import { useOp } from "@/api";
-import { openLog } from "@/features/runs";
 import { useProject } from "@/lib/project";
+import { openLog } from "@/lib/route";
 import { Button, Tooltip, VisibleText } from "@/ui";
 import { usePressAction } from "./press";
 import { workingShortcut } from "./shortcuts";

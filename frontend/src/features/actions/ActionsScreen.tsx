@@ -1,7 +1,7 @@
 import { Ban, Copy, Ellipsis, Hand, Pencil, Play, Plus, Sparkles, Trash2, Zap } from "lucide-react";
 import { useState } from "react";
 import { type Action, type ActionEntry, call, useOp, useOpMutation } from "@/api";
-import { offerSetup } from "@/features/projects/open";
+import { offerSetup } from "@/features/projects";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
 import { navigate } from "@/lib/route";

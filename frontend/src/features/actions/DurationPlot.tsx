@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { CircleCheck, CircleX } from "lucide-react";
 import type { RunPoint } from "@/api";
-import { openLog } from "@/features/runs";
 import { formatDuration } from "@/lib/format";
+import { openLog } from "@/lib/route";
 import { StateLabel } from "@/ui";
 
 const describe = ({ passed, duration_ms }: RunPoint) =>

@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, Play } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
 import type { Input as ActionInput } from "@/api";
-import PathPicker from "@/features/projects/PathPicker";
-import { Button, Callout, Dialog, Field, IconButton, Input, Select, VisibleText } from "@/ui";
+import { PathPicker } from "@/features/projects";
+import { Button, Callout, Dialog, Field, IconButton, Input, Select, VisibleText, WhenLoaded } from "@/ui";
 import type { InputRequest } from "./press";
 
 const firstValue = ({ default: preset, kind, options }: ActionInput) =>
@@ -99,14 +99,16 @@ export default function InputDialog({ project, action, submit, cancel }: InputRe
         {run.error && <Callout tone="danger">{run.error.message}</Callout>}
       </Dialog>
       {browsing && (
-        <PathPicker
-          title={`Choose a ${browsing.kind}`}
-          action="Choose"
-          within={project}
-          files={browsing.kind === "file"}
-          onPick={(path) => set(browsing.name, relative(path))}
-          onClose={() => setBrowsing(undefined)}
-        />
+        <WhenLoaded>
+          <PathPicker
+            title={`Choose a ${browsing.kind}`}
+            action="Choose"
+            within={project}
+            files={browsing.kind === "file"}
+            onPick={(path) => set(browsing.name, relative(path))}
+            onClose={() => setBrowsing(undefined)}
+          />
+        </WhenLoaded>
       )}
     </>
   );

@@ -1,8 +1,8 @@
 import { useCallback } from "react";
 import { type Action, call, type RunResult } from "@/api";
 import { showRequest } from "@/features/approval";
-import { openLog } from "@/features/runs";
 import { useProject } from "@/lib/project";
+import { openLog } from "@/lib/route";
 import { createStore } from "@/lib/store";
 import { toast, toastError } from "@/ui";
 

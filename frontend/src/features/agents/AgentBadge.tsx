@@ -1,13 +1,17 @@
 import { Bot, GitBranch, GitMerge } from "lucide-react";
-import type { Card } from "@/api";
-import { useFacts } from "@/features/board/context";
+import type { Card, CardAgent, ParkedRequest, Worktree } from "@/api";
 import { Badge } from "@/ui";
 import { looks } from "./state";
 
-export function AgentBadge({ card }: { card: Card }) {
-  const { agents, worktrees, requests } = useFacts();
-  const agent = agents?.[card.key];
-  const tree = worktrees?.[card.key];
+interface Props {
+  card: Card;
+  agent?: CardAgent;
+  tree?: Worktree;
+  /** The parked requests of the card's project. */
+  requests: ParkedRequest[];
+}
+
+export function AgentBadge({ card, agent, tree, requests }: Props) {
   // The card's first line says "Needs you" itself for a question or a request.
   const said = agent?.state === "needs_you" && (card.needs_human || requests.some(({ card: id }) => id === card.id));
   const look = said ? ({ word: "Waiting", tone: "neutral" } as const) : agent?.state && looks[agent.state];

@@ -1,10 +1,10 @@
 import { FileDiff, FileMinus, FilePlus, GitBranch, RefreshCw, Trash2 } from "lucide-react";
 import { useEffect } from "react";
 import { type FileChange, refresh, useOp, type Worktree } from "@/api";
-import { Part } from "@/features/board/panel/Part";
-import { openLog, RunState } from "@/features/runs/RunRow";
+import { RunState } from "@/features/runs";
 import { plural } from "@/lib/format";
-import { Button, CopyButton, Diff, ErrorNote, IconButton, toastError, VisibleText } from "@/ui";
+import { openLog } from "@/lib/route";
+import { Button, CopyButton, Diff, ErrorNote, IconButton, Part, toastError, VisibleText } from "@/ui";
 import { Fold } from "./Fold";
 import { MergeBar } from "./MergeBar";
 import { removeWorktree } from "./removal";

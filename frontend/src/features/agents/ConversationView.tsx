@@ -1,7 +1,6 @@
 import { Bot, Hand, Power, RefreshCw } from "lucide-react";
 import { type Conversation, useOp, useOpMutation } from "@/api";
-import { showRequest } from "@/features/approval";
-import { subject as subjectOf } from "@/features/approval/words";
+import { showRequest, subject as subjectOf } from "@/features/approval";
 import { Button, Callout, IconButton, StateLabel, VisibleText } from "@/ui";
 import { Forwarded } from "./Forwarded";
 import { Plan } from "./Plan";

@@ -15,7 +15,8 @@ import {
 } from "lucide-react";
 import { memo } from "react";
 import { type Message, type ToolStep, useOp } from "@/api";
-import { openLog, RunState } from "@/features/runs/RunRow";
+import { RunState } from "@/features/runs";
+import { openLog } from "@/lib/route";
 import { Callout, Diff, Markdown, VisibleText } from "@/ui";
 import { Fold } from "./Fold";
 import { Prose } from "./Prose";

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { type Conversation, call, useOpMutation } from "@/api";
-import { useMessage } from "@/features/board/drafts";
+import { useMessage } from "@/lib/drafts";
 import { Button, IconButton, toastError } from "@/ui";
 
 export function Reply({ conversation, inTurn }: { conversation: Conversation; inTurn: boolean }) {

@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import { type Conversation, call } from "@/api";
-import { useDraft } from "@/features/board/drafts";
+import { useDraft } from "@/lib/drafts";
 import { IconButton, toastError } from "@/ui";
 
 /** The owner's messages that the agent has not been given. Taking one back puts it in the reply box. */

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, CircleStop, Hand, LoaderCircle, type LucideIcon } from "lucide-react";
-import { type AgentState } from "@/api";
+import type { AgentState } from "@/api";
 import type { Tone } from "@/ui";
 
 export const looks: Record<AgentState, { word: string; icon: LucideIcon; tone: Tone }> = {

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { ParkedRequest } from "@/api";
-import { MarkedCommand } from "@/features/rules/RuleText";
 import { plural } from "@/lib/format";
-import { Sentence, VisibleText } from "@/ui";
+import { MarkedCommand, Sentence, VisibleText } from "@/ui";
 import { subject } from "./words";
 
 export function Fact({ name, children }: { name: string; children: ReactNode }) {

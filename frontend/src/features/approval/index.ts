@@ -2,6 +2,8 @@ import { call, queryClient, refresh } from "@/api";
 import { createStore } from "@/lib/store";
 import { toastError } from "@/ui";
 
+export { headline, subject } from "./words";
+
 export const pendingKey = ["requests.pending", {}];
 
 /** The id of the request that the dialog shows. */

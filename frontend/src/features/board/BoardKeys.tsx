@@ -1,7 +1,7 @@
 import { type Card, copyText } from "@/api";
 import { usePressAction } from "@/features/actions";
-import { openPalette } from "@/features/palette/open";
 import { type Hotkey, useHotkey } from "@/lib/hotkeys";
+import { openPalette } from "@/lib/palette";
 import { getRoute, navigate } from "@/lib/route";
 import { useStore } from "@/lib/store";
 import { toast, toastError } from "@/ui";

@@ -1,9 +1,10 @@
 import { ArrowRight, Square, X } from "lucide-react";
 import { type Card, call } from "@/api";
-import { LiveLine, openLog } from "@/features/runs";
+import { LiveLine } from "@/features/runs";
+import { openLog } from "@/lib/route";
+import { usePart } from "@/lib/store";
 import { IconButton, toastError } from "@/ui";
 import { useFacts } from "./context";
-import { usePart } from "./cursor";
 import { afterChecks, cancelWaitingMove } from "./moves";
 
 /** What goes on for a card right now: its runs' live lines, and a move that waits for them. */

@@ -2,8 +2,9 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import { isEditable } from "@/lib/busy";
 import { isDialogOpen } from "@/lib/hotkeys";
+import { usePart } from "@/lib/store";
 import { CardTile } from "./CardTile";
-import { cursor, usePart, wanted } from "./cursor";
+import { cursor, wanted } from "./cursor";
 import { dragged } from "./drag";
 import type { Lane } from "./lanes";
 

@@ -2,13 +2,14 @@ import clsx from "clsx";
 import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import type { Card } from "@/api";
-import { AgentBadge } from "@/features/agents/AgentBadge";
+import { AgentBadge } from "@/features/agents";
+import { useDraft } from "@/lib/drafts";
+import { usePart } from "@/lib/store";
 import { CardActivity } from "./CardActivity";
 import { Chip } from "./Chip";
 import { chipsOf } from "./checks";
 import { useFacts } from "./context";
-import { cursor, openCard, usePart } from "./cursor";
-import { useDraft } from "./drafts";
+import { cursor, openCard } from "./cursor";
 import { dragged } from "./drag";
 import { Labels } from "./Labels";
 import { Avatar, ChecklistMark, EntryMark } from "./marks";
@@ -24,7 +25,7 @@ interface Props {
 }
 
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
-  const { project, board, known, requests } = useFacts();
+  const { project, board, known, requests, agents, worktrees } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
   const pointed = usePart(cursor, (key) => key === card.key);
   const { draft } = useDraft(project, card.key, "body");
@@ -92,7 +93,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         {chips.map((action) => (
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
-        <AgentBadge card={card} />
+        <AgentBadge card={card} agent={agents?.[card.key]} tree={worktrees?.[card.key]} requests={requests} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />
       </div>

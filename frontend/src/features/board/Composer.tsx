@@ -1,9 +1,9 @@
 import type { KeyboardEvent } from "react";
+import { useMessage } from "@/lib/drafts";
 import { createStore } from "@/lib/store";
 import { Button, toast, toastError } from "@/ui";
 import { useFacts } from "./context";
 import { openCard, pointAt } from "./cursor";
-import { useMessage } from "./drafts";
 import { createCard } from "./writes";
 
 /** The column in which a new card is being typed. */

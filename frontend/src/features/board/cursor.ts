@@ -1,6 +1,5 @@
-import { useSyncExternalStore } from "react";
 import { navigate } from "@/lib/route";
-import { createStore, type Store } from "@/lib/store";
+import { createStore } from "@/lib/store";
 
 /** The key of the card that the keyboard acts on. */
 export const cursor = createStore<string | undefined>(undefined);
@@ -23,9 +22,4 @@ export function openCard(key: string, enter?: "panel" | "description") {
   navigate({ screen: "board", card: key });
   pointAt(key, { focus: !enter });
   entering.set(enter);
-}
-
-/** A part of a store, so that a change elsewhere in it draws nothing again. */
-export function usePart<T, Part>(store: Store<T>, pick: (value: T) => Part): Part {
-  return useSyncExternalStore(store.subscribe, () => pick(store.get()));
 }

@@ -1,7 +1,7 @@
 // A move shows at once, and goes back if the column refuses it.
 import { call, type Move, type Run, type RunResult, subscribe } from "@/api";
-import { openLog } from "@/features/runs";
-import { isOpen } from "@/features/runs/live";
+import { isOpen } from "@/features/runs";
+import { openLog } from "@/lib/route";
 import { createStore } from "@/lib/store";
 import { pause } from "@/lib/time";
 import { toast, toastError } from "@/ui";

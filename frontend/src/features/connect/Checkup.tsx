@@ -1,6 +1,6 @@
 import { Check, CircleAlert, TriangleAlert } from "lucide-react";
 import { useOpMutation } from "@/api";
-import { Row, Rows } from "@/features/settings/Row";
+import { Row, Rows } from "@/features/settings";
 import { useProject } from "@/lib/project";
 import { Button, ErrorNote, ProblemList, Section, StateLabel } from "@/ui";
 

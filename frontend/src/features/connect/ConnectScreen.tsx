@@ -1,8 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { refresh, useOp } from "@/api";
-import { Row, Rows } from "@/features/settings/Row";
-import { saveSettings } from "@/features/settings/save";
+import { Row, Rows, saveSettings } from "@/features/settings";
 import { useProject } from "@/lib/project";
 import { CopyButton, IconButton, Loading, Page, Section, Switch } from "@/ui";
 import { AgentRow } from "./AgentRow";

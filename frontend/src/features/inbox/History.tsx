@@ -10,9 +10,8 @@ import {
   TimerOff,
 } from "lucide-react";
 import { type HistoryEntry, usePagedOp } from "@/api";
-import { openLog } from "@/features/runs";
 import { baseName } from "@/lib/format";
-import { navigate } from "@/lib/route";
+import { navigate, openLog } from "@/lib/route";
 import { Ago, Button, EmptyState, Loading, StateLabel, Table, type TableColumn, VisibleText } from "@/ui";
 
 const rulings = {

@@ -1,8 +1,7 @@
 import { CheckCheck, ChevronRight, FileDiff, SquareTerminal, Unplug, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ParkedRequest, Project } from "@/api";
-import { shown } from "@/features/approval";
-import { headline, subject } from "@/features/approval/words";
+import { headline, shown, subject } from "@/features/approval";
 import { baseName, plural } from "@/lib/format";
 import { navigate, useRoute } from "@/lib/route";
 import { Ago, Badge, Button, EmptyState, Loading, Section, Tabs, VisibleText } from "@/ui";

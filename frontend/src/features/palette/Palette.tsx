@@ -3,9 +3,9 @@ import { Search } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { useState } from "react";
 import { flushSync } from "react-dom";
+import { type PaletteRequest, palette } from "@/lib/palette";
 import { Kbd } from "@/ui";
 import { type Item, useItems } from "./items";
-import { type PaletteRequest, palette } from "./open";
 
 const prompts: Record<string, string> = { Actions: "Run an action…", "Move to": "Move to a column…" };
 

@@ -19,12 +19,11 @@ import {
 import { useMemo } from "react";
 import { type Card, useOp } from "@/api";
 import { usePressAction, workingShortcut } from "@/features/actions";
-import { chipsOf } from "@/features/board/checks";
-import { cursor, openCard } from "@/features/board/cursor";
+import { chipsOf, cursor, openCard } from "@/features/board";
 import { useHotkeyList } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
 import { useRoute } from "@/lib/route";
-import { screens } from "@/lib/screens";
+import { useScreens } from "@/lib/screen";
 import { useStore } from "@/lib/store";
 import { useDebounced } from "@/lib/time";
 import { best, scorer } from "./rank";
@@ -111,6 +110,7 @@ export function useItems(query: string, only?: string) {
       // A chip shows its own run; any other needs the log.
       run: () => press(name, { card: card?.key, showLog: !chips.includes(name) }),
     }));
+  const screens = useScreens();
   const commands = useHotkeyList()
     .filter(
       ({ group = "", label = "" }) =>

@@ -1,10 +1,10 @@
 import { Command } from "lucide-react";
 import { useState } from "react";
 import { isDialogOpen, useHotkey } from "@/lib/hotkeys";
+import { openPalette, palette } from "@/lib/palette";
 import { useStore } from "@/lib/store";
 import { IconButton, Slot } from "@/ui";
 import { Help } from "./Help";
-import { openPalette, palette } from "./open";
 import { Palette } from "./Palette";
 
 // The palette is not lazy: letters typed while it loaded would act on the board.

@@ -1,8 +1,18 @@
 import { type ReactNode, useState } from "react";
 import { type Rule, type Setup, useOp, useOpMutation } from "@/api";
-import { DecisionBadge } from "@/features/rules/RuleText";
 import { baseName, plural } from "@/lib/format";
-import { Badge, Button, Checkbox, Dialog, ErrorNote, Loading, ProblemList, toast, VisibleText } from "@/ui";
+import {
+  Badge,
+  Button,
+  Checkbox,
+  DecisionBadge,
+  Dialog,
+  ErrorNote,
+  Loading,
+  ProblemList,
+  toast,
+  VisibleText,
+} from "@/ui";
 import { OneTabStop } from "./OneTabStop";
 
 const nothing: Setup = { actions: [], rules: [], problems: [] };

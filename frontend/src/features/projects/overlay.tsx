@@ -1,9 +1,9 @@
 import { lazy } from "react";
 import { useStore } from "@/lib/store";
 import { WhenLoaded } from "@/ui";
+import { PathPicker } from ".";
 import { offered, openProject, picking } from "./open";
 
-const PathPicker = lazy(() => import("./PathPicker"));
 const SetupDialog = lazy(() => import("./SetupDialog"));
 
 export default function ProjectDialogs() {

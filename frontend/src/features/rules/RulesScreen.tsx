@@ -1,7 +1,7 @@
 import { Check, Hand, Lightbulb, Lock, Pencil, Plus, SearchX, ShieldCheck, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { call, type Rule, type RuleEntry, type RuleProposal, useOp, useOpMutation } from "@/api";
-import { offerSetup } from "@/features/projects/open";
+import { offerSetup } from "@/features/projects";
 import { plural } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
@@ -10,9 +10,11 @@ import {
   Ago,
   Button,
   Callout,
+  DecisionBadge,
   EmptyState,
   IconButton,
   Loading,
+  RuleText,
   SearchInput,
   StateLabel,
   Table,
@@ -22,7 +24,6 @@ import {
   VisibleText,
 } from "@/ui";
 import { RuleDialog, type RuleDraft } from "./RuleDialog";
-import { DecisionBadge, RuleText } from "./RuleText";
 import { TryCommand } from "./TryCommand";
 
 const scopes = { project: "Project", private: "Only for me", line: "Remembered line" };

@@ -3,8 +3,7 @@ import { useState } from "react";
 import { type Rule, useOp, type Verdict } from "@/api";
 import { useProject } from "@/lib/project";
 import { useDebounced } from "@/lib/time";
-import { ErrorNote, Field, IconButton, Sentence, StateLabel, Textarea } from "@/ui";
-import { MarkedCommand, RuleText } from "./RuleText";
+import { ErrorNote, Field, IconButton, MarkedCommand, RuleText, Sentence, StateLabel, Textarea } from "@/ui";
 
 const outcomes = {
   run: { word: "Runs without asking", icon: CircleCheck, tone: "ok" },

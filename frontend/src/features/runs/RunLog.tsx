@@ -3,6 +3,7 @@ import { Fragment, lazy } from "react";
 import { type Run, useOp, useOpMutation } from "@/api";
 import { showRequest } from "@/features/approval";
 import { formatBytes } from "@/lib/format";
+import { openLog } from "@/lib/route";
 import {
   Button,
   Callout,
@@ -17,7 +18,7 @@ import {
 } from "@/ui";
 import { isOpen, useLive } from "./live";
 import { LogPane } from "./log/LogPane";
-import { hasFailed, openLog, RunCommand, RunDuration, RunState } from "./RunRow";
+import { hasFailed, RunCommand, RunDuration, RunState } from "./RunRow";
 import { useRestart } from "./restart";
 
 const LiveChart = lazy(() => import("./LiveChart"));

@@ -14,13 +14,10 @@ import {
 } from "lucide-react";
 import { type Run, useOp } from "@/api";
 import { formatDuration } from "@/lib/format";
-import { navigate } from "@/lib/route";
+import { openLog } from "@/lib/route";
 import { useNow } from "@/lib/time";
 import { Ago, Badge, StateLabel, type Tone, VisibleText } from "@/ui";
 import { useLive } from "./live";
-
-/** Shows a run's log: in the drawer, or beside the table on the Runs screen. */
-export const openLog = (runId: string) => navigate({ run: runId });
 
 const states = {
   passed: { word: "Passed", icon: CircleCheck, tone: "ok" },

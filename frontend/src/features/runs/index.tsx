@@ -4,8 +4,8 @@ import { navigate } from "@/lib/route";
 import { Loading, Panel, WhenLoaded } from "@/ui";
 import type { LogViewProps } from "./RunLog";
 
-export { useLive } from "./live";
-export { LiveLine, openLog, RunRow } from "./RunRow";
+export { isOpen, useLive } from "./live";
+export { LiveLine, RunRow, RunState } from "./RunRow";
 export { useRestart } from "./restart";
 
 const RunLog = lazy(() => import("./RunLog"));

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import type { Change, Rule } from "@/api";
-import { DecisionBadge, RuleText } from "@/features/rules/RuleText";
-import { Badge, Diff, VisibleText } from "@/ui";
+import { Badge, DecisionBadge, Diff, RuleText, VisibleText } from "@/ui";
 
 const kinds = { rule: "Rule", action: "Action", column: "Column", server: "Server", guard: "Guard" };
 

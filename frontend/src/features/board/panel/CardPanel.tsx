@@ -1,6 +1,8 @@
 import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
-import { type ComponentType, lazy, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
+import { AgentSection } from "@/features/agents";
+import { useDraft } from "@/lib/drafts";
 import { useHotkey } from "@/lib/hotkeys";
 import { navigate } from "@/lib/route";
 import { useStore } from "@/lib/store";
@@ -19,7 +21,6 @@ import {
 } from "@/ui";
 import { useFacts } from "../context";
 import { cursor, entering, openCard, pointAt } from "../cursor";
-import { useDraft } from "../drafts";
 import { createCard, deleteCard } from "../writes";
 import { Checks } from "./Checks";
 import { Description } from "./Description";
@@ -27,12 +28,6 @@ import { Properties } from "./Properties";
 import { Questions } from "./Questions";
 import { Timeline } from "./Timeline";
 import { Title } from "./Title";
-
-type CardPart = ComponentType<{ project: string; card: Card }>;
-
-const sections = Object.entries(import.meta.glob<{ default: CardPart }>("../../*/card-section.tsx")).map(
-  ([path, load]) => ({ path, Section: lazy(load) }),
-);
 
 /** The open card, beside the board. name is its key, or the name of a card that is not on the board. */
 export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
@@ -117,11 +112,9 @@ function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
       <Questions detail={detail} />
       <Description detail={detail} />
       <Checks detail={detail} />
-      {sections.map(({ path, Section }) => (
-        <WhenLoaded key={path}>
-          <Section project={project} card={card} />
-        </WhenLoaded>
-      ))}
+      <WhenLoaded>
+        <AgentSection project={project} card={card} />
+      </WhenLoaded>
       <Timeline detail={detail} />
     </div>
   );

@@ -2,16 +2,14 @@ import Anser from "anser";
 import { Link2, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { type Card, type CardDetail, useOp } from "@/api";
-import { openLog } from "@/features/runs";
-import { formatRoute } from "@/lib/route";
-import { Ago, Button, IconButton, toastError } from "@/ui";
+import { formatRoute, openLog } from "@/lib/route";
+import { Ago, Button, IconButton, Part, toastError } from "@/ui";
 import { CardActivity } from "../CardActivity";
 import { Chip, Uncovered } from "../Chip";
 import { checkOf, chipsOf, inWords, unmendedFailure } from "../checks";
 import { useFacts } from "../context";
 import { Picker } from "../Picker";
 import { editCard } from "../writes";
-import { Part } from "./Part";
 
 const TAIL_BYTES = 800;
 const TAIL_LINES = 6;

@@ -2,10 +2,9 @@ import { GitMerge, Pencil } from "lucide-react";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
 import type { CardDetail } from "@/api";
 import { useStore } from "@/lib/store";
-import { Button, Callout, CodeEditor, Diff, Markdown, Segmented, toast, toastError } from "@/ui";
+import { Button, Callout, CodeEditor, Diff, Markdown, Part, Segmented, toast, toastError } from "@/ui";
 import { entering } from "../cursor";
 import { useField } from "./field";
-import { Part } from "./Part";
 import { carryTick, forReading } from "./reading";
 import { leaveField } from "./Title";
 

@@ -1,7 +1,7 @@
 import type { KeyboardEvent } from "react";
+import { useMessage } from "@/lib/drafts";
 import { Button, Textarea, toastError } from "@/ui";
 import { useFacts } from "../context";
-import { useMessage } from "../drafts";
 import { leaveField } from "./Title";
 
 interface Props {

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from "react";
 import type { Card } from "@/api";
-import { openLog } from "@/features/runs";
+import { openLog } from "@/lib/route";
 import { Ago, Button, Menu, MenuItem, toast, toastError } from "@/ui";
 import { distinct } from "../BoardToolbar";
 import { useFacts } from "../context";

@@ -1,11 +1,10 @@
 import { CornerDownRight, Hand } from "lucide-react";
 import { type CardDetail, call } from "@/api";
 import { showRequest } from "@/features/approval";
-import { Ago, Button, Callout, Markdown, VisibleText } from "@/ui";
+import { Ago, Button, Callout, Markdown, Part, VisibleText } from "@/ui";
 import { useFacts } from "../context";
 import { inTurn } from "../writes";
 import { MessageBox } from "./MessageBox";
-import { Part } from "./Part";
 
 /** What the card waits for from the owner, and what was answered before. */
 export function Questions({ detail: { card, questions } }: { detail: CardDetail }) {

@@ -2,11 +2,10 @@ import { ArrowRight, Dot, type LucideIcon, MessageSquare, Pencil, Plus } from "l
 import { useState } from "react";
 import type { CardDetail, TimelineEntry } from "@/api";
 import { RunRow } from "@/features/runs";
-import { Ago, Button } from "@/ui";
+import { Ago, Button, Part } from "@/ui";
 import { useFacts } from "../context";
 import { editCard } from "../writes";
 import { MessageBox } from "./MessageBox";
-import { Part } from "./Part";
 
 const PAGE = 30;
 const icons: Record<string, LucideIcon> = { created: Plus, edited: Pencil, moved: ArrowRight, note: MessageSquare };

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { CardDetail } from "@/api";
+import { useDraft } from "@/lib/drafts";
 import { toast, toastError } from "@/ui";
 import { useFacts } from "../context";
-import { useDraft } from "../drafts";
 import { editCard } from "../writes";
 
 const readers = {

@@ -1,6 +1,6 @@
 import { KeyRound, Trash2, TriangleAlert } from "lucide-react";
 import type { ServerPreview } from "@/api";
-import { KeychainWarning } from "@/features/secrets/keychain";
+import { KeychainWarning } from "@/features/secrets";
 import { plural } from "@/lib/format";
 import { Callout } from "@/ui";
 

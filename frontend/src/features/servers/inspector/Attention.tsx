@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, CircleMinus, KeyRound, LogIn, Pencil, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { openURL, type Remedy, type SecretUse, type Server, useOpMutation } from "@/api";
-import { SecretDialog } from "@/features/secrets/SecretDialog";
+import { SecretDialog } from "@/features/secrets";
 import { baseName } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { Button, Callout, CopyButton } from "@/ui";

@@ -1,7 +1,7 @@
 import { KeyRound, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SecretSource, SecretUse, Server, ServerOrigin } from "@/api";
-import { SecretDialog } from "@/features/secrets/SecretDialog";
+import { SecretDialog } from "@/features/secrets";
 import { formatDuration } from "@/lib/format";
 import { Badge, Button, CopyButton, VisibleText } from "@/ui";
 import { holdsToken, targetOf, transportNames } from "../labels";

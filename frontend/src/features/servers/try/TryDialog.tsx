@@ -1,9 +1,9 @@
 import { CircleCheck, CircleX, Play, SquareTerminal } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type ServerTool, useOpMutation } from "@/api";
-import { openLog } from "@/features/runs";
 import { formatDuration } from "@/lib/format";
 import { useProject } from "@/lib/project";
+import { openLog } from "@/lib/route";
 import { Button, Callout, CodeEditor, Dialog, ErrorNote, Segmented, StateLabel, VisibleText } from "@/ui";
 import { Calling } from "./Calling";
 import { parseExact, stringifyExact } from "./exactJson";

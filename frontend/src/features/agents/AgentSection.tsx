@@ -1,10 +1,9 @@
 import { Bot, Ellipsis, GitBranch, Plus } from "lucide-react";
 import { useState } from "react";
 import { type Card, useOp } from "@/api";
-import { Part } from "@/features/board/panel/Part";
 import { formatAgo } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
-import { Button, ErrorNote, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator } from "@/ui";
+import { Button, ErrorNote, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Part } from "@/ui";
 import { Changes } from "./Changes";
 import { ConversationView } from "./ConversationView";
 import { StartDialog } from "./StartDialog";

@@ -1,4 +1,4 @@
-import type { Screen } from "./screen";
+import type { Screen } from "@/lib/screen";
 
 const modules = import.meta.glob<Screen | Screen[]>("../features/*/screen.tsx", { eager: true, import: "default" });
 

@@ -1,6 +1,5 @@
 // Unsaved text. It lives outside the screen and in local storage, so that no navigation or reload loses it.
-import { createStore } from "@/lib/store";
-import { usePart } from "./cursor";
+import { createStore, usePart } from "./store";
 
 export interface Draft {
   text: string;

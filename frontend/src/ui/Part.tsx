@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** A titled part of the card panel. */
+/** A titled part of a side panel, such as the open card. */
 export function Part({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
   return (
     <section aria-label={title} className="flex flex-col gap-2">

@@ -1,6 +1,7 @@
 import { Ban, Check, CircleHelp } from "lucide-react";
 import type { Decision, Rule, Segment } from "@/api";
-import { Badge, VisibleText } from "@/ui";
+import { Badge } from "./Badge";
+import { VisibleText } from "./VisibleText";
 
 const decisions = {
   allow: { word: "Allow", icon: Check, tone: "ok" },

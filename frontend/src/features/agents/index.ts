@@ -1,0 +1,6 @@
+import { lazy } from "react";
+
+export { AgentBadge } from "./AgentBadge";
+
+/** The agent's part of the card panel. It is lazy, so show it in WhenLoaded. */
+export const AgentSection = lazy(() => import("./AgentSection"));

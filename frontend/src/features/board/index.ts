@@ -1,0 +1,2 @@
+export { chipsOf } from "./checks";
+export { cursor, openCard } from "./cursor";

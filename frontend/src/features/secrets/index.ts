@@ -1,0 +1,2 @@
+export { KeychainWarning } from "./keychain";
+export { SecretDialog } from "./SecretDialog";
