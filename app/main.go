@@ -5,10 +5,10 @@ import (
 	"os"
 
 	"runboard/app/desktop"
-	"runboard/backend/reexec"
+	"runboard/backend/shellworker"
 )
 
 func main() {
-	reexec.MainIfAsked()
+	shellworker.MainIfAsked()
 	os.Exit(desktop.Main(os.Args[1:]))
 }

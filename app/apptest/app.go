@@ -20,7 +20,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/client"
 	"runboard/backend/datadir"
-	"runboard/backend/reexec"
+	"runboard/backend/shellworker"
 )
 
 // Patience is how long a test waits for anything before it fails.
@@ -28,7 +28,7 @@ const Patience = 60 * time.Second
 
 // Main is the TestMain of a package that uses App.
 func Main(m *testing.M) {
-	reexec.MainIfAsked()
+	shellworker.MainIfAsked()
 	// The app starts itself by its real path, and that must not run the tests again.
 	if filepath.Base(os.Args[0]) == "runboard" || len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
 		os.Exit(cli.Main(os.Args[1:]))

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/sandbox"
 	"runboard/backend/policy"
 	"runboard/backend/proc"
 )
@@ -54,9 +55,11 @@ func (j Job) Encode() []byte {
 }
 
 // MainIfAsked becomes the worker, and never returns, if the process was started as one.
-// It does the same for the warden of package proc, the other part that the app's binary can play.
+// It does the same for the other parts that the app's binary can play: the warden of package proc,
+// and the sandbox's helpers. Call it first in main.
 func MainIfAsked() {
 	proc.WardenIfAsked()
+	sandbox.MainIfAsked()
 	if len(os.Args) > 1 && os.Args[1] == Arg {
 		exit(work())
 	}

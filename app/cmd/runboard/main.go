@@ -5,10 +5,10 @@ import (
 	"os"
 
 	"runboard/app/cli"
-	"runboard/backend/reexec"
+	"runboard/backend/shellworker"
 )
 
 func main() {
-	reexec.MainIfAsked()
+	shellworker.MainIfAsked()
 	os.Exit(cli.Main(os.Args[1:]))
 }
