@@ -130,6 +130,7 @@ test("a long column draws few cards, keeps the focus and scrolls under a drag", 
     )
     .toBeGreaterThan(900);
   await page.mouse.up();
+  await page.getByRole("button", { name: /^Change \d+ files/ }).click();
   await expect.poll(async () => (await saved(app, "Backlog")).indexOf("card-0")).toBeGreaterThan(20);
   await expect(handle(page, "card-0")).toBeInViewport();
 });

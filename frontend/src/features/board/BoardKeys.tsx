@@ -21,6 +21,14 @@ const directions: [Direction, string[], string, string][] = [
   ["bottom", ["end"], "Last in the column", "Move card to the bottom"],
 ];
 
+/** Whether a key is meant for the card as a whole, and not for a control that has the focus. The palette sends no event. */
+function isAboutTheCard(event?: KeyboardEvent) {
+  return (
+    !(event?.target instanceof Element) ||
+    event.target.matches("body, [data-columns], [data-handle], [data-keeps-focus]")
+  );
+}
+
 function Key({ keys = [], run, ...options }: Partial<Hotkey> & Pick<Hotkey, "run">) {
   useHotkey(keys, run, options);
   return null;
@@ -42,7 +50,9 @@ export function BoardKeys({ lanes, cards }: { lanes: Lane[]; cards: Card[] }) {
   };
   const push = (direction: Direction) => {
     const placement = spot && pushed(lanes, spot, direction);
-    if (placement) void moveCard({ project, ...placement });
+    // Sideways, the owner chooses a column. The card keeps its row only where that changes no other file.
+    const roughly = direction === "left" || direction === "right";
+    if (placement) void moveCard({ project, ...placement, roughly, last: !placement.before });
   };
   // A held key must not delete, or run, again and again.
   const once = (act: (card: Card) => unknown) => (event?: KeyboardEvent) => {
@@ -72,7 +82,7 @@ export function BoardKeys({ lanes, cards }: { lanes: Lane[]; cards: Card[] }) {
         keys={["delete", "mod+backspace"]}
         label="Delete card"
         group={group}
-        run={once((card) => deleteCard(project, card))}
+        run={(event) => isAboutTheCard(event) && once((card) => deleteCard(project, card))(event)}
       />
       {directions.map(([direction, keys, , label]) => (
         <Key

@@ -12,6 +12,7 @@ import { ColumnsDialog } from "./ColumnsDialog";
 import { composing } from "./Composer";
 import { FactsContext, useBoardFacts } from "./context";
 import { announcement, cursor, pointAt, wanted } from "./cursor";
+import { DeletedDialog } from "./DeletedDialog";
 import { followPress } from "./drag";
 import { FirstSteps } from "./FirstSteps";
 import { useKeptFocus } from "./focus";
@@ -20,6 +21,7 @@ import * as view from "./lanes";
 import { inFlight, moveCard, refusal } from "./moves";
 import { CardPanel } from "./panel/CardPanel";
 import { RefusalDialog } from "./RefusalDialog";
+import { RenumberDialog } from "./RenumberDialog";
 
 /** Each project's filter, which outlasts a visit to another screen. */
 const filters = createStore<Record<string, view.Filter>>({});
@@ -49,6 +51,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
   const named = useRoute().card;
   const [unfolded, setUnfolded] = useState(false);
   const [editing, setEditing] = useState<"columns" | "new column">();
+  const [showingDeleted, setShowingDeleted] = useState(false);
   const columns = useRef<HTMLDivElement>(null);
 
   const cards = useMemo(
@@ -88,7 +91,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
     const next = from && view.neighbour(lanes, from, "down");
     const sameColumn = from && lanes[from.lane]?.column.name === placement.column;
     if (sameColumn && [placement.card, next?.key].includes(placement.before)) pointAt(placement.card);
-    else void moveCard({ project, ...placement });
+    else void moveCard({ project, ...placement, last: !placement.before });
   };
   const latestDrop = useRef(drop);
   useEffect(() => {
@@ -98,6 +101,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
   const typing = useStore(composing);
   const refused = useStore(refusal);
   const refusedCard = refused?.project === project && cards.find(({ key }) => key === refused.card);
+  const AnswerDialog = refused?.outcome.files ? RenumberDialog : RefusalDialog;
   const empty = cards.length === 0 && !typing;
   return (
     <FactsContext value={facts}>
@@ -110,12 +114,14 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
             onLeaveSearch={leaveSearch}
             onCreate={create}
             onColumns={() => setEditing("columns")}
+            onDeleted={() => setShowingDeleted(true)}
           />
           <Problems {...{ project, board }} />
           <div className="relative flex min-h-0 flex-1">
             <div
               ref={columns}
               tabIndex={-1}
+              data-columns
               className="flex min-w-0 flex-1 overflow-x-auto bg-sunken"
               onPointerDown={({ nativeEvent, currentTarget }) =>
                 followPress(nativeEvent, currentTarget, (placement) => latestDrop.current(placement))
@@ -142,7 +148,8 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
       </div>
       <BoardKeys {...{ lanes, cards }} />
       <Announcer />
-      {refusedCard && <RefusalDialog refused={refused} card={refusedCard} />}
+      {refusedCard && <AnswerDialog refused={refused} card={refusedCard} />}
+      {showingDeleted && <DeletedDialog onClose={() => setShowingDeleted(false)} />}
       {editing && (
         <ColumnsDialog lanes={lanes} adding={editing === "new column"} onClose={() => setEditing(undefined)} />
       )}

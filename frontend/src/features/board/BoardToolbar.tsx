@@ -1,4 +1,4 @@
-import { Columns3, Hand, type LucideIcon, Plus, Tag, User, X } from "lucide-react";
+import { Columns3, Hand, type LucideIcon, Plus, Tag, Trash2, User, X } from "lucide-react";
 import { type KeyboardEvent, useMemo, useRef } from "react";
 import type { Card } from "@/api";
 import { ActionToolbar } from "@/features/actions";
@@ -17,6 +17,7 @@ interface Props {
   onLeaveSearch: () => void;
   onCreate: () => void;
   onColumns: () => void;
+  onDeleted: () => void;
 }
 
 export const distinct = (names: string[]) => [...new Set(names)].sort((a, b) => a.localeCompare(b));
@@ -54,7 +55,7 @@ function Facet({ name, icon, options, chosen, onChange }: FacetProps) {
   );
 }
 
-export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate, onColumns }: Props) {
+export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate, onColumns, onDeleted }: Props) {
   const search = useRef<HTMLInputElement>(null);
   const labels = useMemo(() => distinct(cards.flatMap((card) => card.labels ?? [])), [cards]);
   const assignees = useMemo(() => distinct(cards.flatMap(assigneesOf)), [cards]);
@@ -81,6 +82,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
   useHotkey("n", toggleNeedsMe, { label: "Show only what needs me", group });
   useHotkey("x", clear, { label: "Clear filters", group });
   useHotkey([], onColumns, { label: "Edit columns", group });
+  useHotkey([], onDeleted, { label: "Show deleted cards", group });
 
   return (
     <Toolbar className="@container relative gap-1! overflow-hidden px-2!">
@@ -122,6 +124,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
       <div className="flex min-w-0 flex-1 justify-end">
         <ActionToolbar card={card} />
       </div>
+      <IconButton size="sm" icon={Trash2} label="Show deleted cards" onClick={onDeleted} />
       <IconButton size="sm" icon={Columns3} label="Edit columns" onClick={onColumns} />
       <Button size="sm" icon={Plus} keys="c" onClick={onCreate}>
         <span className="@max-2xl:sr-only">New card</span>

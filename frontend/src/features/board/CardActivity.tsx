@@ -2,15 +2,14 @@ import { ArrowRight, Square, X } from "lucide-react";
 import { type Card, call } from "@/api";
 import { LiveLine } from "@/features/runs";
 import { openLog } from "@/lib/route";
-import { usePart } from "@/lib/store";
 import { IconButton, toastError } from "@/ui";
 import { useFacts } from "./context";
-import { afterChecks, cancelWaitingMove } from "./moves";
+import { cancelWaitingMove } from "./moves";
 
 /** What goes on for a card right now: its runs' live lines, and a move that waits for them. */
 export function CardActivity({ card, tabIndex }: { card: Card; tabIndex?: number }) {
-  const { project, runs } = useFacts();
-  const move = usePart(afterChecks, (all) => all.find((one) => one.project === project && one.card === card.key));
+  const { project, runs, waitingMoves } = useFacts();
+  const move = waitingMoves.find((one) => one.card === card.key);
   const own = runs.filter((run) => run.card === card.key).slice(0, 3);
   return (
     <>

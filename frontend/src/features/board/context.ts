@@ -9,6 +9,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const runs = useOp("app.status", {}).data?.open_runs;
   const agents = useOp("conversations.states", { project }).data;
   const worktrees = useOp("worktrees.list", { project }).data;
+  const moves = useOp("cards.waitingMoves", {}).data;
   return useMemo(
     () => ({
       project,
@@ -19,9 +20,10 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       entries: entries ?? [],
       known: entries?.map(({ action }) => action.name) ?? [],
       requests: requests?.filter((request) => request.project === project) ?? [],
+      waitingMoves: moves?.filter((move) => move.project === project && !move.outcome) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, agents, worktrees, entries, requests, runs],
+    [project, actions, columns, checks, agents, worktrees, entries, requests, runs, moves],
   );
 }
 

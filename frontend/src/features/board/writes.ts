@@ -32,13 +32,18 @@ export function createCard(project: string, fields: { title: string; column?: st
   });
 }
 
+export async function restoreCard(project: string, undo: string) {
+  const card = await inTurn(() => call("cards.restore", { project, undo }));
+  pointAt(card.key);
+  return card;
+}
+
 export function deleteCard(project: string, { key, title }: Card) {
   inTurn(async () => {
     const { undo } = await call("cards.delete", { project, card: key });
     if (getRoute().card === key) navigate({ card: undefined }, { replace: true });
     await showCards(project, (cards) => cards.filter((card) => card.key !== key));
-    const restore = async () => pointAt((await inTurn(() => call("cards.restore", { project, undo }))).key);
-    toast(`Deleted “${title}”`, { undo: restore });
+    toast(`Deleted “${title}”`, { undo: () => restoreCard(project, undo) });
   }).catch(toastError);
 }
 

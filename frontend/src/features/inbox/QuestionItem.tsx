@@ -1,14 +1,22 @@
 import { MessageCircleQuestionMark } from "lucide-react";
-import { useState } from "react";
 import { type OpenQuestion, useOpMutation } from "@/api";
+import { useDraft } from "@/lib/drafts";
 import { baseName, cardName } from "@/lib/format";
 import { matchesChord } from "@/lib/keys";
 import { formatRoute } from "@/lib/route";
 import { Ago, Button, Markdown, Textarea, toast } from "@/ui";
 
 export function QuestionItem({ project, card, question, markClass }: OpenQuestion & { markClass: string }) {
-  const [answer, setAnswer] = useState("");
-  const send = useOpMutation("cards.answer", { onSuccess: () => toast(`Your answer is on ${card.id}.`) });
+  // The card's panel has the same draft, so an answer that was begun here outlasts a look at the card.
+  const { draft, set } = useDraft(project, card.key, `Answer to ${question.id}`);
+  const answer = draft?.text ?? "";
+  const setAnswer = (text: string) => set(text ? { text, base: "" } : undefined);
+  const send = useOpMutation("cards.answer", {
+    onSuccess: () => {
+      set();
+      toast(`Your answer is on ${card.id}.`);
+    },
+  });
   const submit = () => {
     if (answer.trim() && !send.isPending) send.mutate({ project, card: card.key, question: question.id, answer });
   };

@@ -16,9 +16,8 @@ const modes = [
   { id: "preview" as const, title: "Preview" },
 ];
 
-function Rendered(props: { text: string; hideQuestions?: boolean; onChange?: (text: string) => void }) {
-  const { text, hideQuestions = false, onChange } = props;
-  const shown = useMemo(() => forReading(text, hideQuestions), [text, hideQuestions]);
+function Rendered({ text, onChange }: { text: string; onChange?: (text: string) => void }) {
+  const shown = useMemo(() => forReading(text), [text]);
   if (text.length > MAX_RENDERED) {
     return <CodeEditor label="Description text" language="markdown" value={text} className="h-96" />;
   }
@@ -26,7 +25,8 @@ function Rendered(props: { text: string; hideQuestions?: boolean; onChange?: (te
   return <Markdown text={shown} onChange={onChange && ((ticked) => onChange(carryTick(text, shown, ticked)))} />;
 }
 
-export function Description({ detail: { card, body: onDisk, questions } }: { detail: CardDetail }) {
+export function Description({ detail }: { detail: CardDetail }) {
+  const { card, description: onDisk = detail.body } = detail;
   const body = useField(card.key, "body", onDisk);
   const [mode, setMode] = useState<"write" | "preview">("write");
   // A draft that comes back with its card leaves the focus on the board; each wish to edit takes it.
@@ -76,11 +76,7 @@ export function Description({ detail: { card, body: onDisk, questions } }: { det
     );
     return (
       <Part title="Description" aside={!card.read_only && button}>
-        <Rendered
-          text={ticked ?? onDisk}
-          hideQuestions={questions.length > 0}
-          onChange={card.read_only ? undefined : tick}
-        />
+        <Rendered text={ticked ?? onDisk} onChange={card.read_only ? undefined : tick} />
       </Part>
     );
   }

@@ -7,7 +7,7 @@ import { editCard } from "../writes";
 
 const readers = {
   title: (detail: CardDetail) => detail.card.title,
-  body: (detail: CardDetail) => detail.body,
+  body: (detail: CardDetail) => detail.description ?? detail.body,
 };
 
 /** A card's title or body with its draft. A save goes through only over the text that the draft began from. */

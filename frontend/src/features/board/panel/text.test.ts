@@ -33,20 +33,16 @@ test("a merge keeps every line that either side wrote", () => {
   }
 });
 
-const words = (body, hideQuestions = true) => forReading(body, hideQuestions).replace(/\s+/g, " ").trim();
+const words = (body) => forReading(body).replace(/\s+/g, " ").trim();
 
-test("reading leaves out markers and questions, and nothing else", () => {
-  const body = "Intro\n## Questions\n\n### Q1 · open\nWhy?\n## Notes\nKept\n";
-  expect(words(body)).toBe("Intro ## Notes Kept");
+test("reading leaves out markers, and nothing else", () => {
   expect(words("\n## Description\nText\n## Description")).toBe("Text ## Description");
-  expect(words(body, false)).toContain("Why?");
-  expect(words("## Questions\nFree text\n### Q1\nWhy?")).toContain("Free text");
   expect(words("<!-- AC:BEGIN -->\nText\n<!-- a remark -->")).toBe("Text <!-- a remark -->");
-  expect(words(`~~~\n<!-- AC:BEGIN -->\n${body}~~~`)).toMatch(/AC:BEGIN.*Why\?/);
+  expect(words("~~~\n<!-- AC:BEGIN -->\n~~~")).toContain("AC:BEGIN");
 });
 
 test("a tick changes one character of the body, whatever is hidden", () => {
   const body = "<!-- AC:BEGIN -->\n- [ ] 🍎 one\n- [ ] two\n<!-- AC:END -->\n";
-  const shown = forReading(body, true);
+  const shown = forReading(body);
   expect(carryTick(body, shown, shown.replace("[ ] two", "[x] two"))).toBe(body.replace("[ ] two", "[x] two"));
 });
