@@ -12,9 +12,9 @@ import (
 func TestAKeyNearAKnownOneGetsAWarning(t *testing.T) {
 	root := t.TempDir()
 	path := filepath.Join(root, actions.File)
-	text := `{"version": 2, "verison": 2, "actions": [
+	text := `{"version": 2, "vresion": 2, "actions": [
 		{"id": "a1", "name": "dev", "command": "serve {port}", "servcie": true, "timeout": 5, "note": "ours",
-		 "inputs": [{"name": "port", "defualt": "80"}]}]}`
+		 "inputs": [{"name": "port", "dfeault": "80"}]}]}`
 	if os.Mkdir(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
 		t.Fatal("the file could not be written")
 	}
@@ -26,10 +26,10 @@ func TestAKeyNearAKnownOneGetsAWarning(t *testing.T) {
 		}
 	}
 	want := []string{
-		`The key "verison" is ignored. Did you mean "version"?`,
+		`The key "vresion" is ignored. Did you mean "version"?`,
 		`Action "dev": The key "servcie" is ignored. Did you mean "service"?`,
 		`Action "dev": The key "timeout" is ignored. Did you mean "timeout_seconds"?`,
-		`Action "dev": The key "defualt" is ignored. Did you mean "default"?`,
+		`Action "dev": The key "dfeault" is ignored. Did you mean "default"?`,
 	}
 	if err != nil || len(loaded.Actions) != 1 || !slices.Equal(warnings, want) {
 		t.Errorf("got %+v, %v", loaded, err)
