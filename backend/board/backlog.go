@@ -55,25 +55,25 @@ func (b *Board) HasDefaultAssignee(card *Card) bool {
 }
 
 // withDefinitionOfDone adds the project's checklist to the body of a new task, unless the body brings its own.
-func (s backlog) withDefinitionOfDone(body string) string {
-	if len(s.definitionOfDone) == 0 || strings.Contains(body, "<!-- DOD:BEGIN -->") {
+func (b backlog) withDefinitionOfDone(body string) string {
+	if len(b.definitionOfDone) == 0 || strings.Contains(body, "<!-- DOD:BEGIN -->") {
 		return body
 	}
 	var items strings.Builder
-	for i, item := range s.definitionOfDone {
+	for i, item := range b.definitionOfDone {
 		fmt.Fprintf(&items, "- [ ] #%d %s\n", i+1, oneLine(item))
 	}
 	return insertBlock(body, len(body), "## Definition of Done\n<!-- DOD:BEGIN -->\n"+items.String()+"<!-- DOD:END -->\n", "\n")
 }
 
 // spellPriority gives an edit's priority as Backlog.md writes it, and refuses one that the project does not have.
-func (s backlog) spellPriority(edit Edit) (Edit, error) {
-	if edit.Priority == nil || isBlank(*edit.Priority) || len(s.priorities) == 0 {
+func (b backlog) spellPriority(edit Edit) (Edit, error) {
+	if edit.Priority == nil || isBlank(*edit.Priority) || len(b.priorities) == 0 {
 		return edit, nil
 	}
 	priority := strings.ToLower(oneLine(*edit.Priority))
-	if !slices.ContainsFunc(s.priorities, func(known string) bool { return strings.EqualFold(oneLine(known), priority) }) {
-		return edit, api.Errorf(api.CodeInvalid, "This project has no priority %.40q. Use one of: %s.", priority, strings.Join(s.priorities, ", "))
+	if !slices.ContainsFunc(b.priorities, func(known string) bool { return strings.EqualFold(oneLine(known), priority) }) {
+		return edit, api.Errorf(api.CodeInvalid, "This project has no priority %.40q. Use one of: %s.", priority, strings.Join(b.priorities, ", "))
 	}
 	edit.Priority = &priority
 	return edit, nil
