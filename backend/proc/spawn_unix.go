@@ -12,19 +12,10 @@ import (
 )
 
 func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, *tree, error) {
-	var extra []*os.File
-	if spec.Held {
-		read, write, err := os.Pipe()
-		if err != nil {
-			return nil, nil, err
-		}
-		defer func() { _, _ = read.Close(), write.Close() }()
-		extra = []*os.File{read}
-	}
-	cmd, err := startSession(spec, streams, extra)
+	cmd, err := startSession(spec, streams)
 	if errors.Is(err, syscall.ENOEXEC) && isScript(spec) {
 		spec.Path, spec.Argv = "/bin/sh", append([]string{"sh", "--", spec.Path}, spec.Argv[1:]...)
-		cmd, err = startSession(spec, streams, extra)
+		cmd, err = startSession(spec, streams)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -33,9 +24,9 @@ func (s *Supervisor) spawn(spec Spec, streams *streams, tag string) (*exec.Cmd, 
 	return cmd, newTree(cmd.Process.Pid, tag, pipeNames(streams), s.ledger), nil
 }
 
-func startSession(spec Spec, streams *streams, extra []*os.File) (*exec.Cmd, error) {
+func startSession(spec Spec, streams *streams) (*exec.Cmd, error) {
 	cmd := streams.command(spec)
-	cmd.ExtraFiles = extra
+	cmd.ExtraFiles = spec.ExtraFiles
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, cmd.Start()
 }

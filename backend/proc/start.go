@@ -30,9 +30,8 @@ type Spec struct {
 	Stdin bool
 	// Files, if set, are the child's own stdin, stdout and stderr, in place of the three fields above. They stay open.
 	Files []*os.File
-	// Held gives the child a pipe as its file 3, which ends once the child is on record. A launcher
-	// that waits for that can start nothing that the Supervisor would not know. Windows ignores it.
-	Held bool
+	// ExtraFiles become the child's files 3 and up, and stay open too. Windows ignores them.
+	ExtraFiles []*os.File
 }
 
 // Start runs a child as the root of a new tree.

@@ -86,7 +86,7 @@ func (p Proxy) handle(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var hostName = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9_])?$`)
+var hostName = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_.-]*[a-z0-9_])?$`)
 
 // requestFor gives each host one spelling, which is safe to show to the owner.
 func requestFor(target *url.URL) (Request, error) {
@@ -102,7 +102,7 @@ func requestFor(target *url.URL) (Request, error) {
 	address, err := netip.ParseAddr(request.Host)
 	if err == nil && address.Zone() == "" {
 		request.Host = address.Unmap().String()
-	} else if !hostName.MatchString(request.Host) {
+	} else if len(request.Host) > 253 || !hostName.MatchString(request.Host) {
 		return Request{}, fmt.Errorf("%q is not a host's name.", request.Host)
 	}
 	return request, nil

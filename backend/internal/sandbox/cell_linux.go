@@ -5,6 +5,7 @@ import (
 	"math"
 	"net"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -104,44 +105,70 @@ func translate(err error) error {
 	return err
 }
 
-func (n *namespaces) wrap(l launch) (proc.Spec, error) {
-	argv := []string{
-		"nsenter", "--target", strconv.Itoa(n.holder.PID()), "--user", "--mount", "--net", "--pid", "--ipc", "--preserve-credentials", "--no-fork", "--",
-		// Reading no further arguments from the held pipe makes bubblewrap wait until the Supervisor has marked it.
-		n.bwrap, "--args", "3", "--unshare-user", "--cap-drop", "ALL", "--dev-bind", holder.Root, "/",
-	}
-	for _, folder := range l.folders {
-		argv = append(argv, "--bind", folder, folder)
-		// That brings the real folder in whole, so what the view has below it goes back on top.
-		below := slices.DeleteFunc(slices.Clone(l.run.rules), func(rule layout.Rule) bool { return rule.Path == folder || !layout.Within(folder, rule.Path) })
-		for i, rule := range below {
-			if below[:i].At(rule.Path).Kind == 0 {
-				argv = append(argv, "--dev-bind-try", holder.Root+rule.Path, rule.Path)
-			}
-		}
-	}
-	for _, path := range l.run.offeredFiles() {
-		argv = append(argv, "--ro-bind-try", path, path)
-	}
+// start lets bubblewrap wait for its mounts on a pipe. So the rules are worked out
+// while it loads, and it starts no child before the Supervisor has marked it as the run's.
+// If the pipe ends empty, bubblewrap finds no program to run.
+func (n *namespaces) start(run *Run, spec proc.Spec) (*proc.Process, error) {
 	// Chromium does not start unless it can write to its settings folder.
-	env := layout.Env(l.Env).With("XDG_RUNTIME_DIR="+runtimeDir, "CHROME_CONFIG_HOME="+runtimeDir)
+	env := layout.Env(spec.Env).With("XDG_RUNTIME_DIR="+runtimeDir, "CHROME_CONFIG_HOME="+runtimeDir)
 	// nsenter and bubblewrap are not yet confined, so nothing that could make them load a run's code may reach them.
 	var late []string
-	env = slices.DeleteFunc(env, func(entry string) bool {
+	spec.Env = slices.DeleteFunc(env, func(entry string) bool {
 		loadsCode := strings.HasPrefix(entry, "LD_") || strings.HasPrefix(entry, "GCONV_PATH=")
 		if loadsCode {
 			late = append(late, entry)
 		}
 		return loadsCode
 	})
-	for _, assignment := range append(late, l.run.request.Assignments...) {
-		name, value, _ := strings.Cut(assignment, "=")
-		argv = append(argv, "--setenv", name, value)
+	late = append(late, run.request.Assignments...)
+	if strings.ContainsRune(strings.Join(late, ""), 0) {
+		return nil, errors.New("a variable cannot hold a NUL character")
 	}
-	spec := l.Spec
-	spec.Path, spec.Env, spec.Held = n.nsenter, env, true
-	spec.Argv = slices.Concat(argv, []string{"--chdir", l.Dir, "--"}, l.Argv)
-	return spec, nil
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer ours.Close()
+	spec.Path, spec.ExtraFiles = n.nsenter, []*os.File{theirs}
+	spec.Argv = append([]string{
+		"nsenter", "--target", strconv.Itoa(n.holder.PID()), "--user", "--mount", "--net", "--pid", "--ipc", "--preserve-credentials", "--no-fork", "--",
+		n.bwrap, "--unshare-user", "--cap-drop", "ALL", "--args", "3", "--chdir", spec.Dir, "--",
+	}, spec.Argv...)
+	process, err := run.tree.sandbox.options.Supervisor.Start(spec)
+	_ = theirs.Close()
+	if err != nil {
+		return nil, err
+	}
+	if err := run.settle(); err != nil {
+		process.Stop()
+		return nil, err
+	}
+	arguments := mountsFor(run)
+	for _, assignment := range late {
+		name, value, _ := strings.Cut(assignment, "=")
+		arguments = append(arguments, "--setenv", name, value)
+	}
+	_, _ = ours.WriteString(strings.Join(arguments, "\x00") + "\x00") // A launcher that has failed says why on stderr.
+	return process, nil
+}
+
+// mountsFor gives bubblewrap the holder's view, and on top of it what this run alone was granted.
+func mountsFor(run *Run) []string {
+	arguments := []string{"--dev-bind", holder.Root, "/"}
+	for _, folder := range run.folders {
+		arguments = append(arguments, "--bind", folder, folder)
+		// That brings the real folder in whole, so what the view has below it goes back on top.
+		below := slices.DeleteFunc(slices.Clone(run.rules), func(rule layout.Rule) bool { return rule.Path == folder || !layout.Within(folder, rule.Path) })
+		for i, rule := range below {
+			if below[:i].At(rule.Path).Kind == 0 {
+				arguments = append(arguments, "--dev-bind-try", holder.Root+rule.Path, rule.Path)
+			}
+		}
+	}
+	for _, path := range run.offeredFiles() {
+		arguments = append(arguments, "--ro-bind-try", path, path)
+	}
+	return arguments
 }
 
 func (n *namespaces) listenForProxy() (net.Listener, error) {

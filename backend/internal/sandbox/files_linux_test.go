@@ -115,6 +115,10 @@ func TestTheOwnersSocketsAndProcessesAreHidden(t *testing.T) {
 func TestTheLinesOwnVariablesTakeEffectOnlyInside(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Options{})
+	smuggling := Request{Tree: r.project, Assignments: []string{"A=1\x00--bind\x00/\x00/"}}
+	if _, err := r.Start(smuggling, proc.Spec{Argv: []string{"true"}, Dir: r.project, Env: r.env}); err == nil {
+		t.Error("a variable with a NUL was taken")
+	}
 	r.env = r.env.With("LD_PRELOAD=/no/owners.so")
 	for library, request := range map[string]Request{"owners.so": {}, "lines.so": {Assignments: []string{"LD_PRELOAD=/no/lines.so"}}} {
 		// Each program that starts with the variable complains once.

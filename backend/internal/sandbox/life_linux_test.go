@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -171,9 +172,15 @@ func BenchmarkUname(b *testing.B) {
 			}
 			once()
 			b.Run(command+"/"+name, func(b *testing.B) {
+				var times []time.Duration
 				for b.Loop() {
+					began := time.Now()
 					once()
+					times = append(times, time.Since(began))
 				}
+				// On a busy machine, the quickest runs say more than the mean.
+				slices.Sort(times)
+				b.ReportMetric(float64(times[len(times)/20].Microseconds()), "µs/p5")
 			})
 		}
 		measure("bare", r.options.Supervisor.Start)

@@ -51,8 +51,10 @@ type Run struct {
 	label   string
 	token   string
 	// env is the owner's environment.
-	env       layout.Env
-	rules     layout.Layout
+	env   layout.Env
+	rules layout.Layout
+	// folders are the granted ones that were not writable anyway.
+	folders   []string
 	proxyPort int
 	// ctx ends when the run's last process has.
 	ctx    context.Context
@@ -60,13 +62,6 @@ type Run struct {
 
 	mu      sync.Mutex
 	refused []Block
-}
-
-// launch is a program, and all that a cell needs to confine it.
-type launch struct {
-	proc.Spec
-	run     *Run
-	folders []string
 }
 
 // Start is the Supervisor's Start, confined. spec.Env must be the owner's
@@ -100,38 +95,29 @@ func (s *Sandbox) start(request Request, spec proc.Spec) (run *Run, err error) {
 func (t *tree) start(request Request, spec proc.Spec) (*Run, error) {
 	run := &Run{tree: t, request: request, label: spec.Label, token: rand.Text(), env: spec.Env}
 	run.ctx, run.cancel = context.WithCancel(t.ctx)
-	spec, err := t.admit(run, spec)
-	if err != nil {
+	if err := t.admit(run, spec); err != nil {
 		run.release()
 		return nil, err
 	}
-	process, err := t.sandbox.options.Supervisor.Start(spec)
-	if err != nil {
-		run.release()
-		return nil, err
-	}
-	t.mu.Lock()
-	run.Process = process
-	t.mu.Unlock()
 	go run.follow()
 	return run, nil
 }
 
-// admit prepares the tree for a run, and gives what the Supervisor is to start.
-func (t *tree) admit(run *Run, spec proc.Spec) (_ proc.Spec, err error) {
+// admit opens the tree if need be, gives the run its proxy and ports, and starts it.
+func (t *tree) admit(run *Run, spec proc.Spec) (err error) {
+	spec.Argv, err = command(spec, run.env.With(run.request.Assignments...))
+	if err != nil {
+		return err
+	}
 	t.mu.Lock()
 	defer t.unlock()
 	if t.ctx.Err() != nil {
-		return spec, errEnded
+		return errEnded
 	}
 	t.env, t.lastUsed = run.env, time.Now()
 	isNew := t.cell == nil
 	if isNew {
 		err = t.open()
-	}
-	if err == nil {
-		t.inspect(true)
-		run.rules, err = t.enforce()
 	}
 	var proxy net.Listener
 	if err == nil {
@@ -141,24 +127,28 @@ func (t *tree) admit(run *Run, spec proc.Spec) (_ proc.Spec, err error) {
 		if isNew || errors.Is(err, errEnded) {
 			t.closeLocked()
 		}
-		return spec, cannotConfine(err)
+		return cannotConfine(err)
 	}
 	run.proxyPort = proxy.Addr().(*net.TCPAddr).Port
 	options := t.sandbox.options
 	go netproxy.Proxy{Decide: run.decide, Upstream: netproxy.UpstreamFrom(run.env), Resolve: options.Resolve, Dial: options.Dial}.Serve(run.ctx, proxy)
-	t.runs[run.token], t.suspect = run, true
+	t.runs[run.token] = run
 	t.letPortsIn(run.request.Ports)
-
-	folders, err := extraFolders(run.rules, run.request.Folders)
-	if err != nil {
-		return spec, err
-	}
-	spec.Argv, err = command(spec, run.env.With(run.request.Assignments...))
-	if err != nil {
-		return spec, err
-	}
 	spec.Env = t.environment(run)
-	return t.cell.wrap(launch{Spec: spec, run: run, folders: folders})
+	run.Process, err = t.cell.start(run, spec)
+	return err
+}
+
+// settle works out the run's rules from the files that exist now, and puts them in force. It needs the tree's lock.
+func (r *Run) settle() (err error) {
+	r.tree.inspect(true)
+	r.tree.suspect = true
+	r.rules, err = r.tree.enforce()
+	if err != nil {
+		return cannotConfine(err)
+	}
+	r.folders, err = extraFolders(r.rules, r.request.Folders)
+	return err
 }
 
 // command gives the words to execute inside. A program that was found on PATH is
@@ -206,10 +196,10 @@ func (r *Run) release() {
 	}
 }
 
-// isAlive needs the tree's lock. A run that is about to start counts.
+// isAlive needs the tree's lock.
 func (r *Run) isAlive() bool {
 	if r.Process == nil {
-		return true
+		return false
 	}
 	select {
 	case <-r.Gone():

@@ -106,23 +106,26 @@ func portsOf(addresses []string) (ports []int) {
 // settingsVariables point a tool to the copy of its settings that has no credentials.
 var settingsVariables = map[string]string{".npmrc": "NPM_CONFIG_USERCONFIG", ".gitconfig": "GIT_CONFIG_GLOBAL", "pip.conf": "PIP_CONFIG_FILE"}
 
-func (s *seatbelt) wrap(l launch) (proc.Spec, error) {
+func (s *seatbelt) start(run *Run, spec proc.Spec) (*proc.Process, error) {
+	if err := run.settle(); err != nil {
+		return nil, err
+	}
 	labels := s.tree.labels()
 	_, ports := s.openSockets(labels, "-iTCP", "-sTCP:LISTEN")
 	_, sockets := s.openSockets(labels, "-U")
-	granted := append([]int{l.run.proxyPort}, l.run.request.Ports...)
+	granted := append([]int{run.proxyPort}, run.request.Ports...)
 	p := profile{
 		closedPorts: slices.DeleteFunc(portsOf(ports), func(port int) bool { return slices.Contains(granted, port) }),
 		callSocket:  filepath.Join(s.calls, "calls"),
 	}
-	env := layout.Env(l.Env).With(s.caches...)
-	extra := slices.Concat(layout.Existing(layout.Writable, append(l.folders, s.cacheFolder())...), layout.Existing(layout.Hidden, sockets...))
+	env := layout.Env(spec.Env).With(s.caches...)
+	extra := slices.Concat(layout.Existing(layout.Writable, append(run.folders, s.cacheFolder())...), layout.Existing(layout.Hidden, sockets...))
 	var err error
-	for _, rule := range l.run.rules {
+	for _, rule := range run.rules {
 		variable := settingsVariables[filepath.Base(rule.Path)]
 		switch {
 		case rule.Kind != layout.Redacted:
-		case slices.Contains(l.run.offeredFiles(), rule.Path) || layout.Within(s.tree.guard.Data, rule.Path):
+		case slices.Contains(run.offeredFiles(), rule.Path) || layout.Within(s.tree.guard.Data, rule.Path):
 			rule.Kind = layout.ReadOnly
 		case variable != "":
 			redacted := filepath.Join(s.tree.dir, variable)
@@ -132,11 +135,13 @@ func (s *seatbelt) wrap(l launch) (proc.Spec, error) {
 		extra = append(extra, rule)
 	}
 	p.rules = layout.New(extra, layout.Existing(layout.ReadOnly, s.calls)).WithPins()
-	spec := l.Spec
+	if err != nil {
+		return nil, err
+	}
 	spec.Path, spec.Env = sandboxExec, env
 	// sandbox-exec becomes env, and env becomes the program, so no process stands between it and the Supervisor.
-	spec.Argv = slices.Concat(p.arguments(), []string{"/usr/bin/env", "--"}, l.run.request.Assignments, l.Argv)
-	return spec, err
+	spec.Argv = slices.Concat(p.arguments(), []string{"/usr/bin/env", "--"}, run.request.Assignments, spec.Argv)
+	return s.tree.sandbox.options.Supervisor.Start(spec)
 }
 
 func (s *seatbelt) enforce(rules layout.Layout) (layout.Layout, error) { return rules, nil }

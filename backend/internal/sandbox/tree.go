@@ -24,8 +24,8 @@ import (
 type cell interface {
 	// enforce puts rules in force, and gives them back with those that the system added.
 	enforce(layout.Layout) (layout.Layout, error)
-	// wrap gives what to start so that a program runs confined.
-	wrap(launch) (proc.Spec, error)
+	// start has the Supervisor start a program, confined. It calls run.settle before the program can do anything.
+	start(run *Run, spec proc.Spec) (*proc.Process, error)
 	// listenForProxy and listenForCalls accept connections from inside.
 	listenForProxy() (net.Listener, error)
 	listenForCalls() (net.Listener, error)
