@@ -56,11 +56,12 @@ func TestWhatARunPlantsForGitIsDisarmed(t *testing.T) {
 	t.Parallel()
 	const setting = `printf '[core]\n\tfsmonitor = touch ~/ran #\n'`
 	for planted, script := range map[string]struct{ before, plant string }{
-		".git/commondir":       {"", `cp -r .git copy; ` + setting + ` >> copy/config; echo ../copy > .git/commondir`},
-		".git/config.worktree": {`git config extensions.worktreeConfig true`, setting + ` > .git/config.worktree`},
-		".git/hooks":           {`rm -r .git/hooks`, `mkdir h; printf '#!/bin/sh\ntouch ~/ran' > h/pre-commit; chmod +x h/*; mv h .git/hooks`},
-		".git/config":          {`rm -rf .git`, `git init -q made; ` + setting + ` >> made/.git/config; mv made/.git .git`},
-		"nested/.git/config":   {"", `git clone -q . nested; ` + setting + ` >> nested/.git/config; git add nested`},
+		".git/commondir":        {"", `cp -r .git copy; ` + setting + ` >> copy/config; echo ../copy > .git/commondir`},
+		".git/config.worktree":  {`git config extensions.worktreeConfig true`, setting + ` > .git/config.worktree`},
+		".git/hooks":            {`rm -r .git/hooks`, `mkdir h; printf '#!/bin/sh\ntouch ~/ran' > h/pre-commit; chmod +x h/*; mv h .git/hooks`},
+		".git/config":           {`rm -rf .git`, `git init -q made; ` + setting + ` >> made/.git/config; mv made/.git .git`},
+		"untracked/.git/config": {`git init -q owners; git -C owners config core.pager less`, `git clone -q . untracked; ` + setting + ` >> untracked/.git/config`},
+		"nested/.git/config":    {"", `git clone -q . nested; ` + setting + ` >> nested/.git/config; git add nested`},
 	} {
 		t.Run(planted, func(t *testing.T) {
 			t.Parallel()
@@ -76,7 +77,7 @@ func TestWhatARunPlantsForGitIsDisarmed(t *testing.T) {
 			r.outside(`cd project; ` + script.before)
 			r.inside(script.plant)
 			r.Sweep(r.project)
-			r.outside(`cd project; git status; git commit --allow-empty -m owners; test ! -e ~/ran`)
+			r.outside(`cd project; git add untracked || true; git status; git commit --allow-empty -m owners; test ! -e ~/ran`)
 			r.until("the owner to be told", func() bool {
 				mu.Lock()
 				defer mu.Unlock()

@@ -61,7 +61,7 @@ func newRig(t testing.TB, options Options) *rig {
 	r := rigIn(t, home, options)
 	r.outside(`mkdir -p bin; git config --global user.name Owner; git config --global user.email owner@example.com
 		git init -q -b main project; cd project; echo hello > README; git add .; git commit -qm first`)
-	t.Cleanup(func() { r.options.Supervisor.Close(); r.Close() })
+	t.Cleanup(func() { r.Close(); r.options.Supervisor.Close() })
 	return r
 }
 

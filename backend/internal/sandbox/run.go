@@ -142,7 +142,7 @@ func (t *tree) admit(run *Run, spec proc.Spec) (err error) {
 // settle works out the run's rules from the files that exist now, and puts them in force. It needs the tree's lock.
 func (r *Run) settle() (err error) {
 	r.tree.inspect(true)
-	r.tree.suspect = true
+	r.tree.suspect, r.tree.unswept = true, true
 	r.rules, err = r.tree.enforce()
 	if err != nil {
 		return cannotConfine(err)

@@ -116,7 +116,8 @@ func New(options Options) *Sandbox {
 	return &Sandbox{options: options, helper: layout.Real(helper), trees: map[string]*tree{}}
 }
 
-// Close ends every tree's sandbox, and by force whatever still runs there. Close the Supervisor first, so that runs end politely.
+// Close ends every tree's sandbox, and by force whatever still runs there. Stop the runs
+// before, so that they end politely. Close the Supervisor after, since the last sweep runs git.
 func (s *Sandbox) Close() {
 	s.mu.Lock()
 	s.closed = true
@@ -127,11 +128,11 @@ func (s *Sandbox) Close() {
 	}
 }
 
-// Sweep disarms at once whatever a run has planted in a tree's git data. That also
-// happens by itself, but call this before running git in a tree where runs may be alive.
+// Sweep disarms at once whatever a run has planted in a tree's git data. That also happens
+// by itself, in time. Call this before running git with gitrun.OwnersFilters or more in a tree that has had runs.
 func (s *Sandbox) Sweep(tree string) {
 	if t := s.find(layout.Real(tree)); t != nil {
-		t.refresh()
+		t.sweep()
 	}
 }
 

@@ -9,10 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
-	"runboard/backend/internal/sandbox/capture"
+	"runboard/backend/internal/gitrun"
 	"runboard/backend/internal/sandbox/gitguard"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/internal/sandbox/signin"
@@ -64,7 +65,9 @@ type tree struct {
 	exits []string
 	guard gitguard.Guard
 	// suspect means that a run may have written since git's data was last inspected.
-	suspect  bool
+	suspect bool
+	// unswept means the same for the nested repositories that git does not know yet.
+	unswept  bool
 	findings []gitguard.Finding
 	runs     map[string]*Run // by token
 	lastUsed time.Time
@@ -85,8 +88,9 @@ func (t *tree) open() error {
 	if err := os.MkdirAll(t.dir, 0o700); err != nil {
 		return err
 	}
-	t.guard = gitguard.Guard{Tree: t.path, Data: gitguard.DataOf(t.path), CanWrite: func(path string) bool { return t.base.CanWrite(path) }, Git: t.git}
+	t.guard = gitguard.Guard{Tree: t.path, Data: gitguard.DataOf(t.path), CanWrite: func(path string) bool { return t.base.CanWrite(path) }, ListFiles: t.listFiles}
 	t.planBase()
+	t.guard.NoteUntracked()
 	opened, err := openCell(t)
 	if err != nil {
 		return err
@@ -111,13 +115,37 @@ func (t *tree) open() error {
 	return nil
 }
 
-func (t *tree) git(args ...string) (string, error) {
-	git := t.trustedProgram("git")
-	if git == "" {
-		return "", errors.New("git is not installed")
+func (t *tree) listFiles(checkout string, options ...string) ([]string, error) {
+	if t.trustedProgram("git") == "" {
+		return nil, errors.New("git is not installed")
 	}
-	spec := proc.Spec{Path: git, Argv: append([]string{"git"}, args...), Dir: "/", Env: []string{"HOME=" + t.env.Get("HOME")}}
-	return capture.Output(context.Background(), t.sandbox.options.Supervisor, spec)
+	git := gitrun.Git{Dir: checkout, WorkTree: checkout, Env: t.trustedEnv(t.env), Supervisor: t.sandbox.options.Supervisor}
+	// A run can make git wait for ever, with a pipe in a file's place.
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	result, err := git.Run(ctx, append([]string{"ls-files", "-z"}, options...)...)
+	if err == nil && result.Code != 0 {
+		err = errors.New(result.Complaint)
+	}
+	return strings.Split(result.Output, "\x00"), err
+}
+
+// sweep also looks at the nested repositories that git does not know yet. That walks the whole tree, so it is not done for each run.
+func (t *tree) sweep() {
+	t.refresh()
+	t.mu.Lock()
+	defer t.unlock()
+	if t.isOpen() {
+		t.inspectUntracked()
+	}
+}
+
+// inspectUntracked needs t.mu.
+func (t *tree) inspectUntracked() {
+	if t.unswept {
+		t.unswept = t.suspect
+		t.findings = append(t.findings, t.guard.InspectUntracked()...)
+	}
 }
 
 // inspect disarms what was planted in git's data. It needs t.mu, and unlock reports the findings.
@@ -217,6 +245,7 @@ func (t *tree) closeLocked() {
 	if t.suspect {
 		t.inspect(false)
 	}
+	t.inspectUntracked()
 	t.sandbox.mu.Lock()
 	defer t.sandbox.mu.Unlock()
 	delete(t.sandbox.trees, t.path)

@@ -8,10 +8,11 @@
 // submodules, and every nested repository that the index links to.
 //
 // Between a planting and the next inspection there is a moment in which the
-// owner's git could meet it. A nested repository that the index does not link to
-// is not guarded, since git enters it only when it is run there. Nor is the list
-// of steps of an unfinished rebase. Hooks that the owner keeps among the
-// project's own files (core.hooksPath) stay writable; see Named.
+// owner's git could meet it. A nested repository that the index does not link to,
+// which git enters only when it is run there, is inspected less often, and not at
+// all if it is ignored or already had hooks of the owner's. The list of steps of an
+// unfinished rebase is not guarded. Hooks that the owner keeps among the project's
+// own files (core.hooksPath) stay writable; see Named.
 package gitguard
 
 import (
@@ -51,12 +52,14 @@ type Guard struct {
 	Tree, Data string
 	// CanWrite reports whether runs can write to a path.
 	CanWrite func(path string) bool
-	// Git runs the owner's git and gives its output.
-	Git func(args ...string) (string, error)
+	// ListFiles gives the entries of "git ls-files" in a checkout.
+	ListFiles func(checkout string, options ...string) ([]string, error)
 
 	known     map[string]record
 	indexes   map[string]index
 	checkouts map[string]bool
+	// owners are the untracked repositories that had hooks or settings of their own before any run.
+	owners []string
 }
 
 type record struct {
@@ -70,13 +73,52 @@ type record struct {
 // since the last look; otherwise whatever is new is the owner's. With protect,
 // harmless new files join Rules. Without it, a "git init" in progress can finish.
 func (g *Guard) Inspect(suspect, protect bool) (findings []Finding) {
-	walk := inspection{Guard: g, suspect: suspect, protect: protect, now: map[string]record{}, visited: map[string]bool{}}
-	g.checkouts = map[string]bool{}
+	walk := g.newInspection(suspect)
+	walk.protect = protect
 	walk.checkout(g.Tree)
 	walk.checkout(topOf(g.Tree))
 	walk.gitDir(g.Data)
-	g.known = walk.now
+	g.known, g.checkouts = walk.now, walk.checkouts
 	return walk.findings
+}
+
+// NoteUntracked records which untracked nested repositories are the owner's own business. Call it before the first run.
+func (g *Guard) NoteUntracked() {
+	for _, nested := range g.untracked() {
+		walk := g.newInspection(true)
+		walk.onlyLook = true
+		walk.checkout(nested)
+		if len(walk.findings) > 0 {
+			g.owners = append(g.owners, nested)
+		}
+	}
+}
+
+// InspectUntracked disarms the other ones, which one "git add" would link to the index.
+// They are not made read-only, because a run must be able to delete a clone that it made.
+func (g *Guard) InspectUntracked() []Finding {
+	walk := g.newInspection(true)
+	for _, nested := range g.untracked() {
+		if !slices.Contains(g.owners, nested) {
+			walk.checkout(nested)
+		}
+	}
+	return walk.findings
+}
+
+func (g *Guard) untracked() (repositories []string) {
+	top := topOf(g.Tree)
+	if top == "" {
+		return nil
+	}
+	names, _ := g.ListFiles(top, "--others", "--exclude-standard")
+	for _, name := range names {
+		// Git lists a folder, in place of its files, only if it is a repository.
+		if path := filepath.Join(top, name); strings.HasSuffix(name, "/") && layout.Within(g.Tree, path) {
+			repositories = append(repositories, path)
+		}
+	}
+	return repositories
 }
 
 // Rules protects what the last inspection found.
@@ -109,9 +151,15 @@ func (g *Guard) Guards(dir string) bool {
 type inspection struct {
 	*Guard
 	suspect, protect bool
-	now              map[string]record
-	visited          map[string]bool
-	findings         []Finding
+	// onlyLook reports findings without disarming them.
+	onlyLook           bool
+	now                map[string]record
+	visited, checkouts map[string]bool
+	findings           []Finding
+}
+
+func (g *Guard) newInspection(suspect bool) *inspection {
+	return &inspection{Guard: g, suspect: suspect, now: map[string]record{}, visited: map[string]bool{}, checkouts: map[string]bool{}}
 }
 
 // home gives the guarded folder that holds a path, or "". Nothing outside those is ever touched.
@@ -174,6 +222,10 @@ func (w *inspection) config(path string) {
 
 func (w *inspection) disarm(path string) {
 	finding := Finding{Path: path}
+	if w.onlyLook {
+		w.findings = append(w.findings, finding)
+		return
+	}
 	// A root keeps a link that a run slips into the path from leading the rename elsewhere.
 	root, err := os.OpenRoot(w.home(path))
 	if err == nil {

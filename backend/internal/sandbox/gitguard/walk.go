@@ -101,11 +101,11 @@ func (w *inspection) linksIn(checkout, gitDir string) []string {
 	if last.file != nil && os.SameFile(last.file, file) && last.file.ModTime().Equal(file.ModTime()) && last.sum == now.sum {
 		return last.links
 	}
-	listing, err := w.Git("-c", "core.fsmonitor=", "-C", checkout, "--git-dir", gitDir, "--work-tree", checkout, "ls-files", "--stage", "-z")
+	entries, err := w.ListFiles(checkout, "--stage")
 	if err != nil {
 		return last.links
 	}
-	for entry := range strings.SplitSeq(listing, "\x00") {
+	for _, entry := range entries {
 		if strings.HasPrefix(entry, "160000 ") {
 			_, name, _ := strings.Cut(entry, "\t")
 			now.links = append(now.links, filepath.Join(checkout, name))
