@@ -17,7 +17,7 @@ type Bridge struct{ window *window }
 func (b *Bridge) Call(operation, input string) json.RawMessage {
 	w := b.window
 	<-w.started
-	reply, _ := w.app.Router.Serve(w.ctx, rpc.Actor{Name: "owner (window)"}, operation, []byte(input))
+	reply, _ := w.app.Router.Serve(w.ctx, rpc.Actor{Who: api.Actor{Kind: api.ActorOwner, Door: api.DoorWindow}}, operation, []byte(input))
 	return reply
 }
 

@@ -34,7 +34,7 @@ func (h *Host) operations() httpd.Operations {
 
 // CommandLine is a client for the command that opened the data itself.
 func (h *Host) CommandLine() client.Client {
-	return client.Local(h.Router, rpc.Actor{Name: httpd.CommandLineName(os.Getpid())})
+	return client.Local(h.Router, rpc.Actor{Who: httpd.CommandLineActor(os.Getpid())})
 }
 
 func (h *Host) openDoors() error {

@@ -9,11 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"runboard/app/launch"
 	"runboard/backend/api"
 	"runboard/backend/client"
 	"runboard/backend/core/gate"
-	"runboard/backend/core/handoff"
 	"runboard/backend/core/prefs"
 	"runboard/backend/core/workspace"
 	"runboard/backend/datadir"
@@ -21,7 +19,6 @@ import (
 	"runboard/backend/mcpserver"
 	"runboard/backend/proc"
 	"runboard/backend/rpc"
-	"runboard/backend/runlog"
 	"runboard/backend/secrets"
 	"runboard/backend/shellenv"
 	"runboard/backend/store"
@@ -64,7 +61,7 @@ type Host struct {
 	Gate       *gate.Gate
 	Exec       *mcpserver.Server
 
-	agents  *handoff.Handoff
+	backend *mcpserver.Backend
 	closers []func()
 	closing sync.Once
 	quit    chan struct{}
@@ -110,7 +107,7 @@ func Open(options Options) (*Host, error) {
 	h := &Host{Options: options, Router: rpc.NewRouter(), Bus: &events.Bus{}, Masker: secrets.NewMasker(), quit: make(chan struct{})}
 	h.Quit = sync.OnceFunc(func() { close(h.quit) })
 	h.OnClose(unlock)
-	for _, step := range []func() error{h.startProfile, h.openLog, h.openData, h.wireCore, h.wireFeatures, h.start, h.openDoors, h.resumeAgents} {
+	for _, step := range []func() error{h.startProfile, h.openLog, h.openData, h.startBackend, h.openDoors, h.resumeAgents} {
 		if err := step(); err != nil {
 			slog.Error("start", "error", err)
 			h.Close()
@@ -160,40 +157,4 @@ func (h *Host) openData() (err error) {
 	}
 	h.Prefs, err = prefs.Load(h.DB)
 	return err
-}
-
-func (h *Host) wireCore() error {
-	logs := runlog.New(h.Dir.Path("output"), h.DB, h.Prefs.OutputLimits)
-	h.OnClose(logs.Close)
-	if err := logs.Recover(); err != nil {
-		slog.Error("recover output", "error", err)
-	}
-	h.Keychain, h.Env = secrets.NewKeychain(h.Dir.KeychainNamespace()), shellenv.NewCache(h.Supervisor)
-	h.Workspace = workspace.New(h.DB, h.Bus, h.Mode != Passive)
-	if h.Mode == Service {
-		// The first command then does not wait for the login shell.
-		h.Workspace.Opened = func(project *workspace.Project) { go h.Env.Get(project.Root) }
-	}
-	h.Gate = gate.New(gate.Parts{
-		DB: h.DB, Bus: h.Bus, Prefs: h.Prefs, Workspace: h.Workspace, Logs: logs,
-		Supervisor: h.Supervisor, Env: h.Env, Masker: h.Masker, Worker: launch.CommandLine(),
-	})
-	h.Exec = mcpserver.New(h.Gate, h.storedToken)
-	h.OnClose(h.Exec.Close)
-	buttons := mcpserver.NewButtons(h.Exec)
-	h.OnClose(buttons.Close)
-	h.Workspace.Register(h.Router)
-	h.Gate.Register(h.Router)
-	buttons.Register(h.Router)
-	h.register()
-	return h.reportDamage()
-}
-
-func (h *Host) start() error {
-	h.OnClose(h.Workspace.Close)
-	if err := h.Workspace.Restore(); err != nil {
-		return err
-	}
-	h.OnClose(h.Gate.Close)
-	return h.Gate.Start()
 }

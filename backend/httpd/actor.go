@@ -1,16 +1,19 @@
 package httpd
 
 import (
-	"fmt"
-
+	"runboard/backend/api"
 	"runboard/backend/internal/proctable"
 )
 
-// CommandLineName records who ran an owner's command: the program that started process pid.
-func CommandLineName(pid int) string {
+// CommandLineActor is the owner at the command line that runs as process pid, with the program that started it.
+func CommandLineActor(pid int) api.Actor {
+	owner := api.Actor{Kind: api.ActorOwner, Door: api.DoorCommandLine}
 	process, _ := proctable.Inspect(pid)
 	if name := proctable.FullName(process.Parent); process.Parent > 0 && name != "" {
-		return fmt.Sprintf("owner (command line, from %s, pid %d)", name, process.Parent)
+		owner.Program, owner.PID = name, process.Parent
 	}
-	return "owner (command line)"
+	return owner
 }
+
+// CommandLineName is CommandLineActor, worded.
+func CommandLineName(pid int) string { return CommandLineActor(pid).String() }

@@ -43,7 +43,7 @@ func NewBrowser(o Operations, db *store.Store, assets fs.FS) (*Browser, error) {
 		})
 	}
 	b.operations = o.handler(func(caller *peer.Peer) rpc.Actor {
-		return rpc.Actor{Name: "owner (browser)", Descent: func() (string, bool) { return o.Supervisor.Owns(caller.PID()) }}
+		return rpc.Actor{Who: api.Actor{Kind: api.ActorOwner, Door: api.DoorBrowser}, Descent: func() (string, bool) { return o.Supervisor.Owns(caller.PID()) }}
 	})
 	return b, err
 }

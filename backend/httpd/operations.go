@@ -34,7 +34,7 @@ type Operations struct {
 // Socket is the handler for the owner's socket.
 func (o Operations) Socket() http.Handler {
 	operations := o.handler(func(caller *peer.Peer) rpc.Actor {
-		return rpc.Actor{Name: CommandLineName(caller.PID()), Descent: func() (string, bool) {
+		return rpc.Actor{Who: CommandLineActor(caller.PID()), Descent: func() (string, bool) {
 			label, descended := o.Supervisor.Owns(caller.PID())
 			// Nothing can be learned of a caller that sent its request and exited.
 			if !descended && !peer.Alive(caller.PID()) {

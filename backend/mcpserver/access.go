@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/core/actor"
 	"runboard/backend/loopback"
 )
 
@@ -23,9 +25,12 @@ type Binding struct {
 	// Card, if set, is credited with every run.
 	Card string
 
-	// inProcess is for the app's own client, whose address is known to nobody else.
-	inProcess bool
+	// owner is set for the app's own client, which presses the owner's buttons, and whose address is known to nobody else.
+	owner api.Actor
 }
+
+// actor is who calls through the binding.
+func (b Binding) actor() api.Actor { return cmp.Or(b.owner, actor.Agent(b.Name)) }
 
 type binding struct {
 	Binding
@@ -55,7 +60,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		found, _ := s.bindings.Load(secret)
 		bound, _ = found.(binding)
 	}
-	if !bound.inProcess {
+	if !bound.owner.IsOwner() {
 		if reason := s.authorize(r); reason != "" {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, http.StatusUnauthorized, reason)

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -26,13 +24,19 @@ type Buttons struct {
 	end    context.CancelFunc
 
 	mu      sync.Mutex
-	clients map[string]*client.Client // by address and door
+	clients map[buttonClient]*client.Client
+}
+
+// buttonClient names the client that presses for one of the owner's doors.
+type buttonClient struct {
+	address string
+	owner   api.Actor
 }
 
 // NewButtons connects at the first press.
 func NewButtons(s *Server) *Buttons {
 	// A transport of its own, so that no proxy setting reroutes it.
-	b := &Buttons{server: s, http: &http.Client{Transport: &http.Transport{}}, clients: map[string]*client.Client{}}
+	b := &Buttons{server: s, http: &http.Client{Transport: &http.Transport{}}, clients: map[buttonClient]*client.Client{}}
 	b.life, b.end = context.WithCancel(context.Background())
 	return b
 }
@@ -47,13 +51,13 @@ func (b *Buttons) Register(r *rpc.Router) {
 const replacesKey = "runboard/replaces"
 
 func (b *Buttons) press(ctx context.Context, in api.RunActionInput, replaces string) (api.RunResult, error) {
-	project, err := b.server.gate.Workspace.Get(in.Project)
+	project, err := b.server.projects.Get(in.Project)
 	if err != nil {
 		return api.RunResult{}, err
 	}
 	// Anywhere in the main checkout, a card's action means the card's own worktree.
-	if root, ok := b.server.gate.Workspace.WorktreeOf(project, in.Project); ok && root == project.Root {
-		in.Project = b.server.gate.RootFor(project, in.Card)
+	if root, ok := b.server.projects.WorktreeOf(project, in.Project); ok && root == project.Root {
+		in.Project = b.server.rootFor(project, in.Card)
 	}
 	connected, err := b.connect(ctx)
 	if err != nil {
@@ -65,20 +69,9 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput, replaces str
 		Meta:      &mcp.Meta{AdditionalFields: map[string]any{replacesKey: replaces}},
 	})
 	if err == nil && result.Status == api.StatusPending {
-		go b.waitForAnswer(connected, result)
+		go b.server.gate.Attend(b.life, result.RunID) // So that the owner's answer starts the run at once.
 	}
 	return result, err
-}
-
-// waitForAnswer keeps a call waiting, so that the owner's answer starts the run at once.
-func (b *Buttons) waitForAnswer(connected *client.Client, result api.RunResult) {
-	for err := error(nil); err == nil && result.Status == api.StatusPending; {
-		began := time.Now()
-		result, err = callForRun(b.life, connected, mcp.CallToolParams{Name: "read_run", Arguments: map[string]any{"run_id": result.RunID, "wait_seconds": 3600}})
-		if time.Since(began) < time.Minute {
-			return // It was answered, or the gate is closing.
-		}
-	}
 }
 
 func (b *Buttons) restart(ctx context.Context, in api.RunRef) (api.RunResult, error) {
@@ -93,18 +86,14 @@ func (b *Buttons) restart(ctx context.Context, in api.RunRef) (api.RunResult, er
 }
 
 func (b *Buttons) connect(ctx context.Context) (*client.Client, error) {
-	// "owner (command line, from zsh)" runs as "owner (command line)".
-	door, _, detailed := strings.Cut(rpc.By(ctx), ",")
-	if detailed {
-		door += ")"
-	}
+	owner := rpc.Who(ctx).Brief()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	key := b.server.Address() + door
+	key := buttonClient{b.server.Address(), owner}
 	if connected := b.clients[key]; connected != nil {
 		return connected, nil
 	}
-	url, release := b.server.Bind(Binding{Name: door, inProcess: true}, nil)
+	url, release := b.server.Bind(Binding{owner: owner}, nil)
 	connected, err := client.NewStreamableHttpClient(url, transport.WithHTTPBasicClient(b.http))
 	if err == nil {
 		err = connected.Start(b.life)

@@ -14,7 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
+	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/judge"
 	"runboard/backend/loopback"
 	"runboard/backend/peer"
 )
@@ -25,41 +26,46 @@ const (
 	unknownClientLife = 10 * time.Minute
 )
 
-// newCall starts a gate.Call with who is calling and the project that the call
+// newCall starts a judge.Call with who is calling and the project that the call
 // belongs to. project and card are the tool's arguments, and may be empty.
-func (s *Server) newCall(ctx context.Context, project, card string) (gate.Call, error) {
+func (s *Server) newCall(ctx context.Context, project, card string) (judge.Call, error) {
 	bound, isBound := ctx.Value(bindingKey{}).(Binding)
 	cwd := bound.Dir
 	if !isBound {
 		cwd = loopback.Peer(ctx).Cwd()
 	}
-	target, err := s.gate.Workspace.Resolve(project, cwd)
+	target, err := s.projects.Resolve(project, cwd)
 	if api.IsCode(err, api.CodeNotFound) {
-		return gate.Call{}, api.Errorf(api.CodeRefused, "%v", err) // Only the owner can open a project.
+		return judge.Call{}, api.Errorf(api.CodeRefused, "%v", err) // Only the owner can open a project.
 	} else if err != nil {
-		return gate.Call{}, err
+		return judge.Call{}, err
 	}
 	// A caller in a worktree that names the main checkout still means its own files.
 	if project != "" && cwd != "" && target.Root == target.Project.Root {
-		if root, ok := s.gate.Workspace.WorktreeOf(target.Project, cwd); ok {
+		if root, ok := s.projects.WorktreeOf(target.Project, cwd); ok {
 			target.Root = root
 		}
 	}
 	if bound.Card != "" {
-		if own, _ := s.gate.Workspace.Resolve("", bound.Dir); own != target {
-			return gate.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
+		if own, _ := s.projects.Resolve("", bound.Dir); own != target {
+			return judge.Call{}, api.Errorf(api.CodeRefused, "This conversation works in %s. Leave out `project`.", bound.Dir)
 		}
 	}
-	call := gate.Call{Project: target.Project.Root, Root: target.Root, Client: s.clientName(ctx), Card: cmp.Or(bound.Card, card), ByOwner: bound.inProcess}
-	s.seen(ctx, call.Client, call.Project)
+	call := judge.Call{Project: target.Project.Root, Root: target.Root, Caller: s.caller(ctx), Card: cmp.Or(bound.Card, card)}
+	s.seen(ctx, call.Caller.Name, call.Project)
 	return call, nil
 }
 
-// clientName is the caller's own claim, unless the app set the caller up.
-func (s *Server) clientName(ctx context.Context) string {
+// caller is who the app set the caller up as, or else an agent under the name that it claims.
+func (s *Server) caller(ctx context.Context) api.Actor {
 	if bound, ok := ctx.Value(bindingKey{}).(Binding); ok {
-		return bound.Name
+		return bound.actor()
 	}
+	return actor.Agent(claimedName(ctx))
+}
+
+// claimedName is made safe to show, and never reads as the owner's.
+func claimedName(ctx context.Context) string {
 	var claimed string
 	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
 		claimed = info.ClientInfo.Name
@@ -85,12 +91,12 @@ func (s *Server) clientName(ctx context.Context) string {
 // noteClient shows an agent as connected from its first message on.
 func (s *Server) noteClient(ctx context.Context, _ any, method mcp.MCPMethod, _, _ any) {
 	if method == mcp.MethodInitialize || method == mcp.MethodToolsList {
-		s.seen(ctx, s.clientName(ctx), "")
+		s.seen(ctx, s.caller(ctx).Name, "")
 	}
 }
 
 func (s *Server) seen(ctx context.Context, name, project string) {
-	if bound, _ := ctx.Value(bindingKey{}).(Binding); !bound.inProcess {
+	if bound, _ := ctx.Value(bindingKey{}).(Binding); !bound.owner.IsOwner() {
 		s.clients.see(clientKey{loopback.Peer(ctx).PID(), name}, project)
 	}
 }

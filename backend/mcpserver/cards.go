@@ -12,7 +12,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/board"
-	"runboard/backend/core/kanban"
+	"runboard/backend/internal/core/kanban"
 )
 
 const defaultCardLimit = 50
@@ -22,8 +22,8 @@ type cardTools struct {
 	boards *kanban.Kanban
 }
 
-// AddCardTools lets agents work from the board.
-func (s *Server) AddCardTools(boards *kanban.Kanban) {
+// addCardTools lets agents work from the board.
+func (s *Server) addCardTools(boards *kanban.Kanban) {
 	t := cardTools{s, boards}
 	text := func(name, description string) mcp.ToolOption {
 		return mcp.WithString(name, mcp.Description(description))
@@ -88,7 +88,7 @@ func (t cardTools) caller(ctx context.Context, project string) (*kanban.Board, k
 		return nil, kanban.Actor{}, err
 	}
 	b, err := t.boards.Board(call.Project)
-	return b, kanban.Actor{Name: call.Client, Root: call.Root}, err
+	return b, kanban.Actor{Who: call.Caller, Root: call.Root}, err
 }
 
 type listCardsArgs struct {

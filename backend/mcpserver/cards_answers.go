@@ -6,7 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/backend/api"
-	"runboard/backend/core/kanban"
+	"runboard/backend/internal/core/kanban"
 )
 
 // shownEvents bounds the timeline, not counting notes, which are what one agent leaves for the next.

@@ -13,15 +13,15 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
-	"runboard/backend/core/gateway"
-	"runboard/backend/core/workspace"
 	"runboard/backend/gitdir"
+	"runboard/backend/internal/core/gateway"
+	"runboard/backend/internal/core/judge"
+	"runboard/backend/internal/core/workspace"
 	"runboard/backend/loopback"
 )
 
-// AddGateway offers each project's shared tools to the callers in that project, as <server>__<tool>.
-func (s *Server) AddGateway(g *gateway.Gateway) {
+// addGateway offers each project's shared tools to the callers in that project, as <server>__<tool>.
+func (s *Server) addGateway(g *gateway.Gateway) {
 	s.Summary = g.Counts
 	relay(s.MCP, s.Hooks, func(ctx context.Context) []mcp.Tool {
 		if project := s.callersProject(ctx); project != nil {
@@ -32,7 +32,7 @@ func (s *Server) AddGateway(g *gateway.Gateway) {
 		call, wait, err := s.sharedCall(ctx, g, name, request)
 		switch {
 		case err == nil:
-			return passOn(ctx, g, call, request, wait, toolNamed(g.Shared(call.Project).Tools, name))
+			return s.passOn(ctx, g, call, request, wait, toolNamed(g.Shared(call.Project).Tools, name))
 		case api.IsCode(err, api.CodeNotFound) && !strings.Contains(name, "__"):
 			return nil, protocolError(mcp.JSONRPCErrorDetails{Code: mcp.INVALID_PARAMS, Message: fmt.Sprintf("There is no tool %q.", name)})
 		}
@@ -58,24 +58,24 @@ func (s *Server) callersProject(ctx context.Context) *workspace.Project {
 	if !isBound {
 		dir = loopback.Peer(ctx).Cwd()
 	}
-	if project, err := s.gate.Workspace.Get(dir); err == nil {
+	if project, err := s.projects.Get(dir); err == nil {
 		return project
 	}
 	if _, inRepository := gitdir.FindRoot(dir); dir != "" && inRepository {
 		return nil
 	}
-	target, _ := s.gate.Workspace.Resolve("", "")
+	target, _ := s.projects.Resolve("", "")
 	return target.Project
 }
 
 // sharedCall finds the project and the tool that a call means. The arguments
 // project and wait_seconds are ours, unless the tool has one of that name itself.
-func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (call gate.Call, wait *float64, err error) {
+func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string, request mcp.CallToolRequest) (call judge.Call, wait *float64, err error) {
 	takes := func(root, argument string) bool { return declares(toolNamed(g.Shared(root).Tools, name), argument) }
 	named, _ := request.GetArguments()["project"].(string)
 	if !filepath.IsAbs(named) {
 		named = ""
-	} else if slices.ContainsFunc(s.gate.Workspace.Roots(), func(root string) bool { return takes(root, "project") }) {
+	} else if slices.ContainsFunc(s.projects.Roots(), func(root string) bool { return takes(root, "project") }) {
 		if own := s.callersProject(ctx); own != nil && takes(own.Root, "project") {
 			named = ""
 		}
@@ -83,7 +83,7 @@ func (s *Server) sharedCall(ctx context.Context, g *gateway.Gateway, name string
 	if call, err = s.newCall(ctx, named, ""); err != nil {
 		return call, nil, err
 	}
-	project, err := s.gate.Workspace.Get(call.Project)
+	project, err := s.projects.Get(call.Project)
 	if err != nil {
 		return call, nil, err
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
-	"runboard/backend/core/gateway"
 	"runboard/backend/hub"
+	"runboard/backend/internal/core/gateway"
+	"runboard/backend/internal/core/judge"
 )
 
 const (
@@ -56,7 +56,7 @@ func relay(mcpServer *server.MCPServer, hooks *server.Hooks, list func(context.C
 
 // passOn takes a call through the gate, and answers as the other server did.
 // listed is the tool as the caller knows it.
-func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp.CallToolRequest, waitSeconds *float64, listed mcp.Tool) (*mcp.CallToolResult, error) {
+func (s *Server) passOn(ctx context.Context, g *gateway.Gateway, call judge.Call, request mcp.CallToolRequest, waitSeconds *float64, listed mcp.Tool) (*mcp.CallToolResult, error) {
 	var report func(hub.Progress)
 	if token := progressToken(request); token != nil {
 		reports, answered, sent := make(chan hub.Progress, progressBacklog), make(chan struct{}), make(chan struct{})
@@ -75,7 +75,7 @@ func passOn(ctx context.Context, g *gateway.Gateway, call gate.Call, request mcp
 			<-sent
 		}()
 	}
-	result := g.Call(ctx, call, waitOf(request, waitSeconds), report)
+	result := g.Call(ctx, s.gate, call, waitOf(request, waitSeconds), report)
 	if failure, ok := result.Payload.(*mcp.JSONRPCErrorDetails); ok {
 		return nil, protocolError(*failure)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
+	"runboard/backend/internal/core/runner"
 )
 
 func (s *Server) addRunTools() {
@@ -72,7 +72,7 @@ func (s *Server) runAction(ctx context.Context, request mcp.CallToolRequest, arg
 		return nil, err
 	}
 	call.Kind, call.Action, call.Inputs = api.CallAction, args.Name, map[string]string{}
-	if call.ByOwner && request.Params.Meta != nil {
+	if call.Caller.IsOwner() && request.Params.Meta != nil {
 		call.Replaces, _ = request.Params.Meta.AdditionalFields[replacesKey].(string)
 	}
 	for name, raw := range args.Inputs {
@@ -105,7 +105,7 @@ func (s *Server) listActions(ctx context.Context, _ mcp.CallToolRequest, args st
 	if err != nil {
 		return nil, err
 	}
-	project, err := s.gate.Workspace.Get(call.Project)
+	project, err := s.projects.Get(call.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (s *Server) readRun(ctx context.Context, request mcp.CallToolRequest, args 
 		wait = 0
 	}
 	defer keepAlive(ctx, request)()
-	var result gate.Result
+	var result runner.Result
 	switch {
 	case args.FromLine != nil:
 		result = s.gate.Lines(ctx, args.RunID, wait, int64(*args.FromLine), args.Grep)
@@ -152,5 +152,5 @@ type stopArgs struct {
 }
 
 func (s *Server) stopRun(ctx context.Context, _ mcp.CallToolRequest, args stopArgs) (*mcp.CallToolResult, error) {
-	return runResult(s.gate.Stop(ctx, args.RunID, s.clientName(ctx))), nil
+	return runResult(s.gate.Stop(ctx, args.RunID, s.caller(ctx))), nil
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
+	"runboard/backend/events"
+	"runboard/backend/internal/core/gate"
+	"runboard/backend/internal/core/workspace"
 	"runboard/backend/loopback"
 )
 
@@ -37,6 +39,8 @@ type Server struct {
 	Summary func() string
 
 	gate      *gate.Gate
+	projects  *workspace.Workspace
+	rootFor   func(project *workspace.Project, card string) string
 	token     func() (string, error)
 	transport *Transport
 	clients   clientList
@@ -48,10 +52,10 @@ type Server struct {
 	current net.Listener
 }
 
-// New makes the server with its run tools. token reads the bearer token, and is called only for a caller that sends one.
-func New(g *gate.Gate, token func() (string, error)) *Server {
-	s := &Server{gate: g, token: token, Hooks: &server.Hooks{}, Summary: func() string { return "0/0 server(s), 0 tool(s)" }}
-	s.clients.changed = func() { g.Bus.Changed("", api.TopicStatus) }
+// newServer makes the server with its run tools. token reads the bearer token, and is called only for a caller that sends one.
+func newServer(g *gate.Gate, projects *workspace.Workspace, bus *events.Bus, rootFor func(*workspace.Project, string) string, token func() (string, error)) *Server {
+	s := &Server{gate: g, projects: projects, rootFor: rootFor, token: token, Hooks: &server.Hooks{}, Summary: func() string { return "0/0 server(s), 0 tool(s)" }}
+	s.clients.changed = func() { bus.Changed("", api.TopicStatus) }
 	s.MCP = server.NewMCPServer("runboard", api.Version,
 		server.WithInstructions(instructions), server.WithToolCapabilities(true), server.WithRecovery(), server.WithHooks(s.Hooks))
 	s.Hooks.AddOnSuccess(s.noteClient)

@@ -12,7 +12,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"runboard/backend/api"
-	"runboard/backend/core/gate"
+	"runboard/backend/internal/core/gate"
+	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/spelling"
 )
 
@@ -116,7 +117,7 @@ func refusal(err error) *mcp.CallToolResult {
 }
 
 // runResult answers for a run. Another server's result passes through whole.
-func runResult(result gate.Result) *mcp.CallToolResult {
+func runResult(result runner.Result) *mcp.CallToolResult {
 	if whole, ok := result.Payload.(*mcp.CallToolResult); ok && whole != nil {
 		return whole
 	}

@@ -3,6 +3,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -13,20 +14,25 @@ import (
 
 // Actor is who called an operation.
 type Actor struct {
-	// Name goes into the history, as in "owner (window)".
+	// Name stands in for an unset Who: the caller is then the owner, and goes into the history under these words.
 	Name string
 	// Descent, if set, reports the run or agent that the caller descends from.
 	// It is asked only for operations that are the owner's alone.
 	Descent func() (label string, descended bool)
+	// Who is the caller as the core sees them.
+	Who api.Actor
 }
 
 type actorKey struct{}
 
-// By is the name of the Actor that called the current operation.
-func By(ctx context.Context) string {
-	name, _ := ctx.Value(actorKey{}).(string)
-	return name
+// Who is the caller of the current operation.
+func Who(ctx context.Context) api.Actor {
+	who, _ := ctx.Value(actorKey{}).(api.Actor)
+	return who
 }
+
+// By is Who, worded for a record.
+func By(ctx context.Context) string { return Who(ctx).String() }
 
 type route struct {
 	ownerOnly bool
@@ -97,5 +103,5 @@ func (r *Router) call(ctx context.Context, actor Actor, name string, input []byt
 			err = fmt.Errorf("%s failed unexpectedly: %v", name, fault)
 		}
 	}()
-	return route.serve(context.WithValue(ctx, actorKey{}, actor.Name), input)
+	return route.serve(context.WithValue(ctx, actorKey{}, cmp.Or(actor.Who, api.Actor{Kind: api.ActorOwner, Name: actor.Name})), input)
 }

@@ -1,18 +1,15 @@
 // Package connections serves the operations that set coding agents up and check the set-up.
-// Files are written only as a preview showed them, and one change at a time.
+// It is the released front of backend/internal/core/connections.
 package connections
 
 import (
 	"context"
-	"sync"
 
 	"runboard/backend/api"
-	"runboard/backend/connect"
 	"runboard/backend/core/gate"
+	"runboard/backend/internal/core/connections"
 	"runboard/backend/rpc"
 )
-
-const ledgerSetting = "agent_connections"
 
 // Parts are what the operations need of the app.
 type Parts struct {
@@ -24,67 +21,11 @@ type Parts struct {
 	Environment   func(ctx context.Context, root string) (api.Environment, error)
 }
 
-type service struct {
-	Parts
-	writing sync.Mutex
-}
-
 // Register serves the operations.
 func Register(r *rpc.Router, parts Parts) {
-	s := &service{Parts: parts}
-	rpc.Handle(r, api.ListConnections, s.list)
-	rpc.Handle(r, api.PreviewConnection, s.preview)
-	rpc.HandleVoid(r, api.ApplyConnection, s.apply)
-	rpc.Handle(r, api.RunDoctor, s.doctor)
-}
-
-func (s *service) list(_ context.Context, in api.ProjectRef) ([]api.Connection, error) {
-	site, ledger, err := s.load(api.ConnectInput{Project: in.Project})
-	if err != nil {
-		return nil, err
-	}
-	return connect.Inspect(site, ledger), nil
-}
-
-func (s *service) plan(in api.ConnectInput) (*connect.Plan, *connect.Ledger, error) {
-	// The agent would send its commands to whatever holds the port, without asking.
-	if !in.Disconnect && !in.Options.Stdio {
-		if fault := portFault(s.Status()); fault != "" {
-			return nil, nil, api.Errorf(api.CodeUnavailable, "%s Agents would not reach Runboard there. Choose another address in Settings or with `runboard serve --listen`, then connect.", fault)
-		}
-	}
-	site, ledger, err := s.load(in)
-	if err != nil {
-		return nil, nil, err
-	}
-	plan, err := connect.NewPlan(site, ledger, in)
-	return plan, ledger, err
-}
-
-func (s *service) preview(_ context.Context, in api.ConnectInput) (api.ConnectPreview, error) {
-	plan, _, err := s.plan(in)
-	if err != nil {
-		return api.ConnectPreview{}, err
-	}
-	return plan.Preview, nil
-}
-
-func (s *service) apply(_ context.Context, in api.ConnectInput) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	plan, ledger, err := s.plan(in)
-	if err != nil {
-		return err
-	}
-	if plan.Preview.Digest != in.Digest {
-		return api.Errorf(api.CodeConflict, "A file changed after the diff was shown, so nothing was written. Look at the diff again.")
-	}
-	if !in.Disconnect {
-		if _, err := s.Gate.Workspace.Open(in.Project); err != nil {
-			return err
-		}
-	}
-	// Personal settings bear on every project.
-	defer s.Gate.Bus.Changed("", api.TopicConnections)
-	return plan.Save(func() error { return s.Gate.DB.SaveSetting(ledgerSetting, ledger) })
+	g := parts.Gate
+	connections.Register(r, connections.Parts{
+		DB: g.DB, Bus: g.Bus, Projects: g.Workspace, Login: g.Env,
+		URL: parts.URL, Status: parts.Status, CheckKeychain: parts.CheckKeychain, Environment: parts.Environment,
+	})
 }

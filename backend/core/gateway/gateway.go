@@ -1,32 +1,29 @@
-// Package gateway joins the owner's MCP servers to the gate. For each open
-// project it keeps the merged list, connects the servers that are enabled and
-// accepted, and plans calls of their tools, so that filters, guards, approvals
-// and the log apply to every one. It also owns the secrets and the guards.
-//
-// To forward servers to an agent, take the names from Forwardable, and keep its
-// digest to tell later that the list has changed. Forward opens one of them for
-// a working tree; mcpserver.Server.Forward does that and gives it an address.
-// Release it when the conversation ends.
+// Package gateway joins the owner's MCP servers to the gate.
+// It is the released front of backend/internal/core/gateway.
 package gateway
 
 import (
-	"fmt"
-	"maps"
-	"os"
-	"slices"
-	"sync"
+	"context"
+	"time"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
 	"runboard/backend/core/workspace"
 	"runboard/backend/hub"
-	"runboard/backend/mcpconfig"
-	"runboard/backend/oauth"
+	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/gateway"
+	"runboard/backend/internal/core/judge"
+	"runboard/backend/internal/released"
+	"runboard/backend/rpc"
 	"runboard/backend/secrets"
-	"runboard/backend/vault"
 )
 
-const settingName = "servers"
+type (
+	// Forward is one server, open to the calls of an agent in one working tree.
+	Forward = gateway.Forward
+	// Listing is a list of tools, with a digest that changes when it does.
+	Listing = gateway.Listing
+)
 
 // Parts are what a gateway works with.
 type Parts struct {
@@ -40,162 +37,77 @@ type Parts struct {
 	OnDemand bool
 }
 
-// settings are the choices that hold in all projects.
-type settings struct {
-	Inherit map[string]bool `json:"inherit"`
-	// Written are the hashes of the entries that the owner saved for all projects.
-	Written []string    `json:"written"`
-	Guards  []api.Guard `json:"guards"`
-}
+type front = released.Front[*gateway.Gateway]
 
 // Gateway is safe for concurrent use.
 type Gateway struct {
 	Parts
-	vault    *vault.Vault
-	accounts *oauth.Accounts
-	hub      *hub.Hub
-	// masked closes once the stored secrets have been read, could not be, or took too long.
-	masked chan struct{}
-	// stopMasking ends the wait for a keychain that could not be read.
-	stopMasking func()
-
-	// editing orders the owner's changes to lists and settings.
-	editing sync.Mutex
-	// saving makes reading, changing and storing the settings one step.
-	saving   sync.Mutex
-	mu       sync.Mutex
-	settings settings
-	projects map[string]*servers
-
-	listeners sync.Map // *func(project string) → nothing
-	followers sync.Map // *follower → nothing
+	front
 }
 
 // New plugs a gateway into the gate and its workspace. Call it before projects are restored.
 func New(parts Parts) (*Gateway, error) {
-	core := parts.Gate
-	g := &Gateway{Parts: parts, projects: map[string]*servers{}, masked: make(chan struct{}), hub: &hub.Hub{Supervisor: core.Supervisor, Masker: core.Masker}}
-	var err error
-	if g.vault, err = vault.Open(core.DB, parts.Keychain, core.Masker); err != nil {
+	g := parts.Gate
+	inner, err := gateway.New(gateway.Parts{
+		DB: g.DB, Bus: g.Bus, Projects: g.Workspace, Supervisor: g.Supervisor, Login: g.Env, Masker: g.Masker, Settings: g.Prefs.Get,
+		Keychain: parts.Keychain, Home: parts.Home, DataDir: parts.DataDir, Listen: parts.Listen, OnDemand: parts.OnDemand,
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := core.DB.Setting(settingName, &g.settings); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(mcpconfig.ListsDir(parts.DataDir), 0o700); err != nil {
-		return nil, err
-	}
-	g.accounts = &oauth.Accounts{Vault: g.vault, Masker: core.Masker}
-	core.Plug(api.CallTool, g.plan)
-	core.Hooks.Guard = g.guard
-	core.Workspace.Extend(g.open)
-	g.startMasking()
-	return g, nil
+	released.Behind(g).Planners[api.CallTool] = inner.Plan
+	g.Workspace.Extend(inner.Open)
+	return released.Place(&Gateway{Parts: parts}, inner), nil
+}
+
+func (g *Gateway) inner() *gateway.Gateway { return released.Behind(g) }
+
+// Register adds the operations on servers, secrets and guards.
+func (g *Gateway) Register(r *rpc.Router) {
+	c := released.Behind(g.Gate)
+	g.inner().Register(r, c.Gate)
+	c.Guards.Register(r)
+}
+
+// Call takes a tool call through the gate. Once the server has answered, the Payload is an
+// *mcp.CallToolResult or an *mcp.JSONRPCErrorDetails. report may be nil, and must not block.
+func (g *Gateway) Call(ctx context.Context, call gate.Call, wait time.Duration, report func(hub.Progress)) gate.Result {
+	return gate.Result(g.inner().Call(ctx, released.Behind(g.Gate).Gate, judge.Call{
+		Project: call.Project, Root: call.Root, Caller: actor.Agent(call.Client), Card: call.Card, Reason: call.Reason,
+		Action: call.Action, Inputs: call.Inputs, Server: call.Server, Tool: call.Tool, Arguments: call.Arguments,
+	}, wait, report))
 }
 
 // Close ends the sign-ins under way. Servers end with their projects.
-func (g *Gateway) Close() {
-	g.stopMasking()
-	g.accounts.Close()
-}
-
-func (g *Gateway) open(project *workspace.Project) (workspace.Section, error) {
-	s, err := g.newServers(project, g.Gate.Workspace.Live)
-	if err != nil {
-		return nil, err
-	}
-	g.mu.Lock()
-	g.projects[project.Root] = s
-	g.mu.Unlock()
-	if s.live {
-		s.working.Go(s.follow)
-	}
-	return s, nil
-}
-
-// of gives an open project's servers, which may not have been read yet.
-func (g *Gateway) of(root string) (*servers, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if s := g.projects[root]; s != nil {
-		return s, nil
-	}
-	return nil, api.Errorf(api.CodeNotFound, "%s is not open in Runboard.", root)
-}
-
-// fresh rereads the servers of the project that holds dir. If that is not open, none of them starts.
-func (g *Gateway) fresh(dir string) (*servers, error) {
-	project, err := g.Gate.Workspace.Get(dir)
-	if err != nil {
-		if project, err = g.Gate.Workspace.Peek(dir); err != nil {
-			return nil, err
-		}
-	}
-	s, err := g.of(project.Root)
-	if err != nil {
-		if s, err = g.newServers(project, false); err != nil {
-			return nil, err
-		}
-	}
-	s.Reload()
-	return s, nil
-}
-
-func (g *Gateway) all() []*servers {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return slices.Collect(maps.Values(g.projects))
-}
-
-// reloadAll follows a change that could touch any project.
-func (g *Gateway) reloadAll() {
-	for _, s := range g.all() {
-		if s.live {
-			s.Reload()
-		}
-	}
-	g.Gate.Bus.Changed("", api.TopicServers)
-}
-
-func (g *Gateway) current() settings {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.settings
-}
-
-// change saves new settings. The edit must not alter what it is given in place.
-func (g *Gateway) change(edit func(*settings)) error {
-	g.saving.Lock()
-	defer g.saving.Unlock()
-	next := g.current()
-	edit(&next)
-	if err := g.Gate.DB.SaveSetting(settingName, next); err != nil {
-		return err
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.settings = next
-	return nil
-}
+func (g *Gateway) Close() { g.inner().Close() }
 
 // Counts describes the enabled servers of all open projects, as in "2/3 server(s), 14 tool(s)".
-func (g *Gateway) Counts() string {
-	var connected, configured, tools int
-	for _, s := range g.all() {
-		for _, server := range s.list().Servers {
-			if server.Enabled {
-				configured++
-			}
-			if server.State == api.ServerConnected {
-				connected, tools = connected+1, tools+server.ToolCount
-			}
-		}
-	}
-	return fmt.Sprintf("%d/%d server(s), %d tool(s)", connected, configured, tools)
+func (g *Gateway) Counts() string { return g.inner().Counts() }
+
+// Shared lists the tools that a project shares with agents.
+func (g *Gateway) Shared(project string) Listing { return g.inner().Shared(project) }
+
+// Find gives the server and the tool behind a shared name.
+func (g *Gateway) Find(ctx context.Context, project *workspace.Project, name string) (hub.Origin, error) {
+	return g.inner().Find(ctx, project, name)
 }
 
 // Subscribe tells hear when a project's tools may have changed. hear must not block.
 func (g *Gateway) Subscribe(hear func(project string)) (cancel func()) {
-	g.listeners.Store(&hear, nil)
-	return func() { g.listeners.Delete(&hear) }
+	return g.inner().Subscribe(hear)
+}
+
+// Forwardable names the servers that can be forwarded to an agent. The digest changes when one comes, goes or is edited.
+func (g *Gateway) Forwardable(project *workspace.Project) (names []string, digest string) {
+	return g.inner().Forwardable(project)
+}
+
+// Forward opens a server for a working tree.
+func (g *Gateway) Forward(project *workspace.Project, root, server string) (*Forward, error) {
+	return g.inner().Forward(project, root, server)
+}
+
+// Unaccepted names a server in one of these files of a working tree that is not accepted, if there is one.
+func (g *Gateway) Unaccepted(project *workspace.Project, root string, files []string) (name, file string) {
+	return g.inner().Unaccepted(project, root, files)
 }

@@ -1,36 +1,27 @@
 // Package handoff hands cards to coding agents, and gives cards worktrees of their own.
-//
-// An agent gets addresses, never tokens, and they end with its process. What it
-// asks for goes through the gate and is credited to its card. A card has one
-// agent at a time, and a conversation that the app's end cut off is resumed.
+// It is the released front of handoff and worktrees under backend/internal/core.
 package handoff
 
 import (
-	"log/slog"
-	"maps"
-	"slices"
-	"strings"
-	"sync"
+	"context"
 
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
 	"runboard/backend/core/kanban"
 	"runboard/backend/core/workspace"
-	"runboard/backend/store"
+	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/handoff"
+	"runboard/backend/internal/core/worktrees"
+	"runboard/backend/internal/released"
+	"runboard/backend/rpc"
 )
 
-// Caller is whom the calls to an address are credited to.
-type Caller struct{ Name, Dir, Card string }
-
-// Doors are the addresses on the agents' port.
-type Doors interface {
-	// Servers names those of the owner's that can be forwarded. The digest changes when forwarding anew would differ.
-	Servers(*workspace.Project) (names []string, digest string)
-	// Unaccepted names a server in one of these files of a working tree that is not accepted, if there is one.
-	Unaccepted(project *workspace.Project, root string, files []string) (name, file string)
-	// Open gives a caller an address for one of them, or for the built-in server if the name is empty. reached hears of its first use.
-	Open(caller Caller, server string, reached func()) (url string, release func(), err error)
-}
+type (
+	// Caller is whom the calls to an address are credited to.
+	Caller = handoff.Caller
+	// Doors are the addresses on the agents' port.
+	Doors = handoff.Doors
+)
 
 // Parts are what a Handoff works with.
 type Parts struct {
@@ -50,143 +41,64 @@ type Parts struct {
 // Handoff is safe for concurrent use.
 type Handoff struct {
 	Parts
-	// asks are the agents' open permission requests, by id.
-	asks  sync.Map
-	locks sync.Map // cardID → *sync.Mutex
-
-	mu        sync.Mutex
-	live      map[cardID]*conversation
-	worktrees map[cardID]api.Worktree
-	// opened holds the roots of the projects in which an agent may start.
-	opened map[string]bool
+	inner *handoff.Handoff
 }
-
-type cardID struct{ project, card string }
-
-func idOf(project, card string) cardID { return cardID{project, strings.ToLower(card)} }
 
 // New plugs into the gate and its workspace. Call it before either starts.
 func New(parts Parts) (*Handoff, error) {
-	h := &Handoff{Parts: parts, live: map[cardID]*conversation{}, worktrees: map[cardID]api.Worktree{}, opened: map[string]bool{}}
-	g := h.Gate
-	g.Plug(api.CallPermission, h.planPermission)
-	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return h.worktreeOf(project, card).Dir }
-	g.Workspace.Extend(h.open)
-	h.Boards.Deleted, h.Boards.Answered = h.cardDeleted, h.questionAnswered
+	g, c, boards := parts.Gate, released.Behind(parts.Gate), released.Behind(parts.Boards)
+	index := worktrees.NewIndex(g.DB, g.Bus)
+	trees := worktrees.New(worktrees.Parts{
+		Index: index, Boards: boards, Gate: c.Gate,
+		DB: g.DB, Bus: g.Bus, Projects: g.Workspace, Scopes: c.Scopes, Supervisor: g.Supervisor, Masker: g.Masker, Dir: parts.WorktreeDir,
+	})
+	inner := handoff.New(handoff.Parts{
+		Gate: c.Gate, Boards: boards, Index: index, Worktrees: trees, Doors: parts.Doors,
+		DB: g.DB, Bus: g.Bus, Feeds: c.Feeds, Projects: g.Workspace, Scopes: c.Scopes, Login: g.Env, Supervisor: g.Supervisor, Masker: g.Masker,
+		Worker: g.Worker, Bridge: parts.Bridge, Serving: parts.Serving, Quitting: parts.Quitting,
+	})
+
+	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return index.Of(project, card).Dir }
+	c.Feeds.CardDeleted.Subscribe(inner.CardDeleted)
+	c.Feeds.QuestionAnswered.Subscribe(inner.QuestionAnswered)
+	c.Feeds.TurnEnded.Subscribe(trees.TurnEnded)
+	g.Workspace.Extend(index.Open)
+	g.Workspace.Extend(inner.Open)
 	refuseWhileRunning := g.Workspace.Closing
 	g.Workspace.Closing = func(project *workspace.Project) error {
-		if live := h.liveIn(project.Root); len(live) > 0 {
-			return api.Errorf(api.CodeConflict, "%s is still on card %s. Stop it first.", live[0].caller.Name, live[0].caller.Card)
+		if err := inner.RefuseClosing(project.Root); err != nil {
+			return err
 		}
 		return refuseWhileRunning(project)
 	}
-	return h, h.withdrawLeftovers()
+	return &Handoff{parts, inner}, nil
 }
 
-func (h *Handoff) quitting() bool {
-	select {
-	case <-h.Quitting:
-		return true
-	default:
-		return false
-	}
-}
-
-// lock orders the owner's operations on one card or, with no card, the merges into a project.
-func (h *Handoff) lock(project *workspace.Project, card string) (unlock func()) {
-	lock, _ := h.locks.LoadOrStore(idOf(project.Root, card), &sync.Mutex{})
-	lock.(*sync.Mutex).Lock()
-	return lock.(*sync.Mutex).Unlock
-}
-
-func (h *Handoff) liveOn(project *workspace.Project, card string) *conversation {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.live[idOf(project.Root, card)]
-}
-
-func (h *Handoff) liveIn(project string) []*conversation {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Values(h.live)), func(c *conversation) bool { return c.project.Root != project })
-}
-
-// section is a project's part, as the workspace sees it.
-type section struct {
-	handoff *Handoff
-	root    string
-}
-
-func (h *Handoff) open(project *workspace.Project) (workspace.Section, error) {
-	trees, err := h.Gate.DB.Worktrees(project.Root)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, tree := range trees {
-		h.worktrees[idOf(project.Root, tree.Card)] = tree
-	}
-	h.opened[project.Root] = true
-	return section{h, project.Root}, err
-}
-
-func (section) Reload()                       {}
-func (section) Review() api.Review            { return api.Review{} }
-func (section) Accept(string, []string) error { return nil }
-
-func (s section) Close() {
-	s.handoff.mu.Lock()
-	delete(s.handoff.opened, s.root)
-	s.handoff.mu.Unlock()
-	var stopping sync.WaitGroup
-	for _, c := range s.handoff.liveIn(s.root) {
-		stopping.Go(func() { c.stop(errQuit) })
-	}
-	stopping.Wait()
+// Register serves the operations on conversations and worktrees.
+func (h *Handoff) Register(r *rpc.Router) {
+	h.inner.Register(r)
+	h.inner.Worktrees.Register(r)
 }
 
 // Resume takes up the conversations that were open when the app last ended. Call it once the agents' port is open.
-func (h *Handoff) Resume() {
-	records, err := h.Gate.DB.LiveConversations()
-	if err != nil {
-		slog.Error("find conversations to resume", "error", err)
-	}
-	for _, record := range records {
-		if project, err := h.Gate.Workspace.Get(record.Project); err == nil {
-			h.resumeCutOff(project, record.Card)
-		}
-	}
-	for _, project := range h.Gate.Workspace.Projects() {
-		h.reportStrayWorktrees(project)
-	}
+func (h *Handoff) Resume() { h.inner.Resume() }
+
+// Start hands a card to an agent, in a new conversation.
+func (h *Handoff) Start(ctx context.Context, by string, project *workspace.Project, in api.StartAgentInput) (started api.Conversation, err error) {
+	return h.inner.Start(ctx, actor.Owner(by), project, in)
 }
 
-func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
-	defer h.lock(project, card)()
-	record, err := h.latest(project, card)
-	if err != nil || !record.Live || h.liveOn(project, card) != nil {
-		return
-	}
-	var opening api.Message
-	if record.State == api.AgentWorking {
-		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off. A command or tool call that had not ended was cut off, and may have taken effect: check before you repeat it."}
-	}
-	if err := h.resume(project, record, opening); err != nil && !api.IsCode(err, api.CodeConflict) {
-		record.Live = false
-		if midTurn(record.State) {
-			record.State, record.Error = api.AgentStopped, "Runboard restarted. "+err.Error()
-		}
-		h.save(record)
-	}
+// CreateWorktree gives a card its own worktree and branch.
+func (h *Handoff) CreateWorktree(ctx context.Context, by string, project *workspace.Project, in api.CreateWorktreeInput) (api.Worktree, error) {
+	return h.inner.CreateWorktree(ctx, actor.Owner(by), project, in)
 }
 
-// write stores a record and tells the screens.
-func (h *Handoff) write(record store.Conversation) error {
-	defer h.Gate.Bus.Changed(record.Project, api.TopicConversations)
-	return h.Gate.DB.Write(func(tx *store.Tx) error { return tx.PutConversation(record) })
+// Merge brings a card's work into the project, if its required checks are fresh.
+func (h *Handoff) Merge(ctx context.Context, by string, project *workspace.Project, in api.MergeInput) (merge api.Merge, err error) {
+	return h.inner.Merge(ctx, actor.Owner(by), project, in)
 }
 
-// save is write for a caller that has nobody to tell of a failure.
-func (h *Handoff) save(record store.Conversation) {
-	if err := h.write(record); err != nil {
-		slog.Error("record a conversation", "error", err)
-	}
+// RemoveWorktree returns a card to the main checkout. It works for a card that was deleted, too.
+func (h *Handoff) RemoveWorktree(ctx context.Context, by string, project *workspace.Project, in api.RemoveWorktreeInput) (api.Removal, error) {
+	return h.inner.RemoveWorktree(ctx, actor.Owner(by), project, in)
 }

@@ -1,234 +1,102 @@
 package kanban
 
 import (
-	"log/slog"
-	"path/filepath"
-	"reflect"
-	"slices"
-	"sync"
+	"context"
 
-	"runboard/backend/actions"
 	"runboard/backend/api"
 	"runboard/backend/board"
-	"runboard/backend/core/gate"
-	"runboard/backend/core/workspace"
-	"runboard/backend/store"
-	"runboard/backend/trust"
-	"runboard/backend/watch"
+	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/proof"
 )
 
+type (
+	// Briefing is all that an agent needs to take a card over.
+	Briefing = kanban.Briefing
+	// Failure is a failed run with the end of its output.
+	Failure = proof.Failure
+	// Page is a part of the cards that match.
+	Page = kanban.Page
+	// Refusal is the error for a move that a column's conditions do not allow.
+	Refusal = kanban.Refusal
+	// Update is what an agent may do to a card. All of it happens, or none.
+	Update = kanban.Update
+)
+
+// Actor is who changes a card.
+type Actor struct {
+	Name string
+	// Root is the tree that the actor works in. Its checks count for a card that has no worktree of its own.
+	Root string
+}
+
+func (a Actor) inward() kanban.Actor { return kanban.Actor{Who: actor.Agent(a.Name), Root: a.Root} }
+
 // Board is one project's board. Every method looks at the files as they are then.
-type Board struct {
-	kanban  *Kanban
-	gate    *gate.Gate
-	project *workspace.Project
-	ledger  *trust.Ledger
-	trees   *trees
+type Board struct{ inner *kanban.Board }
 
-	editions editions
+// Get gives the whole board.
+func (b *Board) Get() api.Board { return b.inner.Get() }
 
-	// mu makes looking at the board and changing it one step.
-	mu      sync.Mutex
-	folder  maskingFolder
-	current *board.Board
-	entries map[string]store.CardEntry
-	// holders are by id, in lower case.
-	holders map[string]store.CardHolder
-	// conditioned holds the conditions that were last seen in force, by the column's key.
-	conditioned map[string]api.Column
-	// waiting holds each card's move that waits for runs, by the card's key.
-	waiting map[string]*waitingMove
-	watched []string
-	closed  bool
+// Changes gives what changed on the board since an earlier answer.
+func (b *Board) Changes(since string) api.BoardChanges { return b.inner.Changes(since) }
 
-	// watching guards watcher. Take it before mu.
-	watching sync.Mutex
-	watcher  *watch.Watcher
-	working  sync.WaitGroup
+// Search gives the keys of the cards that hold every word.
+func (b *Board) Search(query string) (keys []string) { return b.inner.Search(query) }
+
+// List pages the cards of a column, or of all, that hold every word of query.
+func (b *Board) List(column, query string, offset, limit int) (Page, error) {
+	return b.inner.List(column, query, offset, limit)
 }
 
-func openBoard(k *Kanban, project *workspace.Project) (*Board, error) {
-	ledger, err := trust.Open(k.gate.DB, project.Root, api.EntryColumn, conditionNarrows)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := k.gate.DB.CardEntries(project.Root)
-	if err != nil {
-		return nil, err
-	}
-	holders, err := k.gate.DB.CardHolders(project.Root)
-	if err != nil {
-		return nil, err
-	}
-	b := &Board{
-		kanban: k, gate: k.gate, project: project, ledger: ledger, trees: newTrees(k.gate, project.Root),
-		folder: maskingFolder{board.Open(project.Root), k.gate.Masker}, entries: map[string]store.CardEntry{},
-		holders: make(map[string]store.CardHolder, len(holders)), conditioned: map[string]api.Column{}, waiting: map[string]*waitingMove{},
-	}
-	b.folder.PickHolder = b.pickHolder
-	for _, holder := range holders {
-		b.holders[holder.ID] = holder
-	}
-	for _, entry := range ledger.InForce() {
-		condition := conditionOf(entry)
-		key := board.ColumnKey(condition.Name)
-		b.conditioned[key] = board.Stricter(condition, b.conditioned[key])
-	}
-	for _, entry := range entries {
-		b.entries[entry.Card] = entry
-	}
-	if k.gate.Workspace.Live {
-		b.working.Go(b.reload)
-	}
-	return b, nil
+// Card gives a whole card.
+func (b *Board) Card(key string) (api.CardDetail, error) { return b.inner.Card(key) }
+
+// Brief reads a card with its checks and its last failure.
+func (b *Board) Brief(ctx context.Context, actor Actor, key string) (Briefing, error) {
+	return b.inner.Brief(ctx, actor.inward(), key)
 }
 
-func (b *Board) reload() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.refresh()
+// Checks gives every chip of the board.
+func (b *Board) Checks(ctx context.Context) (api.Checks, error) { return b.inner.Checks(ctx) }
+
+// Missing gives the checks that a column requires and that a card has no fresh pass of. An empty column means that of finished work.
+func (b *Board) Missing(ctx context.Context, actor Actor, key, column string) ([]api.Check, error) {
+	return b.inner.Missing(ctx, actor.inward(), key, column)
 }
 
-func (b *Board) filesChanged(paths []string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.adopt(b.folder.RefreshAt(paths))
+// Create makes a card. Its column's conditions hold as for a move.
+func (b *Board) Create(ctx context.Context, actor Actor, draft board.Draft) (api.Card, error) {
+	return b.inner.Create(ctx, actor.inward(), draft)
 }
 
-// refresh needs mu.
-func (b *Board) refresh() *board.Board { return b.adopt(b.folder.Refresh()) }
-
-// adopt makes a board the current one, and tells the screens what changed.
-func (b *Board) adopt(now *board.Board) *board.Board {
-	before := b.current
-	if now == before {
-		return now
-	}
-	b.current = now
-	configChanged := before == nil || !reflect.DeepEqual(before.Config, now.Config)
-	if configChanged && !now.Config.Broken {
-		if err := b.ledger.Sync(conditions(now.Config.Columns)); err != nil {
-			slog.Error("save the columns in force", "root", b.project.Root, "error", err)
-		}
-	}
-	b.noteDepartures()
-	b.noteEarlierCards()
-	b.rememberHolders()
-	b.dropOvertakenMoves()
-	if flat, deep := now.Watched(); b.gate.Workspace.Live && !b.closed && !slices.Equal(flat, b.watched) {
-		b.watched = flat
-		b.working.Go(func() { b.watch(flat, deep) })
-	}
-	if before == nil {
-		return now
-	}
-	b.changed(api.TopicBoard)
-	if configChanged || !slices.Equal(before.Problems, now.Problems) {
-		b.project.ReviewChanged()
-	}
-	if !reflect.DeepEqual(b.questions(before), b.questions(now)) {
-		b.gate.Bus.Changed("", api.TopicQuestions)
-	}
-	return now
+// Update changes a card without the power to override. A move that the column refuses is a *Refusal.
+func (b *Board) Update(ctx context.Context, actor Actor, key string, update Update) (api.Card, error) {
+	return b.inner.Update(ctx, actor.inward(), key, update)
 }
 
-func (b *Board) changed(topics ...api.Topic) { b.gate.Bus.Changed(b.project.Root, topics...) }
-
-// watch replaces the watcher, then looks for what changed while there was none.
-func (b *Board) watch(flat []string, specs string) {
-	specs = filepath.Join(b.project.Root, specs)
-	targets := []watch.Target{{Path: specs, Recursive: true, Skip: func(dir string) bool {
-		parent := filepath.Dir(dir)
-		return parent != specs && parent != filepath.Join(specs, "archive") || filepath.Base(dir) == ".git"
-	}}}
-	for _, name := range flat {
-		targets = append(targets, watch.Target{Path: filepath.Join(b.project.Root, name)})
-	}
-	b.watching.Lock()
-	defer b.watching.Unlock()
-	b.stopWatching()
-	var err error
-	if b.watcher, err = watch.New(targets, b.filesChanged); err != nil {
-		b.gate.Workspace.Notify(api.Notice{Message: "Outside edits of the cards in " + b.project.Root + " will show late: " + err.Error()})
-	}
-	b.reload()
+// Edit is the owner's save. Replacing the body takes the revision that it was written against.
+func (b *Board) Edit(by string, input api.EditCardInput) (api.CardDetail, error) {
+	return b.inner.Edit(actor.Owner(by), input)
 }
 
-func (b *Board) stopWatching() {
-	if b.watcher != nil {
-		b.watcher.Close()
-	}
+// Move is the owner's drag. Within a column it only reorders, and no condition applies.
+func (b *Board) Move(ctx context.Context, by string, input api.MoveCardInput) (api.Move, error) {
+	return b.inner.Move(ctx, actor.Owner(by), input)
 }
 
-func (b *Board) runChanged(run store.Run) {
-	if run.Action != "" {
-		b.trees.runChanged(run)
-		b.changed(api.TopicChecks)
-	}
-	if run.Card != "" || run.Action != "" && !run.Status.Open() {
-		b.changed(api.TopicBoard) // A card's timeline holds its runs, and others may have joined this one.
-	}
+// Answer writes the owner's answer under a question.
+func (b *Board) Answer(by string, input api.AnswerQuestionInput) error {
+	return b.inner.Answer(actor.Owner(by), input)
 }
 
-// look is refresh for callers that must not take a missing project for an empty board. It needs mu.
-func (b *Board) look() (*board.Board, error) { return b.refresh(), b.folder.CheckRoot() }
-
-// find needs mu.
-func (b *Board) find(key string) (*board.Card, error) {
-	current, err := b.look()
-	if err != nil {
-		return nil, err
-	}
-	return current.Find(key)
+// SaveColumns is the owner's edit of the columns.
+func (b *Board) SaveColumns(by string, input api.SaveColumnsInput) error {
+	return b.inner.SaveColumns(actor.Owner(by), input)
 }
 
-func (b *Board) values(key string) (actions.CardValues, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	card, err := b.find(key)
-	if err != nil {
-		return actions.CardValues{}, err
-	}
-	// The file is in the main checkout, which a run in a worktree reaches only by its whole path.
-	path := card.Path
-	if b.gate.RootFor(b.project, card.Key) != b.project.Root {
-		path = filepath.Join(b.project.Root, path)
-	}
-	return actions.CardValues{ID: card.ID, Title: card.Title, Path: path}, nil
-}
+// Delete removes a card and its history, once the database holds both.
+func (b *Board) Delete(key string) (api.Deleted, error) { return b.inner.Delete(key) }
 
-// section is a board as the workspace sees it.
-type section struct{ *Board }
-
-func (s section) Reload() { s.reload() }
-
-func (s section) Review() api.Review {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.current == nil {
-		s.refresh()
-	}
-	return api.Review{Changes: s.ledger.Changes(), Problems: s.current.Problems}
-}
-
-func (s section) Accept(by string, ids []string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer s.changed(api.TopicBoard)
-	return s.ledger.Accept(by, ids)
-}
-
-func (s section) Close() {
-	s.kanban.boards.CompareAndDelete(s.project.Root, s.Board)
-	s.mu.Lock()
-	s.closed = true
-	for key := range s.waiting {
-		s.dropWaiting(key)
-	}
-	s.mu.Unlock()
-	s.working.Wait()
-	s.watching.Lock()
-	s.stopWatching()
-	s.watching.Unlock()
-	s.trees.close()
-}
+// Restore undoes a Delete.
+func (b *Board) Restore(undo string) (api.Card, error) { return b.inner.Restore(undo) }

@@ -1,29 +1,29 @@
 // Package kanban is the board of each open project, and the proof behind it.
-//
-// A card enters a column only if that column's conditions hold at that moment,
-// whoever asks; only the owner can override them, and that is recorded. What a
-// file says of proof is shown as reported and grants nothing. A refused change
-// changes nothing.
+// It is the released front of kanban and proof under backend/internal/core.
 package kanban
 
 import (
-	"context"
 	"sync"
 
 	"runboard/backend/actions"
 	"runboard/backend/api"
 	"runboard/backend/core/gate"
 	"runboard/backend/core/workspace"
-	"runboard/backend/store"
+	"runboard/backend/internal/core/feed"
+	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/proof"
+	"runboard/backend/internal/released"
+	"runboard/backend/rpc"
 )
+
+type front = released.Front[*kanban.Kanban]
 
 // Kanban is safe for concurrent use.
 type Kanban struct {
 	// Deleted, if set, hears of a card that the owner deleted. Set it before any project opens.
 	Deleted func(by string, project *workspace.Project, card string)
-	// Answered, if set, hears of a question that the owner answered in the app. Set it before any project opens.
-	Answered func(project *workspace.Project, card, question string)
 
+	front
 	gate   *gate.Gate
 	boards sync.Map // project root → *Board
 }
@@ -31,39 +31,25 @@ type Kanban struct {
 // New gives every project a board, and the gate its cards and fingerprints.
 // Call it before the workspace opens any project.
 func New(g *gate.Gate) *Kanban {
-	k := &Kanban{gate: g}
-	g.Workspace.Extend(func(project *workspace.Project) (workspace.Section, error) {
-		b, err := openBoard(k, project)
-		if err != nil {
-			return nil, err
-		}
-		k.boards.Store(project.Root, b)
-		return section{b}, nil
-	})
-	g.Hooks.Card = func(project *workspace.Project, key string) (actions.CardValues, error) {
-		b, err := k.Of(project)
+	c := released.Behind(g)
+	c.Proof = proof.New(proof.Parts{DB: g.DB, Bus: g.Bus, Projects: g.Workspace, Logs: g.Logs, Masker: g.Masker})
+	c.Boards = kanban.New(kanban.Parts{DB: g.DB, Bus: g.Bus, Feeds: c.Feeds, Projects: g.Workspace, Masker: g.Masker, Proof: c.Proof, RootFor: g.RootFor})
+	k := released.Place(&Kanban{gate: g}, c.Boards)
+
+	g.Workspace.Extend(c.Proof.Open)
+	g.Workspace.Extend(c.Boards.Open)
+	g.Hooks.Fingerprint = c.Proof.Fingerprint
+	g.Hooks.RunChanged = append(g.Hooks.RunChanged, c.Proof.RunChanged, c.Boards.RunChanged)
+	g.Hooks.Card = func(project *workspace.Project, card string) (actions.CardValues, error) {
+		values, err := c.Boards.CardValues(project, card)
 		if err != nil {
 			return actions.CardValues{}, err
 		}
-		return b.values(key)
+		return *values, nil
 	}
-	g.Hooks.Fingerprint = func(ctx context.Context, project *workspace.Project, root string, action api.Action) (string, error) {
-		b, err := k.Of(project)
-		if err != nil {
-			return "", err
-		}
-		return b.trees.fingerprint(ctx, root, action)
-	}
-	g.Hooks.Observe = func(_ context.Context, project *workspace.Project, run store.Run, action api.Action) func(context.Context) {
-		b, err := k.Of(project)
-		if err != nil {
-			return func(context.Context) {} // The run's end gets no fingerprint either, so it proves nothing.
-		}
-		return b.trees.observe(run, action)
-	}
-	g.Hooks.RunChanged = append(g.Hooks.RunChanged, func(run store.Run) {
-		if b, ok := k.boards.Load(run.Project); ok {
-			b.(*Board).runChanged(run)
+	c.Feeds.CardDeleted.Subscribe(func(deleted feed.CardDeleted) {
+		if k.Deleted != nil {
+			k.Deleted(deleted.By.String(), deleted.Project, deleted.Card)
 		}
 	})
 	return k
@@ -71,10 +57,17 @@ func New(g *gate.Gate) *Kanban {
 
 // Of gives an open project's board.
 func (k *Kanban) Of(project *workspace.Project) (*Board, error) {
-	if b, ok := k.boards.Load(project.Root); ok {
-		return b.(*Board), nil
+	inner, err := released.Behind(k).Of(project)
+	if err != nil {
+		return nil, err
 	}
-	return nil, api.Errorf(api.CodeNotFound, "%s is not open in Runboard. Open it first.", project.Root)
+	// An open board keeps one front, so that it can be told by its address.
+	known, _ := k.boards.LoadOrStore(project.Root, &Board{inner})
+	if known.(*Board).inner != inner {
+		k.boards.CompareAndDelete(project.Root, known)
+		return k.Of(project)
+	}
+	return known.(*Board), nil
 }
 
 // Board gives the board of the open project at root.
@@ -85,3 +78,9 @@ func (k *Kanban) Board(root string) (*Board, error) {
 	}
 	return k.Of(project)
 }
+
+// Questions are those that wait for the owner in all open projects, oldest first.
+func (k *Kanban) Questions() (open []api.OpenQuestion) { return released.Behind(k).Questions() }
+
+// Register adds the operations on boards and checks.
+func (k *Kanban) Register(r *rpc.Router) { released.Behind(k).Register(r, k.gate) }

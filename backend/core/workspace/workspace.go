@@ -1,230 +1,40 @@
-// Package workspace holds the open projects, and for each the rules and actions
-// that are in force. It finds the project that a call belongs to, and gathers
-// what waits for the owner's acceptance.
+// Package workspace holds the open projects, and for each the rules and actions that are in force.
+// It is the released name of backend/internal/core/workspace, where the types are documented.
 package workspace
 
 import (
-	"errors"
-	"log/slog"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
-	"time"
+	"context"
 
 	"runboard/backend/api"
 	"runboard/backend/events"
-	"runboard/backend/gitdir"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/rpc"
 	"runboard/backend/store"
-	"runboard/backend/textfile"
 )
 
-// Section is a feature's part of an open project, such as its board.
-type Section interface {
-	// Reload rereads the feature's files. It returns once they are in force.
-	Reload()
-	// Review lists what waits for acceptance and what is wrong in those files.
-	Review() api.Review
-	// Accept accepts those of the changes named that are its own.
-	Accept(by string, ids []string) error
-	Close()
-}
-
-// Workspace is the set of open projects.
-type Workspace struct {
-	db  *store.Store
-	bus *events.Bus
-	// Live is false when a single command opened the data: nothing is watched or started.
-	Live       bool
-	started    time.Time
-	extensions []func(*Project) (Section, error)
-	// Opened, if set, hears of each project that opens.
-	Opened func(*Project)
-	// Closing, if set, may refuse to let a project close.
-	Closing func(*Project) error
-
-	opening  sync.Mutex
-	mu       sync.RWMutex
-	projects []*Project
-	notices  []api.Notice
-}
+type (
+	// Workspace is the set of open projects.
+	Workspace = workspace.Workspace
+	// Project is an open repository or folder.
+	Project = workspace.Project
+	// Policy is what is in force in a project at one moment.
+	Policy = workspace.Policy
+	// Section is a feature's part of an open project.
+	Section = workspace.Section
+	// Target is the project, and the working tree of it, that a call belongs to.
+	Target = workspace.Target
+)
 
 // New makes an empty workspace. Call Extend, then Restore.
-func New(db *store.Store, bus *events.Bus, live bool) *Workspace {
-	return &Workspace{db: db, bus: bus, Live: live, started: time.Now()}
-}
+func New(db *store.Store, bus *events.Bus, live bool) *Workspace { return workspace.New(db, bus, live) }
 
-// Extend gives every project that opens a further Section. open must be quick,
-// and must not fail for a broken file or a missing folder.
-func (w *Workspace) Extend(open func(*Project) (Section, error)) {
-	w.extensions = append(w.extensions, open)
-}
+// RootOf finds the project that holds dir: the nearest repository, the main checkout for a worktree, or else dir itself.
+func RootOf(dir string) (string, error) { return workspace.RootOf(dir) }
 
-// Restore opens the projects that were open last time.
-func (w *Workspace) Restore() error {
-	roots, err := w.db.Projects()
-	for _, root := range roots {
-		if _, err := w.open(root); err != nil {
-			slog.Error("reopen project", "root", root, "error", err)
-			w.Notify(api.Notice{Message: root + " could not be reopened: " + err.Error()})
-		}
-	}
-	return err
-}
+// DefinitionHash identifies what an action does, for acceptance and for proof.
+func DefinitionHash(action api.Action) string { return workspace.DefinitionHash(action) }
 
-// RootOf finds the project that holds dir: the nearest repository, the main
-// checkout for a worktree, or else dir itself.
-func RootOf(dir string) (string, error) {
-	dir = ExpandHome(dir)
-	if !filepath.IsAbs(dir) {
-		return "", api.Errorf(api.CodeInvalid, "%q is not an absolute path.", dir)
-	}
-	root, err := filepath.EvalSymlinks(dir)
-	if err != nil || !textfile.IsFolder(root) {
-		return "", api.Errorf(api.CodeNotFound, "There is no folder %s.", dir)
-	}
-	if found, ok := gitdir.FindRoot(root); ok {
-		root = found
-	}
-	if main, ok := gitdir.MainCheckout(root); ok {
-		root = main
-	}
-	return root, nil
-}
-
-// Open opens the project that holds dir, and keeps it open across restarts.
-func (w *Workspace) Open(dir string) (*Project, error) {
-	root, err := RootOf(dir)
-	if err != nil {
-		return nil, err
-	}
-	if project := w.find(root); project != nil {
-		return project, nil
-	}
-	if err := w.db.AddProject(root); err != nil {
-		return nil, err
-	}
-	return w.open(root)
-}
-
-func (w *Workspace) open(root string) (*Project, error) {
-	w.opening.Lock()
-	defer w.opening.Unlock()
-	if project := w.find(root); project != nil {
-		return project, nil
-	}
-	project, err := loadProject(root, w.db, w.bus)
-	if err != nil {
-		return nil, err
-	}
-	if w.Live {
-		go removeUnfinishedSaves(root, w.started)
-		if err := project.watch(); err != nil {
-			w.Notify(api.Notice{Message: "Outside edits in " + root + " will show late: " + err.Error()})
-		}
-	}
-	for _, extend := range w.extensions {
-		section, err := extend(project)
-		if err != nil {
-			project.close()
-			return nil, err
-		}
-		project.sections = append(project.sections, section)
-	}
-	w.mu.Lock()
-	w.projects = append(w.projects, project)
-	w.notices = slices.DeleteFunc(w.notices, func(n api.Notice) bool { return n.OpenProject == root })
-	w.mu.Unlock()
-	if w.Opened != nil {
-		w.Opened(project)
-	}
-	w.bus.Changed("", api.TopicProjects, api.TopicStatus, api.TopicRequests, api.TopicQuestions)
-	return project, nil
-}
-
-// Peek gives the project that holds dir, loading its rules and actions without opening it if need be.
-func (w *Workspace) Peek(dir string) (*Project, error) {
-	root, err := RootOf(dir)
-	if err != nil {
-		return nil, err
-	}
-	if project := w.find(root); project != nil {
-		return project, nil
-	}
-	return loadProject(root, w.db, w.bus)
-}
-
-// CloseProject takes a project off the rail. What was accepted for it is remembered.
-func (w *Workspace) CloseProject(root string) error {
-	w.opening.Lock()
-	defer w.opening.Unlock()
-	project, err := w.Get(root)
-	if err == nil && w.Closing != nil {
-		err = w.Closing(project)
-	}
-	if err != nil {
-		return err
-	}
-	if err := w.db.RemoveProject(project.Root); err != nil {
-		return err
-	}
-	w.mu.Lock()
-	w.projects = slices.DeleteFunc(w.projects, func(p *Project) bool { return p == project })
-	w.mu.Unlock()
-	project.close()
-	w.bus.Changed("", api.TopicProjects, api.TopicStatus, api.TopicRequests, api.TopicQuestions)
-	return nil
-}
-
-// Close releases every project, and leaves them to be reopened at the next start.
-func (w *Workspace) Close() {
-	var closing sync.WaitGroup
-	for _, project := range w.Projects() {
-		closing.Go(project.close)
-	}
-	closing.Wait()
-}
-
-// Projects are in the order they were opened.
-func (w *Workspace) Projects() []*Project {
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	return slices.Clone(w.projects)
-}
-
-// Roots are the open projects' roots.
-func (w *Workspace) Roots() []string {
-	var roots []string
-	for _, project := range w.Projects() {
-		roots = append(roots, project.Root)
-	}
-	return roots
-}
-
-func (w *Workspace) find(root string) *Project {
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	for _, project := range w.projects {
-		if project.Root == root {
-			return project
-		}
-	}
-	return nil
-}
-
-// Get finds an open project by its root, or by a folder or worktree of it.
-func (w *Workspace) Get(root string) (*Project, error) {
-	target, err := w.locate(root)
-	if errors.Is(err, errNoRepository) || err == nil && target.Project == nil {
-		return nil, w.notOpen(root)
-	}
-	return target.Project, err
-}
-
-func (w *Workspace) notOpen(root string) error {
-	open := "No project is open."
-	if roots := w.Roots(); len(roots) > 0 {
-		open = "The open projects are: " + strings.Join(roots, ", ") + "."
-	}
-	return api.Errorf(api.CodeNotFound, "%s is not open in Runboard. Ask the owner to open it (`runboard open`). %s", root, open)
+// Handle registers an operation whose input has a Project field, and gives its handler that open project.
+func Handle[In, Out any](w *Workspace, r *rpc.Router, op api.Op[In, Out], handler func(context.Context, *Project, In) (Out, error)) {
+	workspace.Handle(w, r, op, handler)
 }

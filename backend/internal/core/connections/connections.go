@@ -1,0 +1,96 @@
+// Package connections serves the operations that set coding agents up and check the set-up.
+// Files are written only as a preview showed them, and one change at a time.
+package connections
+
+import (
+	"context"
+	"sync"
+
+	"runboard/backend/api"
+	"runboard/backend/connect"
+	"runboard/backend/events"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/rpc"
+	"runboard/backend/shellenv"
+	"runboard/backend/store"
+)
+
+const ledgerSetting = "agent_connections"
+
+// Parts are what the operations need of the app.
+type Parts struct {
+	DB       *store.Store
+	Bus      *events.Bus
+	Projects *workspace.Workspace
+	Login    *shellenv.Cache
+	// URL is where agents find the exec server, or will once the app runs.
+	URL           func() string
+	Status        func() api.Status
+	CheckKeychain func() error
+	Environment   func(ctx context.Context, root string) (api.Environment, error)
+}
+
+type service struct {
+	Parts
+	writing sync.Mutex
+}
+
+// Register serves the operations.
+func Register(r *rpc.Router, parts Parts) {
+	s := &service{Parts: parts}
+	rpc.Handle(r, api.ListConnections, s.list)
+	rpc.Handle(r, api.PreviewConnection, s.preview)
+	rpc.HandleVoid(r, api.ApplyConnection, s.apply)
+	rpc.Handle(r, api.RunDoctor, s.doctor)
+}
+
+func (s *service) list(_ context.Context, in api.ProjectRef) ([]api.Connection, error) {
+	site, ledger, err := s.load(api.ConnectInput{Project: in.Project})
+	if err != nil {
+		return nil, err
+	}
+	return connect.Inspect(site, ledger), nil
+}
+
+func (s *service) plan(in api.ConnectInput) (*connect.Plan, *connect.Ledger, error) {
+	// The agent would send its commands to whatever holds the port, without asking.
+	if !in.Disconnect && !in.Options.Stdio {
+		if fault := portFault(s.Status()); fault != "" {
+			return nil, nil, api.Errorf(api.CodeUnavailable, "%s Agents would not reach Runboard there. Choose another address in Settings or with `runboard serve --listen`, then connect.", fault)
+		}
+	}
+	site, ledger, err := s.load(in)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := connect.NewPlan(site, ledger, in)
+	return plan, ledger, err
+}
+
+func (s *service) preview(_ context.Context, in api.ConnectInput) (api.ConnectPreview, error) {
+	plan, _, err := s.plan(in)
+	if err != nil {
+		return api.ConnectPreview{}, err
+	}
+	return plan.Preview, nil
+}
+
+func (s *service) apply(_ context.Context, in api.ConnectInput) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	plan, ledger, err := s.plan(in)
+	if err != nil {
+		return err
+	}
+	if plan.Preview.Digest != in.Digest {
+		return api.Errorf(api.CodeConflict, "A file changed after the diff was shown, so nothing was written. Look at the diff again.")
+	}
+	if !in.Disconnect {
+		if _, err := s.Projects.Open(in.Project); err != nil {
+			return err
+		}
+	}
+	// Personal settings bear on every project.
+	defer s.Bus.Changed("", api.TopicConnections)
+	return plan.Save(func() error { return s.DB.SaveSetting(ledgerSetting, ledger) })
+}

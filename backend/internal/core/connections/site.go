@@ -1,0 +1,57 @@
+package connections
+
+import (
+	"os"
+	"path/filepath"
+
+	"runboard/backend/api"
+	"runboard/backend/connect"
+	"runboard/backend/gitdir"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/policy"
+	"runboard/backend/textfile"
+)
+
+// load gives the site of any folder's project, and a copy of the ledger.
+func (s *service) load(in api.ConnectInput) (site connect.Site, ledger *connect.Ledger, err error) {
+	ledger = &connect.Ledger{}
+	if err := s.DB.Setting(ledgerSetting, ledger); err != nil {
+		return site, nil, err
+	}
+	if site.Root, err = rootOf(in, ledger); err != nil {
+		return site, nil, err
+	}
+	if site.Home, err = os.UserHomeDir(); err != nil {
+		return site, nil, api.Errorf(api.CodeUnavailable, "Agents keep their settings in your home folder, but %v.", err)
+	}
+	if tree, found := gitdir.FindRoot(in.Project); found {
+		if main, linked := gitdir.MainCheckout(tree); linked && main == site.Root {
+			site.Worktree = tree
+		}
+	}
+	shellDir := site.Root
+	if site.Gone() {
+		shellDir = site.Home
+	}
+	login := s.Login.Get(shellDir)
+	site.URL = s.URL()
+	site.LookPath = func(name string) string { return policy.LookPath(name, policy.Scope{Root: site.Root, Env: login.Env}) }
+	site.Getenv = func(name string) string {
+		value, _ := login.Lookup(name)
+		return value
+	}
+	return site, ledger, nil
+}
+
+// rootOf lets a disconnect name a project as it was connected, whatever has become of its folder.
+func rootOf(in api.ConnectInput, ledger *connect.Ledger) (string, error) {
+	if in.Disconnect && filepath.IsAbs(in.Project) {
+		resolved, _, _ := textfile.Resolve(in.Project) // The ledger names no path that fails here.
+		for _, root := range []string{filepath.Clean(in.Project), resolved} {
+			if ledger.Manages(in.Agent, root) {
+				return root, nil
+			}
+		}
+	}
+	return workspace.RootOf(in.Project)
+}

@@ -1,0 +1,78 @@
+// Package feed carries the core's own events, by which one part hears of another
+// without importing it. Screens have a stream of their own, in package events.
+//
+// An event is delivered before Publish returns, so a caller's next step already
+// sees what the listeners made of it.
+package feed
+
+import (
+	"slices"
+	"sync"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/store"
+)
+
+// Feeds are all the kinds of event. The zero value is ready.
+type Feeds struct {
+	// RunChanged tells of a run that was queued, started or ended, once that is recorded. Listeners must not block.
+	RunChanged Feed[store.Run]
+	// CardDeleted tells of a card that the owner deleted.
+	CardDeleted Feed[CardDeleted]
+	// QuestionAnswered tells of a card's question that the owner answered in the app.
+	QuestionAnswered Feed[QuestionAnswered]
+	// QuestionsChanged gives the root of a project whose open questions changed, by whatever means. Listeners must not block.
+	QuestionsChanged Feed[string]
+	// TurnEnded tells that an agent on a card has come to the end of a turn, whatever the cause. Listeners must not block.
+	TurnEnded Feed[TurnEnded]
+}
+
+// CardDeleted is the event of Feeds.CardDeleted.
+type CardDeleted struct {
+	Project *workspace.Project
+	Card    string
+	By      api.Actor
+}
+
+// QuestionAnswered is the event of Feeds.QuestionAnswered.
+type QuestionAnswered struct {
+	Project        *workspace.Project
+	Card, Question string
+}
+
+// TurnEnded is the event of Feeds.TurnEnded.
+type TurnEnded struct {
+	Project *workspace.Project
+	Card    string
+	// State is what the turn left the agent in.
+	State api.AgentState
+}
+
+// Feed hands events of one type to its listeners, in the order in which they subscribed.
+type Feed[Event any] struct {
+	mu        sync.Mutex
+	listeners []*func(Event)
+}
+
+// Subscribe calls hear for each later event, until cancel is called.
+func (f *Feed[Event]) Subscribe(hear func(Event)) (cancel func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.listeners = append(slices.Clip(f.listeners), &hear)
+	return func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.listeners = slices.DeleteFunc(slices.Clone(f.listeners), func(other *func(Event)) bool { return other == &hear })
+	}
+}
+
+// Publish calls the listeners on the caller's goroutine. Hold no lock that a listener might need.
+func (f *Feed[Event]) Publish(event Event) {
+	f.mu.Lock()
+	listeners := f.listeners
+	f.mu.Unlock()
+	for _, hear := range listeners {
+		(*hear)(event)
+	}
+}

@@ -1,0 +1,188 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"runboard/backend/api"
+	"runboard/backend/runlog"
+	"runboard/backend/store"
+)
+
+// carryOut takes a recorded run to its recorded end.
+func (r *Runner) carryOut(ctx context.Context, run *Run, record store.Run, steps Steps) {
+	if record.Status == api.StatusQueued {
+		if err := r.leaveQueue(ctx, run, &record, steps); err != nil {
+			record.Status, record.Error, record.StartedAt = api.StatusStopped, r.parts.Masker.String(err.Error()), nil
+			if api.IsCode(err, api.CodeRefused) {
+				record.Status = api.StatusDenied
+			}
+			r.finish(run, record, nil, nil)
+			return
+		}
+	}
+	log := r.beginLog(run, record)
+	ended := func(context.Context, *store.Run) {}
+	if steps.Observe != nil {
+		ended = steps.Observe(ctx, record)
+	}
+
+	limited, cancel := withTimeLimit(ctx, run.Spec.Timeout)
+	defer cancel()
+	exit := r.execute(limited, run, log)
+	if record.Service && exit.process != nil {
+		whileLingering(limited, exit.process)
+	}
+	record.DurationMS = time.Since(*record.StartedAt).Milliseconds()
+	switch cause := context.Cause(limited); {
+	case cause == nil:
+		record.Status, record.ExitCode = api.StatusFinished, &exit.Code
+	case errors.Is(cause, errTimedOut):
+		record.Status = api.StatusTimedOut
+		record.Error = fmt.Sprintf("It was stopped at its time limit of %s. Pass a larger timeout_seconds, or make it a service action if it should keep running.", run.Spec.Timeout)
+	default:
+		record.Status, record.Error = api.StatusStopped, cause.Error()
+	}
+	ended(ctx, &record)
+
+	if exit.process != nil && record.Status == api.StatusFinished {
+		r.watchLeftovers(record, exit.process, record.StartedAt.Add(run.Spec.LeftoverLife))
+	} else if exit.process != nil {
+		exit.process.Stop()
+	}
+	r.finish(run, record, log, exit.Payload)
+}
+
+// leaveQueue waits for a slot, and records the start.
+func (r *Runner) leaveQueue(ctx context.Context, run *Run, record *store.Run, steps Steps) error {
+	select {
+	case <-run.slot:
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if steps.LeaveQueue != nil {
+		if err := steps.LeaveQueue(ctx, record); err != nil {
+			return err
+		}
+	}
+	now := time.Now().UTC()
+	record.Status, record.StartedAt = api.StatusRunning, &now
+	if err := r.parts.DB.Write(func(tx *store.Tx) error { return tx.UpdateRun(*record) }); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	run.record = *record
+	r.mu.Unlock()
+	r.announce(*record)
+	return nil
+}
+
+func (r *Runner) beginLog(run *Run, record store.Run) *runlog.Writer {
+	log := r.parts.Logs.Begin(run.ID, func(output api.Output) {
+		r.parts.Bus.Publish(api.Event{Type: api.EventOutput, Project: record.Project, Output: &output})
+		if record.Service && output.Live.Address != "" {
+			r.serviceAnswered(run)
+		}
+	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	run.log = log
+	run.wake()
+	return log
+}
+
+// serviceAnswered releases the callers that wait for a service's address.
+func (r *Runner) serviceAnswered(run *Run) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !run.addressSeen {
+		run.addressSeen = true
+		run.wake()
+		r.parts.Bus.Changed("", api.TopicStatus)
+	}
+}
+
+// execute does the job, with its output masked. A panic in it fails the run and not the app.
+func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer) (exit Exit) {
+	stdout, stderr := r.parts.Masker.Writer(log.Stdout()), r.parts.Masker.Writer(log.Stderr())
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("run panicked", "run", run.ID, "panic", fault, "stack", string(debug.Stack()))
+			_, _ = fmt.Fprintf(stderr, "runboard: %v\n", fault)
+			exit = Exit{Code: 126}
+		}
+		_, _ = stdout.Close(), stderr.Close()
+	}()
+	if ctx.Err() != nil {
+		return Exit{}
+	}
+	return r.Do(ctx, run.Spec.Job, Execution{RunID: run.ID, Stdout: stdout, Stderr: stderr})
+}
+
+// finish records the end and answers the waiters. If the database refuses,
+// they are answered all the same, and the record is tried again until it holds.
+func (r *Runner) finish(run *Run, record store.Run, log *runlog.Writer, payload any) {
+	r.mu.Lock()
+	run.unshare()
+	r.mu.Unlock()
+
+	var excerpt runlog.Excerpt
+	var err error
+	update := func(tx *store.Tx) error { return tx.UpdateRun(record) }
+	if log == nil {
+		err = r.parts.DB.Write(update)
+	} else {
+		excerpt, err = log.Finish(func(tx *store.Tx) error {
+			record.OutputBytes, record.Live = log.Size(), log.Live()
+			return update(tx)
+		})
+		record.OutputBytes, record.Live = log.Size(), log.Live()
+	}
+	result := newResult(record.Run, excerpt)
+	result.Payload, result.Note = payload, run.Spec.Note
+
+	r.mu.Lock()
+	somebodyMayComeBack := run.waiters == 0 || run.awaitedLater
+	r.mu.Unlock()
+	if payload != nil && somebodyMayComeBack {
+		r.payloads.keep(run.ID, payload)
+	}
+
+	r.mu.Lock()
+	run.record, run.result = record, &result
+	if err == nil {
+		delete(r.open, run.ID)
+	}
+	r.releaseSlot(run)
+	r.mu.Unlock()
+	// Other parts hear first, so that a caller's next step already sees this run's proof.
+	r.announce(record)
+	r.mu.Lock()
+	run.wake()
+	r.mu.Unlock()
+	if err != nil {
+		r.recordLate(record, err)
+	}
+}
+
+func (r *Runner) recordLate(record store.Run, err error) {
+	slog.Error("record the end of a run", "run", record.RunID, "error", err)
+	for err != nil {
+		select {
+		case <-r.life.Done():
+			return
+		case <-time.After(time.Second):
+			err = r.parts.DB.Write(func(tx *store.Tx) error { return tx.UpdateRun(record) })
+		}
+	}
+	r.mu.Lock()
+	delete(r.open, record.RunID)
+	r.mu.Unlock()
+	r.announce(record)
+}

@@ -1,0 +1,96 @@
+// Package core puts the parts of the core together. Each part is in a package below this
+// one, is given what it needs when it is made, and imports only parts that are made before it.
+// Where an earlier part has news for a later one, it travels through package feed.
+package core
+
+import (
+	"cmp"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/core/connections"
+	"runboard/backend/internal/core/feed"
+	"runboard/backend/internal/core/gate"
+	"runboard/backend/internal/core/gateway"
+	"runboard/backend/internal/core/guards"
+	"runboard/backend/internal/core/handoff"
+	"runboard/backend/internal/core/inbox"
+	"runboard/backend/internal/core/judge"
+	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/proof"
+	"runboard/backend/internal/core/runner"
+	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/core/worktrees"
+)
+
+// Wire makes the core, and registers its operations. Nothing opens or runs until Start.
+// openDoors is called once the parts that agents call exist, and gives the agents' port to the hand-off.
+func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
+	db, bus, projects, masker, supervisor := app.DB, app.Bus, app.Projects, app.Masker, app.Supervisor
+	c := &Core{projects: projects, Feeds: &feed.Feeds{}, Scopes: scopes.New(app.Login)}
+
+	// What the gate consults.
+	c.Index = worktrees.NewIndex(db, bus)
+	c.Proof = proof.New(proof.Parts{DB: db, Bus: bus, Projects: projects, Logs: app.Logs, Masker: masker})
+	c.Boards = kanban.New(kanban.Parts{DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Masker: masker, Proof: c.Proof, RootFor: c.Index.RootFor})
+	servers, err := gateway.New(gateway.Parts{
+		DB: db, Bus: bus, Projects: projects, Supervisor: supervisor, Login: app.Login, Masker: masker, Settings: app.Settings,
+		Keychain: app.Keychain, Home: app.Home, DataDir: app.Dir.Path(""), Listen: app.Listen, OnDemand: !app.Serving,
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.Servers = servers
+
+	// The gate: judge, guards, inbox, runner.
+	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
+	c.Judge = judge.New(judge.Parts{Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Planners: c.Planners})
+	c.Guards = guards.New(guards.Parts{DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker})
+	c.Inbox = inbox.New(db, bus, masker)
+	c.Runner = runner.New(runner.Parts{
+		DB: db, Bus: bus, Logs: app.Logs, Masker: masker, Supervisor: supervisor, Changes: &c.Feeds.RunChanged,
+		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program,
+	})
+	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Projects: projects, DB: db, Bus: bus, Masker: masker})
+
+	// What calls the gate.
+	c.Worktrees = worktrees.New(worktrees.Parts{
+		Index: c.Index, Boards: c.Boards, Gate: c.Gate,
+		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker, Dir: app.Dir.Path("worktrees"),
+	})
+	c.Agents = handoff.New(handoff.Parts{
+		Gate: c.Gate, Boards: c.Boards, Index: c.Index, Worktrees: c.Worktrees, Doors: openDoors(c),
+		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Scopes: c.Scopes, Login: app.Login, Supervisor: supervisor, Masker: masker,
+		Worker: app.Program, Bridge: app.Program, Serving: app.Serving, Quitting: app.Quitting,
+	})
+
+	// Who hears of what.
+	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
+	c.Feeds.RunChanged.Subscribe(c.Boards.RunChanged)
+	c.Feeds.CardDeleted.Subscribe(c.Agents.CardDeleted)
+	c.Feeds.QuestionAnswered.Subscribe(c.Agents.QuestionAnswered)
+	c.Feeds.TurnEnded.Subscribe(c.Worktrees.TurnEnded)
+
+	// Each project's sections, which open in this order and close in the reverse.
+	for _, open := range []func(*workspace.Project) (workspace.Section, error){c.Index.Open, c.Proof.Open, c.Boards.Open, servers.Open, c.Guards.Open, c.Agents.Open} {
+		projects.Extend(open)
+	}
+	projects.Closing = func(project *workspace.Project) error {
+		return cmp.Or(c.Agents.RefuseClosing(project.Root), c.Runner.RefuseClosing(project.Root))
+	}
+
+	// The owner's operations.
+	projects.Register(app.Router)
+	c.Judge.Register(app.Router, db, app.Login)
+	c.Guards.Register(app.Router)
+	c.Gate.Register(app.Router)
+	c.Boards.Register(app.Router, c.Gate)
+	servers.Register(app.Router, c.Gate)
+	c.Worktrees.Register(app.Router)
+	c.Agents.Register(app.Router)
+	connections.Register(app.Router, connections.Parts{
+		DB: db, Bus: bus, Projects: projects, Login: app.Login,
+		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login),
+	})
+	return c, nil
+}

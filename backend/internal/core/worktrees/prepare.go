@@ -1,0 +1,86 @@
+package worktrees
+
+import (
+	"context"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/core/judge"
+	"runboard/backend/internal/core/workspace"
+)
+
+// Create gives a card its own worktree and branch. It starts the set-up action, if one is named, and does not wait for it.
+func (w *Worktrees) Create(ctx context.Context, by api.Actor, project *workspace.Project, card api.Card, setup string) (api.Worktree, error) {
+	if err := checkSetup(project, setup); err != nil {
+		return api.Worktree{}, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	unlock := w.lockRepository(project)
+	tree, err := w.repository(project).Create(ctx, w.Dir, card.Key, w.Masker.String(card.Title))
+	unlock()
+	if err == nil {
+		err = w.Index.put(project, tree)
+	}
+	if err != nil || setup == "" {
+		return tree, err
+	}
+	return w.runSetup(ctx, by, project, tree, setup)
+}
+
+// Prepare gives the card's worktree, if it has or is to get one, and the set-up run that the agent must wait for.
+// A set-up that has not passed, for whatever reason, is run again.
+func (w *Worktrees) Prepare(ctx context.Context, by api.Actor, project *workspace.Project, card api.Card, in api.StartAgentInput) (tree api.Worktree, setupRun string, err error) {
+	tree = w.Index.Of(project, card.Key)
+	if tree.Dir == "" {
+		if in.Worktree {
+			tree, err = w.Create(ctx, by, project, card, in.Setup)
+		}
+		return tree, tree.SetupRun, err
+	}
+	var setup string
+	if tree.SetupRun != "" {
+		run, err := w.Gate.Run(tree.SetupRun)
+		switch {
+		case api.IsCode(err, api.CodeNotFound): // It is so old that its record was dropped.
+			return tree, "", nil
+		case err != nil:
+			return tree, "", err
+		case run.Status.Open():
+			return tree, tree.SetupRun, nil
+		case run.ExitCode != nil && *run.ExitCode == 0:
+			return tree, "", nil
+		case checkSetup(project, run.Action) == nil:
+			setup = run.Action
+		}
+	}
+	if in.Worktree && in.Setup != "" {
+		setup = in.Setup
+	}
+	if setup == "" {
+		return tree, "", nil
+	}
+	if err := checkSetup(project, setup); err != nil {
+		return tree, "", err
+	}
+	tree, err = w.runSetup(context.WithoutCancel(ctx), by, project, tree, setup)
+	return tree, tree.SetupRun, err
+}
+
+// checkSetup refuses a name that is not that of an action which ends. No name means no set-up.
+func checkSetup(project *workspace.Project, setup string) error {
+	entry, found := project.Policy().Action(setup)
+	if setup != "" && (!found || entry.Action.Service) {
+		return api.Errorf(api.CodeNotFound, "There is no action %q that could prepare a worktree.", setup)
+	}
+	return nil
+}
+
+// runSetup starts an action in a worktree, records the run as its set-up, and does not wait for it.
+func (w *Worktrees) runSetup(ctx context.Context, by api.Actor, project *workspace.Project, tree api.Worktree, setup string) (api.Worktree, error) {
+	result := w.Gate.Submit(ctx, judge.Call{Kind: api.CallAction, Project: project.Root, Root: tree.Dir, Caller: by, Card: tree.Card, Action: setup}, 0)
+	if result.RunID == "" {
+		return tree, api.Errorf(api.CodeRefused, "The worktree was made, but %q did not run in it. %s", setup, result.Error)
+	}
+	tree.SetupRun = result.RunID
+	go w.Gate.Attend(ctx, result.RunID)
+	return tree, w.Index.put(project, tree)
+}
