@@ -91,7 +91,7 @@ func (g *Gate) Close() { g.core().Gate.Close() }
 // Register serves the operations on requests, runs, verdicts and the login environment.
 func (g *Gate) Register(r *rpc.Router) {
 	g.core().Gate.Register(r)
-	g.core().Judge.Register(r, g.DB, g.Env)
+	g.core().Judge.Register(r, g.DB, g.Bus, g.Env)
 }
 
 // Submit judges a call, starts or parks it, and waits up to wait for the end.

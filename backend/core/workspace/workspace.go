@@ -38,3 +38,6 @@ func DefinitionHash(action api.Action) string { return workspace.DefinitionHash(
 func Handle[In, Out any](w *Workspace, r *rpc.Router, op api.Op[In, Out], handler func(context.Context, *Project, In) (Out, error)) {
 	workspace.Handle(w, r, op, handler)
 }
+
+// ExpandHome replaces a leading ~ in a path by the owner's home folder.
+func ExpandHome(path string) string { return workspace.ExpandHome(path) }

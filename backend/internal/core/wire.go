@@ -81,7 +81,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 
 	// The owner's operations.
 	projects.Register(app.Router)
-	c.Judge.Register(app.Router, db, app.Login)
+	c.Judge.Register(app.Router, db, bus, app.Login)
 	c.Guards.Register(app.Router)
 	c.Gate.Register(app.Router)
 	c.Boards.Register(app.Router, c.Gate)

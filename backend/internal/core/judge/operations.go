@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/events"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/policy"
 	"runboard/backend/rpc"
@@ -19,7 +20,7 @@ import (
 const proposeAfter = 3
 
 // Register serves the operations that read the rules: verdicts, proposed rules, and the environment that commands get.
-func (j *Judge) Register(r *rpc.Router, db *store.Store, login *shellenv.Cache) {
+func (j *Judge) Register(r *rpc.Router, db *store.Store, bus *events.Bus, login *shellenv.Cache) {
 	projects := j.parts.Projects
 	rpc.Handle(r, api.CheckCommand, j.check)
 	workspace.Handle(projects, r, api.ListRules, func(_ context.Context, p *workspace.Project, _ api.ProjectRef) (api.RuleList, error) {
@@ -34,6 +35,7 @@ func (j *Judge) Register(r *rpc.Router, db *store.Store, login *shellenv.Cache) 
 	})
 	workspace.Handle(projects, r, api.RefreshEnvironment, func(_ context.Context, p *workspace.Project, _ api.ProjectRef) (api.Environment, error) {
 		login.Refresh(p.Root)
+		bus.Changed(p.Root, api.TopicRules)
 		return j.environment(p, login.Get(p.Root)), nil
 	})
 }

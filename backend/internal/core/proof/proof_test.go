@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"runboard/backend/api"
+	"runboard/backend/events"
 	"runboard/backend/internal/core/coretest"
 )
 
@@ -127,6 +127,9 @@ func TestFailureStaysInItsOwnTree(t *testing.T) {
 
 func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 	f, roots := newFixture(t), map[string]string{}
+	// The trees get a bus of their own, because rereading the actions' file is news of checks too.
+	f.Bus = &events.Bus{}
+	f.trees.Bus = f.Bus
 	for i := range 20 {
 		card := fmt.Sprint("c", i)
 		roots[card] = t.TempDir()
@@ -155,7 +158,7 @@ func TestManyWorktreesStayFollowedAndQuiet(t *testing.T) {
 	// An event of another kind marks the end of what asking for the chips has brought.
 	f.Bus.Changed("", api.TopicGuards)
 	for marked := false; !marked; {
-		batch, err := reader.Next(context.Background())
+		batch, err := reader.Next(t.Context())
 		f.Must(err)
 		for _, event := range batch {
 			if event.Topic == api.TopicChecks {

@@ -12,6 +12,8 @@ var savedFolders = map[string]int{".": 0, ".agent": 3, "backlog": 1, ".backlog":
 
 // removeUnfinishedSaves clears away the temporary files of saves that a crash cut short.
 func removeUnfinishedSaves(root string, before time.Time) {
+	// A file's time comes from a coarser clock, by which a save of this very start could seem older than the start.
+	before = before.Add(-2 * time.Second)
 	for folder, depth := range savedFolders {
 		sweep(filepath.Join(root, folder), depth, before)
 	}
