@@ -82,6 +82,23 @@ export interface RunActionInput {
   inputs?: Record<string, string>;
 }
 
+/** ActorKind says what sort of party calls or decides. */
+export type ActorKind = "owner" | "agent" | "app";
+
+/** Door is the way by which the owner reached the app. */
+export type Door = "window" | "browser" | "command line";
+
+/** Actor is who calls or decides. Code decides by its fields, and words it, with String, only for a screen or for a record that a screen shows. */
+export interface Actor {
+  kind: ActorKind;
+  /** Name is what an agent calls itself. For the owner it is set only where nothing but their wording is known, as in a record read back from the database. */
+  name?: string;
+  door?: Door;
+  /** Program and PID are those of the process that ran the owner's command line. */
+  program?: string;
+  pid?: number;
+}
+
 /** Status is the state of the running app. */
 export interface Status {
   version: string;
