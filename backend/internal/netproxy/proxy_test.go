@@ -32,7 +32,7 @@ func (w *world) log(format string, args ...any) {
 // newWorld allows all but denied.example, and private addresses only for intranet.example. Names lead to resolved.
 func newWorld(t *testing.T, resolved string, env ...string) *world {
 	w := &world{}
-	server := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		w.log("%s", strings.TrimSpace(fmt.Sprintln(r.Method, r.Host, r.Header.Get("Proxy-Authorization"))))
 	}))
 	t.Cleanup(server.Close)

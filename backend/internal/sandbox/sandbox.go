@@ -21,7 +21,7 @@
 //   - A command that is let out runs with all the owner's rights, and may itself run the project's hooks or scripts.
 //
 // Linux needs bubblewrap 0.8, nsenter and kernel 5.12. macOS uses Seatbelt, has
-// further limits (see seatbelt.go), and has not been tried. Windows has no sandbox.
+// further limits (see seatbelt_darwin.go), and has not been tried. Windows has no sandbox.
 package sandbox
 
 import (

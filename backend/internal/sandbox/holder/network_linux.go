@@ -2,6 +2,7 @@ package holder
 
 import (
 	"encoding/binary"
+	"errors"
 	"net"
 	"net/netip"
 	"os"
@@ -80,7 +81,7 @@ func (h *Holder) Dial(address netip.AddrPort) (net.Conn, error) {
 	}
 	defer socket.Close()
 	// The connection completes in the background. If it fails, the first read or write says so.
-	if err := unix.Connect(int(socket.Fd()), target); err != nil && err != unix.EINPROGRESS { //nolint:errorlint // A system call's error is never wrapped.
+	if err := unix.Connect(int(socket.Fd()), target); err != nil && !errors.Is(err, unix.EINPROGRESS) {
 		return nil, err
 	}
 	return net.FileConn(socket)
