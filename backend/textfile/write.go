@@ -1,13 +1,13 @@
 package textfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/tempname"
 )
 
 // WriteAtomic gives the file at path that content and mode in one step, creating
@@ -31,7 +31,7 @@ func replace(path string, data []byte, mode fs.FileMode, exactMode bool, lastChe
 	if err := os.MkdirAll(dir, dirMode); err != nil {
 		return cannotSave(path, err)
 	}
-	temp := filepath.Join(dir, ".runboard-"+rand.Text()[:12]+".tmp")
+	temp := filepath.Join(dir, tempname.New())
 	defer os.Remove(temp)
 	if err := writeSynced(temp, data, mode, exactMode); err != nil {
 		return cannotSave(path, err)

@@ -3,8 +3,9 @@ package workspace
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"runboard/backend/internal/tempname"
 )
 
 // savedFolders are where the app saves files, each with how many levels of folders below it count.
@@ -12,8 +13,6 @@ var savedFolders = map[string]int{".": 0, ".agent": 3, "backlog": 1, ".backlog":
 
 // removeUnfinishedSaves clears away the temporary files of saves that a crash cut short.
 func removeUnfinishedSaves(root string, before time.Time) {
-	// A file's time comes from a coarser clock, by which a save of this very start could seem older than the start.
-	before = before.Add(-2 * time.Second)
 	for folder, depth := range savedFolders {
 		sweep(filepath.Join(root, folder), depth, before)
 	}
@@ -25,7 +24,7 @@ func sweep(dir string, depth int, before time.Time) {
 		switch name := entry.Name(); {
 		case entry.IsDir() && depth > 0:
 			sweep(filepath.Join(dir, name), depth-1, before)
-		case strings.HasPrefix(name, ".runboard-") && strings.HasSuffix(name, ".tmp"):
+		case tempname.OfAnotherProcess(name):
 			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.ModTime().Before(before) {
 				_ = os.Remove(filepath.Join(dir, name)) // One that stays does no harm.
 			}

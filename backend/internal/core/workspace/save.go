@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -10,6 +9,7 @@ import (
 	"path/filepath"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/tempname"
 	"runboard/backend/store"
 	"runboard/backend/textfile"
 	"runboard/backend/trust"
@@ -112,7 +112,7 @@ func backUp(root, name string) (backup, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return backup{}, api.Errorf(api.CodeInvalid, "%s is not a regular file that can be read, so nothing was saved. Replace it with one.", name)
 	}
-	before := backup{target, filepath.Join(filepath.Dir(target), ".runboard-"+rand.Text()[:12]+".tmp")}
+	before := backup{target, filepath.Join(filepath.Dir(target), tempname.New())}
 	content, err := os.ReadFile(target)
 	if err == nil {
 		err = textfile.WriteAtomic(before.copy, content, info.Mode().Perm())
