@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/ignore"
 )
 
 // listing is what lies in one repository or plain folder. Names are relative to the tree's root.
@@ -33,7 +35,7 @@ func (t *Tree) list(ctx context.Context, dir string, into *survey) listing {
 	}
 	if len(found.names) == 0 {
 		// There is no repository, git failed, or an outer repository ignores this folder.
-		t.walk(dir, withoutGit, into.excluded, func(name string, isDir bool, _ *ignores) bool {
+		t.walk(dir, ignore.Generated, into.excluded, func(name string, isDir bool, _ *ignore.Rules) bool {
 			if name != dir && (!isDir || isRepository(t.abs(name))) {
 				found.names = append(found.names, name)
 				return false
@@ -46,8 +48,8 @@ func (t *Tree) list(ctx context.Context, dir string, into *survey) listing {
 }
 
 // walk visits dir and what is not ignored below it. It enters a folder if visit answers true.
-func (t *Tree) walk(dir string, rules *ignores, excluded []string, visit func(name string, isDir bool, rules *ignores) bool) {
-	rules = rules.with(dir, t.abs(path.Join(dir, ".git/info/exclude"))).with(dir, t.abs(path.Join(dir, ".gitignore")))
+func (t *Tree) walk(dir string, rules *ignore.Rules, excluded []string, visit func(name string, isDir bool, rules *ignore.Rules) bool) {
+	rules = rules.With(dir, readSmall(t.abs(path.Join(dir, ".git/info/exclude")))).With(dir, readSmall(t.abs(path.Join(dir, ".gitignore"))))
 	if !visit(dir, true, rules) {
 		return
 	}
@@ -56,7 +58,7 @@ func (t *Tree) walk(dir string, rules *ignores, excluded []string, visit func(na
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case entry.Name() == ".git" || within(excluded, name) || rules.match(name, entry.IsDir()):
+		case entry.Name() == ".git" || within(excluded, name) || rules.Match(name, entry.IsDir()):
 		case entry.IsDir():
 			t.walk(name, rules, excluded, visit)
 		default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"runboard/backend/internal/ignore"
 	"runboard/backend/internal/notify"
 )
 
@@ -127,7 +128,7 @@ type watcher struct {
 	seen     *Snapshot
 	excluded []string
 	// folders are those watched, with their rules.
-	folders map[string]*ignores
+	folders map[string]*ignore.Rules
 	// gitDirs are watched too, since a pull can move a submodule and touch no other file.
 	gitDirs []string
 	// outdated is set when folders may have come or gone; partial, when some cannot be watched.
@@ -159,7 +160,7 @@ func (w *watcher) scan(ctx context.Context, changed func(*Snapshot)) (took time.
 
 func (w *watcher) watchFolders(listed *Snapshot) {
 	before := w.folders
-	w.folders, w.excluded = map[string]*ignores{}, w.tree.excluded()
+	w.folders, w.excluded = map[string]*ignore.Rules{}, w.tree.excluded()
 	w.partial = w.notify == nil || !w.affords(listed)
 	if !w.partial {
 		w.findFolders(listed)
@@ -188,7 +189,7 @@ func (w *watcher) affords(listed *Snapshot) bool {
 
 // findFolders fills folders with those that are not ignored, and those that hold a listed file all the same.
 func (w *watcher) findFolders(listed *Snapshot) {
-	w.tree.walk("", withoutGit, w.excluded, func(name string, isDir bool, rules *ignores) bool {
+	w.tree.walk("", ignore.Generated, w.excluded, func(name string, isDir bool, rules *ignore.Rules) bool {
 		if !isDir || name != "" && isLinkedWorktree(w.tree.abs(name)) {
 			return false
 		}
@@ -246,7 +247,7 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	}
 	info, err := os.Lstat(event.Name)
 	isDir := err == nil && info.IsDir()
-	if !w.seen.Has(name) && w.folders[parent(name)].match(name, isDir) {
+	if !w.seen.Has(name) && w.folders[parent(name)].Match(name, isDir) {
 		return false
 	}
 	w.outdated = w.outdated || isDir

@@ -3,6 +3,7 @@ package notify
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -41,6 +42,7 @@ type instance struct {
 	// holders lists who wants each watch. The kernel has one watch for a folder, whatever its names.
 	holders map[int][]holder
 	drained chan struct{}
+	buffer  [64 << 10]byte
 }
 
 type holder struct {
@@ -54,6 +56,8 @@ type Watcher struct {
 	hear     Listener
 	// watches maps each folder to the kernel's number for its watch.
 	watches map[string]int
+	// closings is set by HearClosings.
+	closings bool
 }
 
 // New makes a watcher that has no folders yet.
@@ -77,9 +81,37 @@ func New(hear Listener) (*Watcher, error) {
 	return w, nil
 }
 
+// HearClosings makes the folders added from now on report a Write whenever a file that was open
+// for writing is closed. That is the only sign of a write through a memory map.
+func (w *Watcher) HearClosings() {
+	mu.Lock()
+	defer mu.Unlock()
+	w.closings = true
+}
+
+// Flush returns once the listener has heard of every change that was complete before the call.
+// The kernel queues an event before the system call that caused it returns, so emptying the queue is enough.
+func (w *Watcher) Flush() {
+	mu.Lock()
+	defer mu.Unlock()
+	if !w.instance.watchers[w] {
+		return
+	}
+	// Reading only what is queued now keeps a busy writer from holding the caller up.
+	queued, err := unix.IoctlGetInt(w.instance.fd, unix.TIOCINQ)
+	for err == nil && queued > 0 {
+		var size int
+		size, err = w.instance.deliver()
+		queued -= size
+	}
+	if err != nil {
+		w.hear(fsnotify.Event{}, true)
+	}
+}
+
 // Add watches the folder that is at dir now, in place of one that had the name before.
 func (w *Watcher) Add(dir string) error {
-	mask := uint32(unix.IN_ONLYDIR)
+	mask := uint32(unix.IN_ONLYDIR | unix.IN_MASK_ADD)
 	for _, bits := range meanings {
 		mask |= bits
 	}
@@ -87,6 +119,9 @@ func (w *Watcher) Add(dir string) error {
 	defer mu.Unlock()
 	if !w.instance.watchers[w] {
 		return fsnotify.ErrClosed
+	}
+	if w.closings {
+		mask |= unix.IN_CLOSE_WRITE
 	}
 	watch, err := unix.InotifyAddWatch(w.instance.fd, dir, mask)
 	if err != nil {
@@ -152,25 +187,35 @@ func (w *Watcher) Close() {
 	}
 }
 
-// drain hands out events until the file is closed. The kernel never splits an event between reads.
+// drain hands out events until the file is closed.
 func (in *instance) drain() {
 	defer close(in.drained)
-	buffer := make([]byte, 64<<10)
-	for {
-		size, err := in.file.Read(buffer)
-		if err != nil {
-			return
-		}
-		mu.Lock()
-		for rest := buffer[:size]; len(rest) > 0; {
-			// An event is four 32-bit numbers (watch, mask, cookie, length) and a padded name of that length.
-			watch, mask := int32(binary.NativeEndian.Uint32(rest)), binary.NativeEndian.Uint32(rest[4:])
-			end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(rest[12:])
-			in.dispatch(int(watch), mask, string(bytes.TrimRight(rest[unix.SizeofInotifyEvent:end], "\x00")))
-			rest = rest[end:]
-		}
-		mu.Unlock()
+	raw, err := in.file.SyscallConn()
+	for err == nil {
+		err = raw.Read(func(uintptr) (done bool) {
+			mu.Lock()
+			defer mu.Unlock()
+			_, err := in.deliver()
+			return !errors.Is(err, unix.EAGAIN)
+		})
 	}
+}
+
+// deliver reads once, and hands out what it read. It needs mu, so that Flush cannot return while
+// an event has been read but not yet heard. The kernel never splits an event between reads.
+func (in *instance) deliver() (size int, err error) {
+	size, err = unix.Read(in.fd, in.buffer[:])
+	if err != nil {
+		return 0, err
+	}
+	for rest := in.buffer[:size]; len(rest) > 0; {
+		// An event is four 32-bit numbers (watch, mask, cookie, length) and a padded name of that length.
+		watch, mask := int32(binary.NativeEndian.Uint32(rest)), binary.NativeEndian.Uint32(rest[4:])
+		end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(rest[12:])
+		in.dispatch(int(watch), mask, string(bytes.TrimRight(rest[unix.SizeofInotifyEvent:end], "\x00")))
+		rest = rest[end:]
+	}
+	return size, nil
 }
 
 // dispatch needs mu. An empty name stands for the watched folder itself.
@@ -185,6 +230,12 @@ func (in *instance) dispatch(watch int, mask uint32, name string) {
 			delete(h.watcher.watches, h.dir)
 		}
 		delete(in.holders, watch)
+	case mask&unix.IN_CLOSE_WRITE != 0:
+		for _, h := range in.holders[watch] {
+			if h.watcher.closings {
+				h.watcher.hear(fsnotify.Event{Name: filepath.Join(h.dir, name), Op: fsnotify.Write}, false)
+			}
+		}
 	default:
 		var happened fsnotify.Op
 		for op, bits := range meanings {

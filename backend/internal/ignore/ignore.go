@@ -1,4 +1,5 @@
-package fingerprint
+// Package ignore matches paths against the rules of .gitignore files, without running git.
+package ignore
 
 import (
 	"slices"
@@ -7,10 +8,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ignores are the .gitignore rules in force in a folder. They choose what to
-// watch, and what to list where git cannot. Nil ignores nothing.
-type ignores struct {
-	parent *ignores
+// Rules are the .gitignore rules in force in a folder. Nil ignores nothing.
+type Rules struct {
+	parent *Rules
 	dir    string
 	rules  []ignoreRule
 }
@@ -20,13 +20,13 @@ type ignoreRule struct {
 	negated, dirOnly bool
 }
 
-// withoutGit leaves out what tools generate in a folder that has no .gitignore to say so.
-var withoutGit = &ignores{rules: parseIgnores(
+// Generated leaves out what tools generate in a folder that has no .gitignore to say so.
+var Generated = &Rules{rules: parse(
 	"node_modules/\n.venv/\n__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.hg/\n.svn/\n.jj/\n.DS_Store")}
 
 var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
 
-func parseIgnores(text string) []ignoreRule {
+func parse(text string) []ignoreRule {
 	var rules []ignoreRule
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line = strings.TrimRight(line, " \r\n")
@@ -50,16 +50,17 @@ func parseIgnores(text string) []ignoreRule {
 	return rules
 }
 
-// with adds the rules of a file, which apply below dir.
-func (i *ignores) with(dir, file string) *ignores {
-	rules := parseIgnores(readSmall(file))
+// With adds the rules in the text of a file, which apply below dir.
+func (i *Rules) With(dir, text string) *Rules {
+	rules := parse(text)
 	if len(rules) == 0 {
 		return i
 	}
-	return &ignores{parent: i, dir: dir, rules: rules}
+	return &Rules{parent: i, dir: dir, rules: rules}
 }
 
-func (i *ignores) match(name string, isDir bool) bool {
+// Match reports whether the rules name this very path. It does not look at the folders above it.
+func (i *Rules) Match(name string, isDir bool) bool {
 	for ; i != nil; i = i.parent {
 		relative := strings.TrimPrefix(name, i.dir+"/")
 		for _, rule := range slices.Backward(i.rules) {
