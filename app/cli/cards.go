@@ -22,6 +22,9 @@ type listedCard struct {
 	Column   string   `json:"column"`
 	Assignee string   `json:"assignee,omitzero"`
 	Warnings []string `json:"warnings,omitzero"`
+	// DependsOn is a list even when it is empty.
+	DependsOn []string `json:"depends_on"`
+	Parent    string   `json:"parent,omitzero"`
 }
 
 // keysInApp gives the cards' keys by path, if two cards share an id and the app
@@ -62,7 +65,10 @@ func cardsCommand(s *session) *cobra.Command {
 			if s.json {
 				cards := make([]listedCard, len(loaded.Cards))
 				for i, card := range loaded.Cards {
-					cards[i] = listedCard{card.ID, "", card.Title, card.Column, card.Assignee, card.Warnings}
+					cards[i] = listedCard{
+						ID: card.ID, Title: card.Title, Column: card.Column, Assignee: card.Assignee, Warnings: card.Warnings,
+						DependsOn: append([]string{}, card.DependsOn...), Parent: card.Parent,
+					}
 					if keyOf(card) != card.ID {
 						cards[i].Key = keyOf(card)
 					}
@@ -78,6 +84,11 @@ func cardsCommand(s *session) *cobra.Command {
 				rows[i] = []string{keyOf(card), card.Column, card.Title}
 				for _, warning := range card.Warnings {
 					say("%s: %s", card.Path, warning)
+				}
+				for _, dependency := range card.Dependencies {
+					if dependency.State == api.DependencyMissing && !loaded.IsDone(card) {
+						say("%s: It depends on %s, which is not on the board.", card.Path, dependency.Card)
+					}
 				}
 			}
 			return printTable([]string{"ID", "COLUMN", "TITLE"}, rows)

@@ -105,6 +105,13 @@ type Card struct {
 	Warnings   []string  `json:"warnings,omitzero"`
 	// Entry says how the card came into a column that has conditions.
 	Entry *Entry `json:"entry,omitzero"`
+	// DependsOn are the keys of the cards that it waits for, and Dependencies says how each of them stands.
+	DependsOn    []string     `json:"depends_on,omitzero"`
+	Dependencies []Dependency `json:"dependencies,omitzero"`
+	// Blocked is set for a card that is not done, and has a dependency that is not met.
+	Blocked bool `json:"blocked,omitzero"`
+	// Parent is the key of the card that this one is part of. Neither waits for the other.
+	Parent string `json:"parent,omitzero"`
 }
 
 // CardDetail is a whole card.
@@ -186,6 +193,9 @@ type CreateCardInput struct {
 	Column  string   `json:"column,omitzero"`
 	Labels  []string `json:"labels,omitzero"`
 	Actions []string `json:"actions,omitzero"`
+	// DependsOn and Parent name cards that exist.
+	DependsOn []string `json:"depends_on,omitzero"`
+	Parent    string   `json:"parent,omitzero"`
 }
 
 // EditCardInput changes the fields that are set. Body replaces the description, and leaves the questions and answers.
@@ -198,6 +208,9 @@ type EditCardInput struct {
 	Assignee *string   `json:"assignee,omitzero"`
 	Labels   *[]string `json:"labels,omitzero"`
 	Actions  *[]string `json:"actions,omitzero"`
+	// DependsOn replaces them all. A new one that names no card, or would form a cycle, is refused.
+	DependsOn *[]string `json:"depends_on,omitzero"`
+	Parent    *string   `json:"parent,omitzero"`
 	// Note is added to the timeline.
 	Note string `json:"note,omitzero"`
 }

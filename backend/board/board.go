@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"runboard/backend/api"
 )
@@ -30,6 +31,8 @@ type Board struct {
 
 	layout layout
 	byKey  map[string]*Card
+	// tasks gives the answer of indexTasks, which few boards ever need.
+	tasks func() map[string]*Card
 }
 
 // Load reads what a listing needs: the cards' front matter and titles.
@@ -68,6 +71,8 @@ func arrange(files []*Card, l layout, config Config, problems []api.Problem, pic
 		}
 		return compareOrder(x, y)
 	})
+	b.tasks = sync.OnceValue(b.indexTasks)
+	b.link()
 	return b
 }
 

@@ -39,6 +39,8 @@ type Card struct {
 	// twin is set while another file on the board has the same id and the better right to it.
 	twin       bool
 	searchable func() string
+	// writtenDependsOn is DependsOn as the file spells it.
+	writtenDependsOn []string
 }
 
 // Body is the Markdown under the front matter and title, with \n for every line end.
@@ -127,6 +129,7 @@ func parseCard(at place, text string, brief bool) *Card {
 		}
 	}
 	c.readFields(h)
+	c.readLinks(h)
 	c.readTitle(h)
 	if state == frontClosed && !c.isYAML() {
 		c.checkKeys(h)
@@ -184,7 +187,7 @@ func (c *Card) checkKeys(h header) {
 	for _, f := range h.fields {
 		warning, seen := keyWarnings.Load(f.key)
 		if !seen {
-			warning = spelling.Warning(f.key, "id", "title", "station", "order", "created", "assignee", "priority", "labels", "actions", "needs_human")
+			warning = spelling.Warning(f.key, "id", "title", "station", "order", "created", "assignee", "priority", "labels", "actions", "needs_human", "depends_on")
 			keyWarnings.Store(strings.Clone(f.key), warning)
 		}
 		if warning != "" {

@@ -19,6 +19,8 @@ type Draft struct {
 	Title, Body, Column string
 	Labels, Actions     []string
 	Assignee, Priority  string
+	DependsOn           []string
+	Parent              string
 }
 
 // Create adds a card, in the board's format, at the end of its column, and
@@ -42,8 +44,11 @@ func (f *Folder) Compose(b *Board, draft Draft, used func(id string) bool) (*Car
 	edit, err := settings.spellPriority(Edit{
 		Title: &title, Body: new(settings.withDefinitionOfDone(draft.Body)), Labels: &draft.Labels, Actions: &draft.Actions,
 		Assignee: new(cmp.Or(oneLine(draft.Assignee), strings.Join(settings.defaultAssignee, ", "))), Priority: &draft.Priority,
-		Station: b.Station(card, draft.Column), Order: new(b.lastOrder(card, draft.Column)),
+		Station: b.Station(card, draft.Column), Order: new(b.lastOrder(card, draft.Column)), DependsOn: &draft.DependsOn, Parent: &draft.Parent,
 	})
+	if err == nil {
+		edit, err = f.spellLinks(b, card, edit)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ type Edit struct {
 	// Body replaces the description. The card's questions and answers stay, whether or not Body repeats them.
 	Title, Body, Assignee, Priority *string
 	Labels, Actions                 *[]string
+	// DependsOn replaces the cards that this one waits for, and Parent the card that it is part of.
+	DependsOn *[]string
+	Parent    *string
 	// Station is written as it is given.
 	Station string
 	Order   *float64
@@ -60,6 +63,7 @@ func (c *Card) apply(edit Edit, now time.Time) (string, error) {
 		e.setTitle(want.Title)
 	}
 	e.setFields(edit, &want)
+	e.setLinks(edit, &want)
 	if err := e.discuss(edit, now); err != nil {
 		return "", err
 	}
@@ -75,7 +79,7 @@ func (c *Card) apply(edit Edit, now time.Time) (string, error) {
 // readsAs is the last guard against a value or a strange file that bends the front matter.
 func (c *Card) readsAs(want *Card) bool {
 	return c.ID == want.ID && c.Title == want.Title && c.Column == want.Column && c.Assignee == want.Assignee && c.Priority == want.Priority &&
-		slices.Equal(c.Labels, want.Labels) && slices.Equal(c.Actions, want.Actions) &&
+		slices.Equal(c.Labels, want.Labels) && slices.Equal(c.Actions, want.Actions) && slices.Equal(c.DependsOn, want.DependsOn) && c.Parent == want.Parent &&
 		c.order == want.order && c.Created == want.Created && !c.ReadOnly && (want.brokenYAML || !c.brokenYAML)
 }
 

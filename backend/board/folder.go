@@ -100,6 +100,9 @@ func (f *Folder) refresh(suspect func(place) bool) *Board {
 			same = same && f.files[file.card.Path].card == file.card
 		}
 	}
+	if slices.ContainsFunc(cards, hasLinks) {
+		l.completed = f.completedTasks(l)
+	}
 	if !same || len(files) != len(f.files) ||
 		!reflect.DeepEqual([]any{l, config, problems}, []any{f.board.layout, f.board.Config, f.board.Problems}) {
 		f.board = arrange(cards, l, config, problems, f.PickHolder)

@@ -1,7 +1,6 @@
 package board
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -29,6 +28,8 @@ const (
 type layout struct {
 	specs    bool
 	backlogs []backlog
+	// completed is the answer of completedTasks. It is read only for a board whose cards have links.
+	completed map[string]bool
 }
 
 // backlog is a Backlog.md folder with its settings.
@@ -80,10 +81,13 @@ func findLayout(root string) (l layout, problems []api.Problem) {
 	}
 	for _, dir := range []string{"backlog", ".backlog"} {
 		configs := []string{dir + "/config.yml", dir + "/config.yaml"}
+		config := ""
 		if i := slices.IndexFunc(configs, exists); i >= 0 {
-			add(dir, configs[i])
-		} else if entries, _ := os.ReadDir(abs(dir + "/tasks")); slices.ContainsFunc(entries, isMarkdown) {
-			add(dir, "")
+			config = configs[i]
+		}
+		// Any program may have a folder of this name, with a config.yml in it.
+		if config != "" && holdsBacklogSettings(root, config) || holdsMarkdown(abs(dir+"/tasks")) {
+			add(dir, config)
 		}
 	}
 	return l, problems
@@ -129,19 +133,11 @@ var formats = []api.BoardFormat{api.FormatIKanban, api.FormatSpeccify, api.Forma
 var backlogFolders = []string{"tasks", "drafts", "completed", "archive", "milestones", "decisions", "docs", ".locks"}
 
 // Owned gives the paths that belong to a project's board and settings, not to its code.
+// A Backlog.md folder is never named whole, since it may hold code beside the board's own folders.
 func Owned(root string) []string {
-	l, _ := findLayout(root)
-	owned := []string{agentDir}
-	for _, b := range l.backlogs {
-		if b.dir == "backlog" || b.dir == ".backlog" {
-			owned = append(owned, b.dir, cmp.Or(b.config, b.dir))
-			continue
-		}
-		// A setting can name any folder, such as src, and must not take the code in it out of the proof.
-		for _, folder := range backlogFolders {
-			owned = append(owned, b.dir+"/"+folder)
-		}
-		owned = append(owned, b.config)
+	owned := NotCode(root)
+	for i, name := range owned {
+		owned[i] = strings.TrimSuffix(name, "/*.md")
 	}
 	return owned
 }
@@ -171,6 +167,11 @@ type place struct {
 
 func isMarkdown(entry fs.DirEntry) bool {
 	return !entry.IsDir() && entry.Name()[0] != '.' && strings.EqualFold(path.Ext(entry.Name()), ".md")
+}
+
+func holdsMarkdown(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, isMarkdown)
 }
 
 func (f *Folder) list(l layout) (places []place, problems []api.Problem) {

@@ -20,7 +20,7 @@ func NotCode(root string) []string {
 		case b.config == rootBacklogAt || holdsBacklogSettings(root, b.config):
 			names = append(names, b.config)
 		default:
-			folders = []string{"tasks"} // The board would still put new cards there.
+			folders = []string{"tasks"} // The board reads its cards from there.
 		}
 		for _, folder := range folders {
 			if folder == ".locks" {
@@ -45,6 +45,11 @@ func holdsBacklogSettings(root, config string) bool {
 	}
 	settings := scanFields(file.Text, 0, len(file.Text), true)
 	settings.decode()
-	return len(settings.list("statuses")) > 0 ||
-		slices.ContainsFunc([]string{"default_status", "task_prefix"}, func(key string) bool { return settings.value(key) != "" })
+	return slices.ContainsFunc(backlogOnlyKeys, func(key string) bool { return settings.value(key) != "" })
+}
+
+// backlogOnlyKeys are settings of Backlog.md that another program is unlikely to have.
+var backlogOnlyKeys = []string{
+	"statuses", "default_status", "task_prefix", "zero_padded_ids", "default_assignee", "definition_of_done",
+	"check_active_branches", "active_branch_days", "remote_operations", "filesystem_only",
 }

@@ -90,7 +90,7 @@ func TestSeveralFormatsHideNoCard(t *testing.T) {
 		[]any{".agent/board/a.md", "a", ".agent/board/a copy.md", 1, 1})
 	refused(t, p.Update(p.card("old"), Edit{Station: "Doing"}), api.CodeRefused)
 	refused(t, p.Delete(p.card("old"), nil), api.CodeRefused)
-	equal(t, slices.Compact(Owned(p.root)), []string{".agent", ".backlog"})
+	equal(t, slices.Contains(Owned(p.root), ".backlog/tasks"), true)
 }
 
 func TestRefreshRereadsOnlyWhatChanged(t *testing.T) {

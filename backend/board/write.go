@@ -22,6 +22,9 @@ func (c *Card) Check(edit Edit) error {
 // conflict if the file is no longer as the card was read.
 func (f *Folder) Update(card *Card, edit Edit, events ...Event) error {
 	edit, err := f.board.settingsOf(card).spellPriority(edit)
+	if err == nil {
+		edit, err = f.spellLinks(f.board, card, edit)
+	}
 	if err != nil {
 		return err
 	}

@@ -33,18 +33,23 @@ func (s *Server) addCardTools(boards *kanban.Kanban) {
 		return mcp.WithArray("labels", mcp.WithStringItems(), mcp.Description(description))
 	}
 	priority := text("priority", "Such as high, medium or low")
+	dependsOn := func(description string) mcp.ToolOption {
+		return mcp.WithArray("depends_on", mcp.WithStringItems(), mcp.Description(description))
+	}
 	s.MCP.AddTool(newTool("list_cards", "List the kanban board's cards in order, and its columns with their conditions.", true,
 		mcp.WithString("column"), text("query", "Words that must all occur in the card"),
 		labels("It must have them all"), mcp.WithString("assignee"), mcp.WithString("priority"),
+		mcp.WithBoolean("ready", mcp.Description("Only those not done, with dependencies met")),
 		mcp.WithNumber("limit", mcp.Description("Default 50")), text("cursor", "next_cursor of the previous page")), handle(t.list))
 	s.MCP.AddTool(newTool("get_card", "Read a card: body, questions and answers, notes, the state of its checks, and its last failure.", true, id), handle(t.get))
 	s.MCP.AddTool(newTool("create_card", "Add a card. Answers it, with its id.", false,
 		mcp.WithString("title", mcp.Required()), text("body", "Markdown"), text("column", "Default: the first"),
-		mcp.WithArray("labels", mcp.WithStringItems()), mcp.WithString("assignee"), priority), handle(t.create))
+		mcp.WithArray("labels", mcp.WithStringItems()), mcp.WithString("assignee"), priority,
+		dependsOn("Ids of cards that must land first"), text("parent", "Id of the card it is part of")), handle(t.create))
 	s.MCP.AddTool(newTool("update_card",
 		"Claim, move, edit or comment on a card. A column may require actions to have passed on the code as it is now: run_action them, then move. A refused update changes nothing.", false,
 		id, text("column", "Move it there"), mcp.WithString("title"), text("body", "Replaces the description; questions and answers are kept"),
-		labels("Replaces them all"), priority,
+		labels("Replaces them all"), priority, dependsOn("Replaces them all"), mcp.WithString("parent"),
 		text("revision", "From get_card; refuses the update if the card changed since"),
 		text("note", "Added to its timeline"), text("question", "For the owner; the answer will show in get_card"),
 		text("claim", "Your name; refused if another holds the card. Empty releases your claim")), handle(t.update))
@@ -61,7 +66,7 @@ func columnNamed(names ...string) (string, error) {
 	return column, nil
 }
 
-// labelList is a list of labels, which may also arrive as one string with commas between them.
+// labelList is a list of labels or ids, which may also arrive as one string with commas between them.
 type labelList []string
 
 func (l *labelList) UnmarshalJSON(data []byte) error {
@@ -97,6 +102,7 @@ type listCardsArgs struct {
 	Assignee, Priority      string
 	Labels                  labelList
 	Limit                   int
+	Ready                   bool
 }
 
 func (t cardTools) list(ctx context.Context, _ mcp.CallToolRequest, args listCardsArgs) (*mcp.CallToolResult, error) {
@@ -115,7 +121,7 @@ func (t cardTools) list(ctx context.Context, _ mcp.CallToolRequest, args listCar
 	if err != nil {
 		return nil, err
 	}
-	filter := kanban.Filter{Column: column, Query: args.Query, Assignee: args.Assignee, Priority: args.Priority, Labels: args.Labels}
+	filter := kanban.Filter{Column: column, Query: args.Query, Assignee: args.Assignee, Priority: args.Priority, Labels: args.Labels, Ready: args.Ready}
 	page, err := b.ListBy(filter, offset, cmp.Or(args.Limit, defaultCardLimit))
 	if err != nil {
 		return nil, err
@@ -143,6 +149,8 @@ type createCardArgs struct {
 	Column, Status, Station string
 	Assignee, Priority      string
 	Labels                  labelList
+	DependsOn               labelList `json:"depends_on"`
+	Parent                  string
 }
 
 func (t cardTools) create(ctx context.Context, _ mcp.CallToolRequest, args createCardArgs) (*mcp.CallToolResult, error) {
@@ -156,6 +164,7 @@ func (t cardTools) create(ctx context.Context, _ mcp.CallToolRequest, args creat
 	}
 	card, err := b.Create(ctx, actor, board.Draft{
 		Title: args.Title, Body: args.Body, Column: column, Labels: args.Labels, Assignee: args.Assignee, Priority: args.Priority,
+		DependsOn: args.DependsOn, Parent: args.Parent,
 	})
 	if err != nil {
 		return refusedEntry(err)
@@ -172,6 +181,8 @@ type updateCardArgs struct {
 	Column, Status, Station string
 	Title, Body, Priority   *string
 	Labels                  *labelList
+	DependsOn               *labelList `json:"depends_on"`
+	Parent                  *string
 	Note, Question          string
 	// Assignee is another word for Claim.
 	Claim, Assignee *string
@@ -192,6 +203,7 @@ func (t cardTools) update(ctx context.Context, _ mcp.CallToolRequest, args updat
 	card, err := b.Update(ctx, actor, args.ID, kanban.Update{
 		Column: column, Title: args.Title, Body: args.Body, Priority: args.Priority, Labels: (*[]string)(args.Labels),
 		Note: args.Note, Question: args.Question, Claim: cmp.Or(args.Claim, args.Assignee), Revision: args.Revision,
+		DependsOn: (*[]string)(args.DependsOn), Parent: args.Parent,
 	})
 	if err != nil {
 		return refusedEntry(err)

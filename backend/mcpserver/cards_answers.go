@@ -35,12 +35,22 @@ type cardSummary struct {
 	ReadOnly   bool           `json:"read_only,omitzero"`
 	Proof      api.EntryState `json:"proof,omitzero"`
 	Warnings   []string       `json:"warnings,omitempty"`
+	DependsOn  []string       `json:"depends_on,omitempty"`
+	// BlockedBy are the dependencies that hold the card up.
+	BlockedBy []api.Dependency `json:"blocked_by,omitempty"`
+	Parent    string           `json:"parent,omitzero"`
 }
 
 func summarize(card api.Card) cardSummary {
 	summary := cardSummary{
 		ID: card.Key, Title: card.Title, Column: card.Column, Assignee: card.Assignee, Labels: card.Labels, Priority: card.Priority,
 		Checklist: card.Checklist, NeedsHuman: card.NeedsHuman, ReadOnly: card.ReadOnly, Warnings: card.Warnings,
+		DependsOn: card.DependsOn, Parent: card.Parent,
+	}
+	for _, dependency := range card.Dependencies {
+		if card.Blocked && dependency.State != api.DependencyMet {
+			summary.BlockedBy = append(summary.BlockedBy, dependency)
+		}
 	}
 	if card.Entry != nil {
 		summary.Proof = card.Entry.State

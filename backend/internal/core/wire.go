@@ -32,7 +32,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	// What the gate consults.
 	c.Index = worktrees.NewIndex(db, bus)
 	c.Proof = proof.New(proof.Parts{DB: db, Bus: bus, Projects: projects, Logs: app.Logs, Masker: masker})
-	c.Boards = kanban.New(kanban.Parts{DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Masker: masker, Proof: c.Proof, RootFor: c.Index.RootFor})
+	c.Boards = kanban.New(kanban.Parts{DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Masker: masker, Proof: c.Proof, RootFor: c.Index.RootFor, WorktreeOf: c.Index.Of})
 	servers, err := gateway.New(gateway.Parts{
 		DB: db, Bus: bus, Projects: projects, Supervisor: supervisor, Login: app.Login, Masker: masker, Settings: app.Settings,
 		Keychain: app.Keychain, Home: app.Home, DataDir: app.Dir.Path(""), Listen: app.Listen, OnDemand: !app.Serving,

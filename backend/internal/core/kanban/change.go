@@ -26,7 +26,8 @@ type Update struct {
 	Column string
 	// Body replaces the description, and leaves the questions and answers.
 	Title, Body, Priority *string
-	Labels                *[]string
+	Labels, DependsOn     *[]string
+	Parent                *string
 	Note, Question        string
 	// Claim is refused if another holds the card. An empty one releases the actor's own claim.
 	Claim *string
@@ -47,6 +48,7 @@ func (b *Board) Update(ctx context.Context, actor Actor, key string, update Upda
 		return api.Card{}, api.Errorf(api.CodeConflict, "%s changed since that revision. Read it again, then update it.", card.Key)
 	}
 	edit := board.Edit{Title: update.Title, Body: update.Body, Priority: update.Priority, Labels: update.Labels, Question: update.Question}
+	edit.DependsOn, edit.Parent = update.DependsOn, update.Parent
 	edit.Assignee, err = b.assigneeAfter(actor, card, update.Claim)
 	if err != nil {
 		return api.Card{}, err
@@ -96,11 +98,13 @@ func describe(actor Actor, card *board.Card, edit board.Edit, note string) (even
 	}
 	var parts []string
 	for part, changed := range map[string]bool{
-		"title":    edit.Title != nil && *edit.Title != card.Title,
-		"body":     edit.Body != nil && *edit.Body != card.Body() && *edit.Body != card.Description(),
-		"priority": edit.Priority != nil && !strings.EqualFold(*edit.Priority, card.Priority),
-		"labels":   edit.Labels != nil && !slices.Equal(*edit.Labels, card.Labels),
-		"actions":  edit.Actions != nil && !slices.Equal(*edit.Actions, card.Actions),
+		"title":        edit.Title != nil && *edit.Title != card.Title,
+		"body":         edit.Body != nil && *edit.Body != card.Body() && *edit.Body != card.Description(),
+		"priority":     edit.Priority != nil && !strings.EqualFold(*edit.Priority, card.Priority),
+		"labels":       edit.Labels != nil && !slices.Equal(*edit.Labels, card.Labels),
+		"actions":      edit.Actions != nil && !slices.Equal(*edit.Actions, card.Actions),
+		"dependencies": edit.DependsOn != nil && !slices.EqualFunc(*edit.DependsOn, card.DependsOn, strings.EqualFold),
+		"parent":       edit.Parent != nil && !strings.EqualFold(*edit.Parent, card.Parent),
 	} {
 		if changed {
 			parts = append(parts, part)
@@ -127,6 +131,7 @@ func (b *Board) Edit(by api.Actor, input api.EditCardInput) (api.CardDetail, err
 		return api.CardDetail{}, err
 	}
 	edit := board.Edit{Title: input.Title, Body: input.Body, Assignee: input.Assignee, Labels: input.Labels, Actions: input.Actions}
+	edit.DependsOn, edit.Parent = input.DependsOn, input.Parent
 	if input.Revision != card.Revision() && edit != (board.Edit{}) && (input.Revision != "" || input.Body != nil) {
 		return api.CardDetail{}, api.Errorf(api.CodeConflict, "%s changed since you opened it, so your edit was not saved. Compare the two and save again.", card.Path)
 	}

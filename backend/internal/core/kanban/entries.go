@@ -175,6 +175,7 @@ func (b *Board) show(cards ...*board.Card) []api.Card {
 	shown := make([]api.Card, len(cards))
 	var column api.Column
 	var over bool
+	dependencies := b.judgeDependencies()
 	for i, card := range cards {
 		if card.Column != column.Name {
 			column, _ = board.FindColumn(columns, card.Column)
@@ -182,6 +183,7 @@ func (b *Board) show(cards ...*board.Card) []api.Card {
 		}
 		shown[i] = card.Card
 		shown[i].Entry = b.entryOf(card, column, over)
+		shown[i].Dependencies, shown[i].Blocked = dependencies.of(card)
 	}
 	return shown
 }

@@ -29,6 +29,8 @@ type Parts struct {
 	Proof    *proof.Proof
 	// RootFor gives a card's own working tree, or else the project's root.
 	RootFor func(project *workspace.Project, card string) string
+	// WorktreeOf gives a card's worktree, which has no Dir if the card has none. If it is nil, no card has one.
+	WorktreeOf func(project *workspace.Project, card string) api.Worktree
 }
 
 // Kanban is safe for concurrent use.

@@ -31,7 +31,7 @@ func (k *Kanban) Register(r *rpc.Router, runs Runs) {
 		func(_ context.Context, b *Board, in api.CardRef) (api.CardDetail, error) { return b.Card(in.Card) })
 	handle(k, r, api.CreateCard, func(in api.CreateCardInput) string { return in.Project },
 		func(ctx context.Context, b *Board, in api.CreateCardInput) (api.Card, error) {
-			draft := board.Draft{Title: in.Title, Body: in.Body, Column: in.Column, Labels: in.Labels, Actions: in.Actions}
+			draft := board.Draft{Title: in.Title, Body: in.Body, Column: in.Column, Labels: in.Labels, Actions: in.Actions, DependsOn: in.DependsOn, Parent: in.Parent}
 			return b.Create(ctx, Actor{Who: rpc.Who(ctx)}, draft)
 		})
 	handle(k, r, api.EditCard, func(in api.EditCardInput) string { return in.Project },

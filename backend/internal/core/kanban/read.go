@@ -47,6 +47,8 @@ type Filter struct {
 	// A card must hold every word of Query, and have every one of Labels.
 	Query  string
 	Labels []string
+	// Ready keeps only the cards that are not done, and whose dependencies are met.
+	Ready bool
 }
 
 func (f Filter) passes(card *board.Card) bool {
@@ -80,7 +82,10 @@ func (b *Board) ListBy(filter Filter, offset, limit int) (Page, error) {
 		}
 		filter.Column = only.Name
 	}
-	cards := slices.DeleteFunc(slices.Clone(current.Search(filter.Query)), func(card *board.Card) bool { return !filter.passes(card) })
+	dependencies := b.judgeDependencies()
+	cards := slices.DeleteFunc(slices.Clone(current.Search(filter.Query)), func(card *board.Card) bool {
+		return !filter.passes(card) || filter.Ready && !dependencies.ready(card)
+	})
 	rest := cards[min(offset, len(cards)):]
 	return Page{columns, b.show(rest[:min(limit, len(rest))]...), len(cards)}, nil
 }

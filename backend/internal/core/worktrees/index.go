@@ -75,6 +75,6 @@ func (x *Index) put(project *workspace.Project, tree api.Worktree) error {
 	x.mu.Lock()
 	x.trees[idOf(project, tree.Card)] = tree
 	x.mu.Unlock()
-	x.bus.Changed(project.Root, api.TopicWorktrees, api.TopicChecks, api.TopicConversations)
+	x.bus.Changed(project.Root, api.TopicWorktrees, api.TopicBoard, api.TopicChecks, api.TopicConversations)
 	return nil
 }
