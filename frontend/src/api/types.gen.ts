@@ -262,6 +262,13 @@ export interface Card {
   warnings?: string[];
   /** Entry says how the card came into a column that has conditions. */
   entry?: Entry;
+  /** DependsOn are the keys of the cards that it waits for, and Dependencies says how each of them stands. */
+  depends_on?: string[];
+  dependencies?: Dependency[];
+  /** Blocked is set for a card that is not done, and has a dependency that is not met. */
+  blocked?: boolean;
+  /** Parent is the key of the card that this one is part of. Neither waits for the other. */
+  parent?: string;
 }
 
 /** CardDetail is a whole card. */
@@ -334,6 +341,9 @@ export interface CreateCardInput {
   column?: string;
   labels?: string[];
   actions?: string[];
+  /** DependsOn and Parent name cards that exist. */
+  depends_on?: string[];
+  parent?: string;
 }
 
 /** EditCardInput changes the fields that are set. Body replaces the description, and leaves the questions and answers. */
@@ -346,6 +356,9 @@ export interface EditCardInput {
   assignee?: string;
   labels?: string[];
   actions?: string[];
+  /** DependsOn replaces them all. A new one that names no card, or would form a cycle, is refused. */
+  depends_on?: string[];
+  parent?: string;
   /** Note is added to the timeline. */
   note?: string;
 }
@@ -642,6 +655,17 @@ export interface ReplyInput {
   project: string;
   card: string;
   text: string;
+}
+
+/** DependencyState says whether a card that another waits for is finished, and if not, why. */
+export type DependencyState = "met" | "open" | "unlanded" | "missing" | "deleted";
+
+/** Dependency is one card that another waits for. */
+export interface Dependency {
+  /** Card is its key, or the name as it is written if it is not on the board. */
+  card: string;
+  title?: string;
+  state: DependencyState;
 }
 
 /** Diagnostics are what the app's process holds. */
