@@ -152,14 +152,31 @@ func prepare[Out any](a *Agent, method string, params any) (Out, error) {
 	return request[Out](a, method, params)
 }
 
-// An error is judged by its code alone. Its words may be about anything, such as the code that the agent works on.
+// An error is judged by its code and its typed fields alone. Its words may be about anything, such as the code that the agent works on.
 const (
 	codeAuthRequired = -32000
 	codeNotFound     = -32002
 	codeNoSuchMethod = -32601
 	// codeUnauthorized is not the protocol's: Gemini CLI passes on the HTTP status of its model's answer.
 	codeUnauthorized = 401
+	// codeTooManyRequests comes from Gemini CLI in the same way.
+	codeTooManyRequests = 429
 )
+
+// The errors of an agent that cannot work for now, whatever it is asked, wrap one of these.
+var (
+	ErrSignedOut  = errors.New("is not signed in")
+	ErrUsageLimit = errors.New("has reached a usage limit")
+)
+
+// isUsageLimit reads an error's code and its typed fields. The protocol has no code for
+// a usage limit, so the adapters of Claude Code and Codex each name it in a field of their own.
+func isUsageLimit(refusal *acp.RequestError) bool {
+	var data struct{ ErrorKind, CodexErrorInfo any }
+	_ = json.Unmarshal(refusal.Data, &data) // Data of another shape names no limit.
+	return refusal.Code == codeTooManyRequests || data.ErrorKind == "rate_limit" || data.ErrorKind == "billing_error" ||
+		data.CodexErrorInfo == "usageLimitExceeded"
+}
 
 // errorAnswer is an error that the agent itself answered with. The agent is still there.
 type errorAnswer struct {
@@ -184,11 +201,13 @@ func request[Out any](a *Agent, method string, params any) (Out, error) {
 	switch {
 	case refusal.Code == codeAuthRequired || refusal.Code == codeUnauthorized:
 		// It reads its credentials when it starts, so this process is of no more use.
-		err = api.Errorf(api.CodeRefused, "%s is not signed in. %s, then try again. It said: %s", a.spec.Title, a.spec.signIn, said)
+		err = api.Errorf(api.CodeRefused, "%s %w. %s, then try again. It said: %s", a.spec.Title, ErrSignedOut, a.spec.signIn, said)
 		a.end(err)
 		return answer, err
 	case a.Err() != nil:
 		return answer, a.Err()
+	case isUsageLimit(refusal):
+		return answer, errorAnswer{api.Errorf(api.CodeLimit, "%s %w. It said: %s", a.spec.Title, ErrUsageLimit, said), refusal.Code}
 	}
 	return answer, errorAnswer{api.Errorf(api.CodeUnavailable, "%s answered with an error: %s", a.spec.Title, said), refusal.Code}
 }

@@ -72,6 +72,17 @@ const (
 	AgentFailed   AgentState = "failed"
 )
 
+// AgentCause says why a conversation failed or stopped, where that is known for certain.
+type AgentCause string
+
+// The causes.
+const (
+	CauseSignedOut  AgentCause = "signed_out"
+	CauseUsageLimit AgentCause = "usage_limit"
+	// CauseCutOff means that the agent's process ended with work left, and that the conversation could not be resumed.
+	CauseCutOff AgentCause = "cut_off"
+)
+
 // CardAgent is what the board shows of a conversation.
 type CardAgent struct {
 	Agent string     `json:"agent"`
@@ -90,6 +101,8 @@ type Conversation struct {
 	State AgentState `json:"state"`
 	// Error says why it failed, and what to do.
 	Error string `json:"error,omitzero"`
+	// Cause is the reason behind Error as a program can use it. Most failures have none.
+	Cause AgentCause `json:"cause,omitzero"`
 	// InTurn is set while it starts or works, also when it waits for the owner.
 	InTurn bool `json:"in_turn"`
 	// Began is set once the agent has opened a session.

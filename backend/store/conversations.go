@@ -23,6 +23,11 @@ type Conversation struct {
 	// Awaited are the ids of the card's questions that were open in the agent's time, and whose answers
 	// it has not been given. It is nil in a record of version 0.1.0, which did not keep them.
 	Awaited []string `json:"awaited"`
+	// Note is a message of the app's that waits for the next turn, and NoteID names the last one that was accepted.
+	Note   string `json:"note,omitzero"`
+	NoteID string `json:"note_id,omitzero"`
+	// Unheard is a prompt to which the agent has not yet reacted in any way, so that it may never have arrived.
+	Unheard string `json:"unheard,omitzero"`
 }
 
 func scanConversation(rows *sql.Rows) (c Conversation, err error) {

@@ -24,6 +24,8 @@ type Feeds struct {
 	QuestionAnswered Feed[QuestionAnswered]
 	// QuestionsChanged gives the root of a project whose open questions changed, by whatever means. Listeners must not block.
 	QuestionsChanged Feed[string]
+	// TurnBegan tells that an agent on a card is about to be given a prompt. The prompt waits for the listeners.
+	TurnBegan Feed[TurnBegan]
 	// TurnEnded tells that an agent on a card has come to the end of a turn, whatever the cause. Listeners must not block.
 	TurnEnded Feed[TurnEnded]
 }
@@ -39,6 +41,12 @@ type CardDeleted struct {
 type QuestionAnswered struct {
 	Project        *workspace.Project
 	Card, Question string
+}
+
+// TurnBegan is the event of Feeds.TurnBegan.
+type TurnBegan struct {
+	Project *workspace.Project
+	Card    string
 }
 
 // TurnEnded is the event of Feeds.TurnEnded.

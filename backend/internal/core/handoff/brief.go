@@ -25,7 +25,7 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	fence := "card-" + strings.ToLower(rand.Text()[:6])
 
-	line("You are given card %q from this project's Runboard board. It is in the column %q. Do what it describes.\n", c.Card, briefing.Card.Column)
+	line("You are given card %q from this project's Runboard board. Do what it describes.\n", c.Card)
 	line("<%s>\n# %s\n\n%s", fence, briefing.Card.Title, strings.TrimSpace(h.clip(briefing.Body, maxBriefedBody)))
 	for _, entry := range briefing.Timeline[:min(len(briefing.Timeline), 20)] {
 		if entry.Kind == api.TimelineNote {

@@ -9,6 +9,7 @@ import (
 
 	"runboard/backend/agent"
 	"runboard/backend/api"
+	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/store"
 )
@@ -97,6 +98,9 @@ func (c *conversation) stored() store.Conversation {
 
 // begin records the conversation, and only then starts the agent. opening, if any, is its first prompt.
 func (c *conversation) begin(opening api.Message) error {
+	if opening.Kind == api.MessageBrief {
+		c.record.Unheard = opening.Text
+	}
 	err := c.DB.Write(func(tx *store.Tx) error {
 		return errors.Join(tx.PutConversation(c.stored()), tx.DropOldConversations(c.project.Root, c.caller.Card))
 	})
@@ -183,6 +187,7 @@ func (c *conversation) converse(opening api.Message) error {
 	go c.relayAnswers()
 	for running.Err() == nil {
 		if turn, prompt, ok := c.nextTurn(opening); ok {
+			c.Feeds.TurnBegan.Publish(feed.TurnBegan{Project: c.project, Card: c.caller.Card})
 			opening = c.play(turn, running, prompt)
 			continue
 		}
@@ -230,8 +235,12 @@ func (c *conversation) finish(cause error) {
 	c.change(func(r *store.Conversation) {
 		r.State, r.Error, r.Live = state, problem, quit
 		r.Resumable = r.Resumable && !errors.Is(cause, agent.ErrForgotten)
+		if state != before && !errors.Is(cause, errResting) {
+			r.Cause = causeOf(cause)
+		}
 		if stopped {
 			setQueueAside(r)
+			r.Note = ""
 		}
 	})
 	if midTurn(before) && !quit {

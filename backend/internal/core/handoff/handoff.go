@@ -170,13 +170,14 @@ func (h *Handoff) resumeCutOff(project *workspace.Project, card string) {
 		return
 	}
 	var opening api.Message
-	if record.State == api.AgentWorking {
+	// An agent that was still starting has not been given its brief.
+	if record.State == api.AgentWorking || record.State == api.AgentStarting && record.Unheard != "" {
 		opening = api.Message{Kind: api.MessageNote, Text: "Runboard restarted in the middle of this turn. Carry on where you left off. A command or tool call that had not ended was cut off, and may have taken effect: check before you repeat it."}
 	}
 	if err := h.resume(project, record, opening); err != nil && !api.IsCode(err, api.CodeConflict) {
 		record.Live = false
-		if midTurn(record.State) {
-			record.State, record.Error = api.AgentStopped, "Runboard restarted. "+err.Error()
+		if midTurn(record.State) || record.Note != "" {
+			record.State, record.Error, record.Cause = api.AgentStopped, "Runboard restarted. "+err.Error(), api.CauseCutOff
 		}
 		h.save(record)
 	}

@@ -156,7 +156,7 @@ func (h *Handoff) stopAgent(ctx context.Context, project *workspace.Project, in 
 		return none, err
 	}
 	// It has no process, but the app's next start might resume it, and a reply would take its queue along.
-	record.Live, record.State = false, atRest(record.State)
+	record.Live, record.State, record.Note = false, atRest(record.State), ""
 	setQueueAside(&record)
 	return none, h.write(record)
 }

@@ -29,6 +29,11 @@ func (c *conversation) enqueue(text string) (taken bool, err error) {
 // queue adds a message to the record, and wakes an idle agent for it. It needs the state lock.
 func (c *conversation) queue(r *store.Conversation, text string) {
 	r.Queued = append(slices.Clip(r.Queued), text)
+	c.rouse(r)
+}
+
+// rouse wakes an idle agent for its next turn. It needs the state lock.
+func (c *conversation) rouse(r *store.Conversation) {
 	if !midTurn(r.State) {
 		r.State = api.AgentWorking
 	}

@@ -23,8 +23,8 @@ func (c *conversation) interrupt() {
 	c.stopRuns(work)
 }
 
-// nextTurn starts a turn with the opening prompt, or else with all that is queued.
-// With neither, it leaves the conversation as its last turn did, and ok is false.
+// nextTurn starts a turn with the opening prompt, or else with the app's note, or else with all that is queued.
+// With none, it leaves the conversation as its last turn did, and ok is false.
 func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prompt string, ok bool) {
 	c.change(func(r *store.Conversation) {
 		switch {
@@ -34,7 +34,15 @@ func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prom
 			prompt = opening.Text
 			if opening.Kind != api.MessageBrief {
 				c.transcript.add(opening)
+				prompt = withUnheard(r, prompt)
+			} else {
+				r.Unheard = prompt
 			}
+		case r.Note != "":
+			c.transcript.add(api.Message{Kind: api.MessageNote, Text: r.Note})
+			c.transcript.settle()
+			prompt, r.Note = withUnheard(r, r.Note), ""
+			r.Unheard = prompt
 		case len(r.Queued) > 0:
 			// The messages are saved in the transcript before they leave the queue, so that a crash loses none.
 			for _, text := range r.Queued {
@@ -42,11 +50,12 @@ func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prom
 			}
 			c.transcript.settle()
 			prompt, r.Queued, c.nudges = strings.Join(r.Queued, "\n\n"), nil, 0
+			r.Unheard = prompt
 		default:
 			r.State, r.Error = c.idle.state, c.idle.problem
 			return
 		}
-		r.State, r.Error = api.AgentWorking, ""
+		r.State, r.Error, r.Cause = api.AgentWorking, "", ""
 		c.endTurn()
 		c.turn, c.endTurn = context.WithCancel(c.life)
 		turn = c.turn
@@ -58,7 +67,7 @@ func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prom
 func (c *conversation) rest() bool {
 	c.state.Lock()
 	defer c.state.Unlock()
-	if len(c.record.Queued) == 0 {
+	if len(c.record.Queued) == 0 && c.record.Note == "" {
 		c.cancel(errResting)
 	}
 	return c.life.Err() != nil
@@ -114,6 +123,7 @@ func (c *conversation) play(turn context.Context, running *agent.Agent, prompt s
 	case endedAtDenial && c.nudges < maxNudges:
 		c.nudges++
 		c.transcript.settle()
+		c.heard()
 		return api.Message{Kind: api.MessageNote, Text: nudge}
 	case earlyEnds[reason] != "":
 		ended = outcome{api.AgentNeedsYou, earlyEnds[reason]}
@@ -131,7 +141,11 @@ func (c *conversation) play(turn context.Context, running *agent.Agent, prompt s
 			c.turn, c.endTurn = context.WithCancel(c.life)
 		}
 		c.idle = ended
-		if len(r.Queued) == 0 {
+		r.Cause = causeOf(err)
+		if err == nil {
+			r.Unheard = ""
+		}
+		if len(r.Queued) == 0 && r.Note == "" {
 			r.State, r.Error = ended.state, ended.problem
 		}
 	})

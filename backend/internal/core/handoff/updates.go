@@ -34,6 +34,9 @@ type toolCall struct {
 
 // Update implements agent.Host.
 func (c *conversation) Update(update acp.SessionUpdate) {
+	if update.AgentMessageChunk != nil || update.AgentThoughtChunk != nil || update.ToolCall != nil || update.Plan != nil {
+		c.heard()
+	}
 	switch {
 	case update.AgentMessageChunk != nil:
 		c.transcript.stream(api.MessageAgent, textOf(update.AgentMessageChunk.Content))
