@@ -551,6 +551,9 @@ export interface StartAgentInput {
 /** AgentState is how a conversation stands. */
 export type AgentState = "starting" | "working" | "needs_you" | "finished" | "stopped" | "failed";
 
+/** AgentCause says why a conversation failed or stopped, where that is known for certain. */
+export type AgentCause = "signed_out" | "usage_limit" | "cut_off";
+
 /** CardAgent is what the board shows of a conversation. */
 export interface CardAgent {
   agent: string;
@@ -569,6 +572,8 @@ export interface Conversation {
   state: AgentState;
   /** Error says why it failed, and what to do. */
   error?: string;
+  /** Cause is the reason behind Error as a program can use it. Most failures have none. */
+  cause?: AgentCause;
   /** InTurn is set while it starts or works, also when it waits for the owner. */
   in_turn: boolean;
   /** Began is set once the agent has opened a session. */
