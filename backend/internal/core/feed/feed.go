@@ -28,6 +28,15 @@ type Feeds struct {
 	TurnBegan Feed[TurnBegan]
 	// TurnEnded tells that an agent on a card has come to the end of a turn, whatever the cause. Listeners must not block.
 	TurnEnded Feed[TurnEnded]
+	// Landed tells of a card whose work has reached its branch, or whose pull request was merged.
+	// A crash can swallow this event and the two below, so read the landings at each start too.
+	Landed Feed[Landing]
+	// LandingFailed tells of each attempt that did not land. Its Failure has the log or the files.
+	LandingFailed Feed[Landing]
+	// LandingGivenUp tells of a landing that has gone to the inbox.
+	LandingGivenUp Feed[Landing]
+	// LandingChanged tells of every change to a landing, once that is recorded. Listeners must not block.
+	LandingChanged Feed[Landing]
 }
 
 // CardDeleted is the event of Feeds.CardDeleted.
@@ -55,6 +64,12 @@ type TurnEnded struct {
 	Card    string
 	// State is what the turn left the agent in.
 	State api.AgentState
+}
+
+// Landing is the event of the feeds about landings.
+type Landing struct {
+	Project *workspace.Project
+	Landing api.Landing
 }
 
 // Feed hands events of one type to its listeners, in the order in which they subscribed.
