@@ -12,6 +12,7 @@ import (
 	"runboard/backend/internal/core/inbox"
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
@@ -73,6 +74,7 @@ type Core struct {
 
 	Worktrees *worktrees.Worktrees
 	Agents    *handoff.Handoff
+	Landings  *landing.Landings
 
 	projects *workspace.Workspace
 }

@@ -16,6 +16,7 @@ import (
 	"runboard/backend/internal/core/inbox"
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
@@ -63,6 +64,10 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Scopes: c.Scopes, Login: app.Login, Supervisor: supervisor, Masker: masker,
 		Worker: app.Program, Bridge: app.Program, Serving: app.Serving, Quitting: app.Quitting,
 	})
+	c.Landings = landing.New(landing.Parts{
+		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents,
+		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Logs: app.Logs, Masker: masker,
+	})
 
 	// Who hears of what.
 	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
@@ -72,7 +77,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Feeds.TurnEnded.Subscribe(c.Worktrees.TurnEnded)
 
 	// Each project's sections, which open in this order and close in the reverse.
-	for _, open := range []func(*workspace.Project) (workspace.Section, error){c.Index.Open, c.Proof.Open, c.Boards.Open, servers.Open, c.Guards.Open, c.Agents.Open} {
+	for _, open := range []func(*workspace.Project) (workspace.Section, error){c.Index.Open, c.Proof.Open, c.Boards.Open, servers.Open, c.Guards.Open, c.Agents.Open, c.Landings.Open} {
 		projects.Extend(open)
 	}
 	projects.Closing = func(project *workspace.Project) error {
