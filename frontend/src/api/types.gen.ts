@@ -692,7 +692,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "landings" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -767,6 +767,98 @@ export interface GuardAnswer {
   reason?: string;
   /** Input is the JSON that it received. */
   input: string;
+}
+
+/** LandingState says how far a landing has come. */
+export type LandingState = "queued" | "checking" | "mending" | "stuck" | "proposed" | "landed" | "cancelled";
+
+/** LandInput asks for a card's work to land. */
+export interface LandInput {
+  project: string;
+  card: string;
+  /** Message is that of the commit. It defaults to the card's title and id. */
+  message?: string;
+  /** Squash lands one commit in place of the card's own. */
+  squash?: boolean;
+  /** PullRequest opens one through the owner's gh, and leaves the local branch alone. */
+  pull_request?: boolean;
+  /** Tree, if set, is the CardDiff.Tree that the owner looked at. The landing stops if the files are no longer those. */
+  tree?: string;
+  /** Override skips the checks. Only the owner may set it, and it is recorded. */
+  override?: boolean;
+  /** Wait holds the answer back for as long as the landing is under way. */
+  wait?: boolean;
+}
+
+/** Landing is a card's way onto its base branch. */
+export interface Landing {
+  /** ID is new each time that the card is queued, and stays while its agent mends it. */
+  id: string;
+  project: string;
+  card: string;
+  title: string;
+  branch: string;
+  state: LandingState;
+  message?: string;
+  squash?: boolean;
+  /** Override is set if the owner chose to skip the checks. */
+  override?: boolean;
+  /** By is who queued it. */
+  by: Actor;
+  queued_at: string;
+  /** Returns counts how often it went back to the card's agent. */
+  returns?: number;
+  /** RunID is the run that the landing waits for, while it is checking. */
+  run_id?: string;
+  /** Failure is why the last attempt did not land. */
+  failure?: LandingFailure;
+  /** Commit is what the branch was moved to, and Proofs are the passes of the checks on it. */
+  commit?: string;
+  proofs?: Proof[];
+  /** PullRequest is set for a landing that goes by one. It has no URL until it is open. */
+  pull_request?: PullRequest;
+}
+
+/** LandingFault says what kind of thing kept a card from landing. */
+export type LandingFault = "check" | "conflict" | "hook" | "unfinished" | "other";
+
+/** LandingFailure is why an attempt did not land. The branch and the owner's checkout are as they were. */
+export interface LandingFailure {
+  fault: LandingFault;
+  reason: string;
+  /** Files are those that conflict, or are in the way. */
+  files?: string[];
+  /** Action and RunID name the run that failed. Log is the end of its output, or of a hook's. */
+  action?: string;
+  run_id?: string;
+  log?: string;
+}
+
+/** CIState sums up the checks of a pull request. */
+export type CIState = "none" | "running" | "passed" | "failed";
+
+/** PullRequest is how a card's pull request stood when gh was last asked. */
+export interface PullRequest {
+  url?: string;
+  ci: CIState;
+  /** Problem says why gh could not be asked the last time. */
+  problem?: string;
+}
+
+/** LandingPreview is what landing a card would do now. The files are those of GetCardDiff. */
+export interface LandingPreview {
+  /** Message is the default one. */
+  message: string;
+  /** Commits are the subjects of the card's own commits, newest first. */
+  commits: string[];
+  /** Checks name the actions that must pass on the merged tree. */
+  checks: string[];
+  /** Conflicts are the files that the card and its base both changed in the same place. */
+  conflicts: string[];
+  /** Obstacle says why the card cannot land as it is. */
+  obstacle?: string;
+  /** NoPullRequest says why none can be opened. */
+  no_pull_request?: string;
 }
 
 /** None is the input or output of an operation that has none. */
@@ -1792,6 +1884,17 @@ export interface Operations {
   "guards.delete": { input: GuardRef; output: None };
   /** TryGuard runs one guard, saved or not, on a command that is itself not run. */
   "guards.try": { input: TryGuardInput; output: GuardAnswer };
+  /** ListLandings answers each card's latest landing, by card key. */
+  "landings.list": { input: ProjectRef; output: Record<string, Landing> };
+  /** ListStuckLandings answers those that wait for the owner, in all open projects, oldest first. */
+  "landings.stuck": { input: None; output: Landing[] };
+  "landings.preview": { input: CardRef; output: LandingPreview };
+  /** LandCard queues a landing. A card that is on its way already keeps its place. */
+  "landings.add": { input: LandInput; output: Landing };
+  /** CancelLanding takes a card out of the queue or the inbox, or stops following its pull request. */
+  "landings.cancel": { input: CardRef; output: None };
+  /** RefreshLanding asks at once how a card's pull request stands. */
+  "landings.refresh": { input: CardRef; output: Landing };
   "projects.list": { input: None; output: Project[] };
   /** OpenProject takes any folder; one inside a repository opens that repository. */
   "projects.open": { input: ProjectRef; output: Project };
@@ -1892,6 +1995,9 @@ export type QueryOp =
   | "conversations.transcript"
   | "app.diagnostics"
   | "guards.list"
+  | "landings.list"
+  | "landings.stuck"
+  | "landings.preview"
   | "projects.list"
   | "projects.suggest"
   | "projects.listFolder"
@@ -1934,6 +2040,9 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
   "conversations.transcript": ["transcript"],
   "guards.list": ["guards", "trust"],
+  "landings.list": ["landings"],
+  "landings.stuck": ["landings", "projects"],
+  "landings.preview": ["landings", "worktrees", "actions"],
   "projects.list": ["projects", "trust", "rules", "actions"],
   "projects.suggest": ["rules", "actions"],
   "projects.environment": ["rules", "actions"],
