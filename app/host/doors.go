@@ -60,7 +60,10 @@ func (h *Host) openDoors() error {
 	if err != nil {
 		return err
 	}
-	server := serve(socket, h.operations().Socket())
+	routes := http.NewServeMux()
+	routes.Handle("POST "+api.ExecPath, h.backend.Shell)
+	routes.Handle("/", h.operations().Socket())
+	server := serve(socket, routes)
 	h.OnClose(func() {
 		h.mu.Lock()
 		browser := h.browser

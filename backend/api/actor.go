@@ -31,6 +31,8 @@ type Actor struct {
 	// but their wording is known, as in a record read back from the database.
 	Name string `json:"name,omitzero"`
 	Door Door   `json:"door,omitzero"`
+	// Session tells two agents of one name apart, where the agent has said which it is.
+	Session string `json:"session,omitzero"`
 	// Program and PID are those of the process that ran the owner's command line.
 	Program string `json:"program,omitzero"`
 	PID     int    `json:"pid,omitzero"`

@@ -75,6 +75,10 @@ func claimedName(ctx context.Context) string {
 	if claimed == "" {
 		claimed = loopback.Peer(ctx).Name()
 	}
+	return safeName(claimed)
+}
+
+func safeName(claimed string) string {
 	name := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r

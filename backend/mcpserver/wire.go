@@ -1,6 +1,8 @@
 package mcpserver
 
 import (
+	"net/http"
+
 	"runboard/backend/core/gate"
 	"runboard/backend/internal/core"
 	"runboard/backend/internal/core/gateway"
@@ -15,6 +17,8 @@ type App = core.App
 // Backend is the core, with the exec server in front of it.
 type Backend struct {
 	Exec *Server
+	// Shell serves `runboard exec`, at api.ExecPath on the socket.
+	Shell http.Handler
 	// Gate is the core's gate under its released name. Its hooks are for reading.
 	Gate *gate.Gate
 	// Start opens the projects, and Resume takes up their conversations once Exec listens.
@@ -45,7 +49,7 @@ func Wire(app App, parts gate.Parts, token func() (string, error)) (*Backend, er
 		CardRoot:    func(project *workspace.Project, card string) string { return c.Index.Of(project, card).Dir },
 	}
 	return &Backend{
-		Exec: exec, Gate: released.Place(&gate.Gate{Parts: parts, Hooks: hooks}, c), Start: c.Start, Resume: c.Resume,
+		Exec: exec, Shell: newShellDoor(c, app), Gate: released.Place(&gate.Gate{Parts: parts, Hooks: hooks}, c), Start: c.Start, Resume: c.Resume,
 		Close: func() {
 			c.Close()
 			buttons.Close()

@@ -39,6 +39,8 @@ type shell struct {
 	// functions holds the names that an approved line defines, and clocks the start of each `time`.
 	functions, clocks sync.Map
 	timers            atomic.Int64
+	// top runs the line itself, and not a script inside it.
+	top atomic.Pointer[interp.Runner]
 }
 
 // place is where a script or a command runs.
@@ -103,6 +105,7 @@ func (sh *shell) run(ctx context.Context, node syntax.Node, params []string, at 
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return sh.exec }),
 	)
 	if err == nil {
+		sh.top.CompareAndSwap(nil, runner)
 		err = runner.Run(ctx, node)
 	}
 	if status, ok := errors.AsType[interp.ExitStatus](err); ok || err == nil {

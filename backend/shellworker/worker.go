@@ -44,6 +44,8 @@ type Job struct {
 	Rules []api.Rule
 	// Approved skips every check.
 	Approved bool
+	// FolderMark, if set, has the worker end its stderr with a NUL byte, the mark, the line's last folder and another NUL.
+	FolderMark string
 }
 
 // Encode gives what the worker reads on its stdin.
@@ -97,6 +99,9 @@ func work() int {
 		}
 	}
 	code := sh.script(ctx, job.Line, nil, place{dir: job.Root, env: sh.scope.Env, stdout: os.Stdout, stderr: os.Stderr})
+	if top := sh.top.Load(); top != nil && job.FolderMark != "" {
+		fmt.Fprintf(os.Stderr, "\x00%s%s\x00", job.FolderMark, top.Dir)
+	}
 	if halted := sh.halted.Load(); halted != 0 {
 		return int(halted)
 	}

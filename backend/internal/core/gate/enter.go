@@ -31,7 +31,7 @@ func (g *Gate) enter(ctx context.Context, call clearedCall) (*place, error) {
 		return nil, ctx.Err()
 	default:
 	}
-	if shared := g.parts.Runner.JoinShared(call.shareKey(), replaced); shared != nil {
+	if shared := g.parts.Runner.JoinShared(call.joinKey(), replaced); shared != nil {
 		g.creditCard(shared.RunID(), call)
 		return &place{run: shared}, nil
 	}
@@ -53,7 +53,7 @@ func (g *Gate) enter(ctx context.Context, call clearedCall) (*place, error) {
 		at.run = run.Join()
 		return at, nil
 	}
-	run, err := g.start(ctx, call, start{runID: record.NewRunID()})
+	run, err := g.start(ctx, call, start{runID: record.NewRunID(), terminals: withTerminalOf(call, nil)})
 	if err != nil {
 		return nil, err
 	}

@@ -83,10 +83,21 @@ func (g *Gate) Close() {
 // If ctx ends first, a run that nobody else shares is stopped; a request stays parked.
 func (g *Gate) Submit(ctx context.Context, call judge.Call, wait time.Duration) runner.Result {
 	patience := runner.Patience{Deadline: time.Now().Add(wait), ServiceReady: true}
+	at, err := g.admit(ctx, call)
+	if err != nil {
+		return g.refusal(call.Root, err)
+	}
+	result := g.follow(ctx, at, patience)
+	g.leave(at, ctx.Err() != nil)
+	return result
+}
+
+// admit judges a call, and gives it its place.
+func (g *Gate) admit(ctx context.Context, call judge.Call) (*place, error) {
 	g.parts.Masker.CatchUp()
 	call.Reason = record.Clip(g.parts.Masker.String(call.Reason))
 	if err := g.restoreInputs(&call); err != nil {
-		return g.refusal(call.Root, err)
+		return nil, err
 	}
 	var at *place
 	err := retryStale(func() error {
@@ -101,12 +112,7 @@ func (g *Gate) Submit(ctx context.Context, call judge.Call, wait time.Duration) 
 		at, err = g.enter(ctx, cleared)
 		return err
 	})
-	if err != nil {
-		return g.refusal(call.Root, err)
-	}
-	result := g.follow(ctx, at, patience)
-	g.leave(at, ctx.Err() != nil)
-	return result
+	return at, err
 }
 
 // errStale means that the rules, or the call's request, changed between the verdict and the record.

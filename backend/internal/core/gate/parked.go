@@ -24,9 +24,10 @@ type parkedCall struct {
 	// run is set before the request counts as spent.
 	run atomic.Pointer[runner.Run]
 
-	// cards and longestTimeout are what the later callers asked for. The gate's admission lock guards them.
+	// cards, longestTimeout and terminals are what the callers asked for. The gate's admission lock guards them.
 	cards          []string
 	longestTimeout time.Duration
+	terminals      []*runner.Terminal
 }
 
 // parkedCallOf gives nil for a request that is a question and no call.
@@ -38,6 +39,7 @@ func parkedCallOf(request *inbox.Request) *parkedCall {
 // alsoFor makes the request's one run serve a further caller too.
 func (p *parkedCall) alsoFor(call clearedCall) {
 	p.longestTimeout = max(p.longestTimeout, call.plan.Timeout)
+	p.terminals = withTerminalOf(call, p.terminals)
 	if call.Card != "" && !slices.Contains(p.cards, call.Card) {
 		p.cards = append(p.cards, call.Card)
 	}

@@ -22,13 +22,14 @@ type start struct {
 	spend          func(*store.Tx) error
 	cards          []string
 	longestTimeout time.Duration
+	terminals      []*runner.Terminal
 }
 
 // startFor starts the run of a request, and spends the request in the transaction that records it. It needs the admission lock.
 func (g *Gate) startFor(ctx context.Context, request *inbox.Request, from inbox.Stage, call clearedCall, approvedBy *api.Actor) (*runner.Run, error) {
 	parked := parkedCallOf(request)
 	err := g.parts.Inbox.Spend(request, from, func(spend func(*store.Tx) error) error {
-		run, err := g.start(ctx, call, start{request.RunID, approvedBy, spend, parked.cards, parked.longestTimeout})
+		run, err := g.start(ctx, call, start{request.RunID, approvedBy, spend, parked.cards, parked.longestTimeout, parked.terminals})
 		parked.run.Store(run)
 		return err
 	})
@@ -78,7 +79,7 @@ func (g *Gate) specOf(call clearedCall, from start) runner.Spec {
 	plan := call.plan
 	spec := runner.Spec{
 		Record: g.recordOf(from.runID, call, plan.DecidedBy), Cards: from.cards, Job: plan.Job, Light: plan.Light,
-		ShareKey: call.shareKey(), Line: plan.Command, Inputs: call.Inputs, Note: plan.Note,
+		ShareKey: call.shareKey(), Line: plan.Command, Inputs: call.Inputs, Note: plan.Note, Terminals: from.terminals,
 	}
 	if from.approvedBy != nil {
 		spec.Record.AllowedBy = from.approvedBy.String()

@@ -29,6 +29,8 @@ type Call struct {
 	Reason string    `json:"reason,omitzero"`
 	// Replaces names a run that is stopped once this call may start.
 	Replaces string `json:"replaces,omitzero"`
+	// Terminal, if set, gets the output as it is printed.
+	Terminal *runner.Terminal `json:"-"`
 
 	Command        string            `json:"command,omitzero"`
 	TimeoutSeconds float64           `json:"timeout_seconds,omitzero"`

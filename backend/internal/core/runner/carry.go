@@ -110,7 +110,8 @@ func (r *Runner) serviceAnswered(run *Run) {
 
 // execute does the job, with its output masked. A panic in it fails the run and not the app.
 func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer) (exit Exit) {
-	stdout, stderr := r.parts.Masker.Writer(log.Stdout()), r.parts.Masker.Writer(log.Stderr())
+	stdout := r.parts.Masker.Writer(alsoTo(ctx, log.Stdout(), run.Spec.Terminals, false))
+	stderr := r.parts.Masker.Writer(alsoTo(ctx, log.Stderr(), run.Spec.Terminals, true))
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("run panicked", "run", run.ID, "panic", fault, "stack", string(debug.Stack()))
@@ -122,7 +123,7 @@ func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer) (exi
 	if ctx.Err() != nil {
 		return Exit{}
 	}
-	return r.Do(ctx, run.Spec.Job, Execution{RunID: run.ID, Stdout: stdout, Stderr: stderr})
+	return r.doForTerminals(ctx, run.Spec, Execution{RunID: run.ID, Stdout: stdout, Stderr: stderr})
 }
 
 // finish records the end and answers the waiters. If the database refuses,

@@ -48,9 +48,9 @@ func (r *Runner) runCommand(ctx context.Context, run Execution, command Command)
 	case command.Program != nil:
 		return r.runProgram(ctx, run, scope, *command.Program)
 	case command.Approved && BashTakes(scope, command.Line):
-		return r.runProgram(ctx, run, scope, policy.Direct{Path: findBash(scope), Argv: []string{"bash", "--noprofile", "--norc", "-c", "--", command.Line}})
+		return r.runProgram(ctx, run, scope, policy.Direct{Path: findBash(scope), Argv: []string{"bash", "--noprofile", "--norc", "-c", "--", reportingFolder(command.Line, run.folderMark)}})
 	}
-	job := shellworker.Job{Line: command.Line, Root: scope.Root, Rules: command.Rules, Approved: command.Approved}
+	job := shellworker.Job{Line: command.Line, Root: scope.Root, Rules: command.Rules, Approved: command.Approved, FolderMark: run.folderMark}
 	worker := proc.Spec{Path: r.parts.Worker, Argv: []string{r.parts.Worker, shellworker.Arg}, Dir: scope.Root, Env: scope.Env}
 	return r.spawn(ctx, run, worker, job.Encode())
 }

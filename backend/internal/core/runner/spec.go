@@ -31,6 +31,8 @@ type Spec struct {
 	Inputs map[string]string
 	// Note goes to the callers with the result.
 	Note string
+	// Terminals get the output as it is printed.
+	Terminals []*Terminal
 }
 
 // Job is what a run does: either Work, or Command with its Filters.
@@ -66,6 +68,8 @@ type Execution struct {
 	Stdout, Stderr io.Writer
 
 	stdin io.Reader
+	// folderMark, if set, has the shell report the folder in which its line ended.
+	folderMark string
 }
 
 // Exit is how a job ended.
