@@ -94,6 +94,8 @@ export interface Actor {
   /** Name is what an agent calls itself. For the owner it is set only where nothing but their wording is known, as in a record read back from the database. */
   name?: string;
   door?: Door;
+  /** Session tells two agents of one name apart, where the agent has said which it is. */
+  session?: string;
   /** Program and PID are those of the process that ran the owner's command line. */
   program?: string;
   pid?: number;
@@ -713,6 +715,41 @@ export interface Output {
   next: number;
   text: string;
   live: Live;
+}
+
+/** ExecFrame says what a frame holds. */
+export type ExecFrame = 1 | 2 | 3 | 4;
+
+/** ExecInput is a line from an agent's own shell. With Resume or Cancel it has no Line. */
+export interface ExecInput {
+  line?: string;
+  /** Dir is the caller's folder. It also selects the project, unless Project is set. */
+  dir: string;
+  project?: string;
+  agent?: string;
+  session?: string;
+  card?: string;
+  reason?: string;
+  /** TimeoutSeconds is lowered to the owner's limit if it is above that. */
+  timeout_seconds?: number;
+  /** WaitSeconds, if set, ends the answer after that long and leaves the call open for Resume. */
+  wait_seconds?: number;
+  /** WantFolder asks for the folder in which the line ended. */
+  want_folder?: boolean;
+  /** Resume is the run id of a call whose wait ended. */
+  resume?: string;
+  /** Cancel stops the calls that Agent and Session are waiting on. */
+  cancel?: boolean;
+}
+
+/** ExecStatus is how a line stands. */
+export interface ExecStatus {
+  status: RunStatus;
+  run_id?: string;
+  exit_code?: number;
+  /** Message is for the caller to print on its stderr. */
+  message?: string;
+  folder?: string;
 }
 
 /** Guard gets the call as JSON on stdin. Exit 0 lets the call go on; any other exit refuses it, with what the guard printed as the reason. */
