@@ -30,6 +30,9 @@ func pendingCommand(s *session) *cobra.Command {
 			var rows [][]string
 			for _, request := range requests {
 				asked := cmp.Or(request.Command, request.Tool+" "+strings.Join(strings.Fields(request.Arguments), " "))
+				if request.Need != "" {
+					asked = request.Need + ", for " + asked
+				}
 				rows = append(rows, []string{request.ID, filepath.Base(request.Project), request.Client, asked})
 			}
 			return printTable([]string{"ID", "PROJECT", "CLIENT", "ASKS FOR"}, rows)
@@ -67,6 +70,8 @@ func approveCommand(s *session) *cobra.Command {
 				return err
 			case s.json:
 				return printJSON(answered)
+			case answered.Continued != "":
+				show("Allowed; run %s goes on.", answered.Continued)
 			case answered.Started:
 				show("Allowed; started as run %s.", answered.RunID)
 			default:
@@ -81,6 +86,7 @@ func approveCommand(s *session) *cobra.Command {
 	command.Flags().BoolVar(&always, "always", false, "also save the offered rule, so that it never asks again")
 	command.Flags().StringVar(&width, "width", usualWidth, "with --always, how much the rule covers: exact, usual or wide")
 	command.Flags().BoolVar(&answer.Private, "only-me", false, "with --always, keep the rule out of the project")
+	command.Flags().BoolVar(&answer.Everywhere, "everywhere", false, "with --always, keep it for all projects")
 	command.Flags().BoolVar(&answer.RunNow, "run-now", false, "start it even if no call is waiting")
 	return command
 }

@@ -17,7 +17,8 @@ import (
 func init() { commands = append(commands, initCommand, trustCommand, checkCommand) }
 
 func initCommand(s *session) *cobra.Command {
-	return &cobra.Command{
+	var withSandbox bool
+	command := &cobra.Command{
 		Use: "init", Short: "Create .agent/ with the actions found here and starter rules", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			root, err := s.openProject()
@@ -52,12 +53,18 @@ func initCommand(s *session) *cobra.Command {
 			}
 			printProblems(append(setup.Problems, review.Problems...))
 			if s.json {
-				return printJSON(result)
+				err = printJSON(result)
+			} else {
+				printSetup(chosen, len(setup.Actions))
 			}
-			printSetup(chosen, len(setup.Actions))
-			return nil
+			if err != nil || !withSandbox {
+				return err
+			}
+			return s.initSandbox(root)
 		},
 	}
+	command.Flags().BoolVar(&withSandbox, "sandbox", false, "also turn the sandbox on; exit 1 if its self-test fails")
+	return command
 }
 
 // initialActions leaves out what a person should pick knowingly, such as deploy: an accepted action runs unasked.

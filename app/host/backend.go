@@ -36,7 +36,7 @@ func (h *Host) startBackend() error {
 		Router: h.Router, DB: h.DB, Bus: h.Bus, Projects: h.Workspace, Logs: logs, Supervisor: h.Supervisor,
 		Login: h.Env, Keychain: h.Keychain, Masker: h.Masker, Settings: h.Prefs.Get,
 		Dir: h.Dir, Home: home, Program: launch.CommandLine(), Serving: h.Mode == Service, Quitting: h.Quitting(),
-		Listen: h.execAddress(), URL: h.ExecURL, Status: h.status,
+		Listen: h.execAddress(), URL: h.ExecURL, Status: h.status, OwnAddresses: h.ownAddresses,
 	}, gate.Parts{
 		DB: h.DB, Bus: h.Bus, Prefs: h.Prefs, Workspace: h.Workspace, Logs: logs,
 		Supervisor: h.Supervisor, Env: h.Env, Masker: h.Masker, Worker: launch.CommandLine(),

@@ -110,6 +110,17 @@ func (h *Host) ExecURL() string {
 	return "http://" + h.listen + "/mcp"
 }
 
+// ownAddresses lists the ports of the doors, which no confined run may reach.
+func (h *Host) ownAddresses() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	addresses := []string{h.listen, h.Exec.Address()}
+	if h.browser != nil {
+		addresses = append(addresses, h.browser.address)
+	}
+	return addresses
+}
+
 // BrowserURL serves the page, if it is not yet served, and gives a link that
 // signs a browser in. With no address, it takes the port it had last time, or a free one.
 func (h *Host) BrowserURL(address string) (string, error) {

@@ -21,6 +21,8 @@ const (
 	CallTool CallKind = "tool"
 	// CallPermission is an ACP agent's question about a tool of its own.
 	CallPermission CallKind = "permission"
+	// CallConnection is a confined run's wish to reach a host. The connection waits for the answer.
+	CallConnection CallKind = "connection"
 )
 
 // Request is a call that waits for the owner.
@@ -41,6 +43,11 @@ type Request struct {
 	Inputs    map[string]string `json:"inputs,omitzero"`
 	// Reason is the caller's own claim.
 	Reason string `json:"reason,omitzero"`
+	// Needs are what it asks for beyond the sandbox, and Need is their names in one string.
+	Needs []Need `json:"needs,omitzero"`
+	Need  string `json:"need,omitzero"`
+	// ForRun is the run that waits for the answer, if it has already started.
+	ForRun string `json:"for_run,omitzero"`
 	// Verdict says why it was parked.
 	Verdict Verdict `json:"verdict"`
 	// Always says in words what "Always" does when Verdict offers no rules; empty if it is not offered.
@@ -69,6 +76,8 @@ type AnswerInput struct {
 	// Rules replace the offered ones.
 	Rules   []Rule `json:"rules,omitzero"`
 	Private bool   `json:"private,omitzero"`
+	// Everywhere makes "Always" hold in all projects.
+	Everywhere bool `json:"everywhere,omitzero"`
 	// RunNow starts the run even though no call is waiting.
 	RunNow bool `json:"run_now,omitzero"`
 }
@@ -77,6 +86,8 @@ type AnswerInput struct {
 type Answered struct {
 	RunID   string `json:"run_id"`
 	Started bool   `json:"started"`
+	// Continued is the run that was waiting for this answer, if it had already started.
+	Continued string `json:"continued,omitzero"`
 	// Saved says what "Always" kept, and where.
 	Saved string `json:"saved,omitzero"`
 }

@@ -8,7 +8,7 @@ var (
 	SaveRule   = command[SaveRuleInput, None]("rules.save")
 	DeleteRule = command[RuleRef, None]("rules.delete")
 	// CheckCommand judges a line and runs nothing.
-	CheckCommand = query[CheckInput, Verdict]("rules.check", TopicRules, TopicTrust)
+	CheckCommand = query[CheckInput, Verdict]("rules.check", TopicSandbox, TopicRules, TopicTrust)
 )
 
 // Decision is what a rule says of the commands it matches.
@@ -128,6 +128,8 @@ type Verdict struct {
 	Widths []RuleWidth `json:"widths,omitzero"`
 	// Private is set when the offer looks like it holds a credential, and stays out of the project.
 	Private bool `json:"private,omitzero"`
+	// Sandbox says where the line would run.
+	Sandbox Confinement `json:"sandbox,omitzero"`
 	// Problems are the faults in the allowlist and actions files. Only a check sets them.
 	Problems []Problem `json:"problems,omitzero"`
 }

@@ -62,6 +62,12 @@ type Run struct {
 	Live        Live       `json:"live"`
 	// Background is set while processes that a finished run left behind still live. StopRun ends them.
 	Background bool `json:"background,omitzero"`
+	// Sandbox says where its processes ran. It is empty for a call that starts none.
+	Sandbox Confinement `json:"sandbox,omitzero"`
+	// Blocked is what the sandbox seems to have refused it.
+	Blocked []Block `json:"blocked,omitzero"`
+	// WaitsFor names what a running run has asked the owner for, such as a host.
+	WaitsFor string `json:"waits_for,omitzero"`
 }
 
 // Passed reports whether the run finished with exit code 0.
@@ -109,6 +115,9 @@ type RunResult struct {
 	// Note is advice that is no error, such as how to read what was left out.
 	Note    string `json:"note,omitzero"`
 	Address string `json:"address,omitzero"`
+	// Sandbox says where it ran. Blocked says what the sandbox seems to have refused, and how to ask for it.
+	Sandbox Confinement `json:"sandbox,omitzero"`
+	Blocked string      `json:"blocked,omitzero"`
 	// NextLine is the from_line that continues a paged read.
 	NextLine  int64  `json:"next_line,omitzero"`
 	Truncated bool   `json:"truncated"`

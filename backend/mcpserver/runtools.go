@@ -18,9 +18,10 @@ func (s *Server) addRunTools() {
 	wait := mcp.WithNumber("wait_seconds", mcp.Description("How long to block; 0 returns at once"))
 	runID := mcp.WithString("run_id", mcp.Required())
 	s.MCP.AddTool(newTool("run_command",
-		"Run a bash command line in the project root (use `cd sub && …` for elsewhere). No stdin. Allowlisted lines run at once; others wait for the owner."+waiting, false,
+		"Run a bash command line in the project root (use `cd sub && …` for elsewhere). No stdin. Allowlisted lines, and all lines if the sandbox is on, run at once; others wait for the owner."+waiting, false,
 		mcp.WithString("command", mcp.Required()),
 		mcp.WithString("reason", mcp.Description("Why, in a sentence; shown to the owner")), card,
+		mcp.WithArray("needs", mcp.WithStringItems(), mcp.Description("Only if the sandbox blocked it: a host, localhost:PORT, an absolute folder to write, or outside. Asks the owner")),
 		mcp.WithNumber("timeout_seconds", mcp.Description("When to kill it; default 600")), wait), handle(s.runCommand))
 	s.MCP.AddTool(newTool("run_action",
 		"Run one of the project's actions (see list_actions). A pass is proof for cards. A service keeps running and is shared."+waiting, false,
@@ -36,6 +37,7 @@ func (s *Server) addRunTools() {
 
 type commandArgs struct {
 	Project, Command, Reason, Card string
+	Needs                          []string
 	TimeoutSeconds                 float64  `json:"timeout_seconds"`
 	WaitSeconds                    *float64 `json:"wait_seconds"`
 }
@@ -56,6 +58,7 @@ func (s *Server) runCommand(ctx context.Context, request mcp.CallToolRequest, ar
 		return nil, err
 	}
 	call.Kind, call.Command, call.Reason, call.TimeoutSeconds = api.CallCommand, args.Command, args.Reason, args.TimeoutSeconds
+	call.Needs = args.Needs
 	defer keepAlive(ctx, request)()
 	return runResult(s.gate.Submit(ctx, call, waitOf(request, args.WaitSeconds))), nil
 }

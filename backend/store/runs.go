@@ -21,7 +21,7 @@ type Run struct {
 }
 
 const selectRuns = `SELECT id, runs.project, cwd, kind, command, action, inputs, service, runs.card, client, reason, allowed_by, created_at,
-	definition, per_card, status, exit_code, error, started_at, duration_ms, output_bytes, live, tree, tree_after FROM runs`
+	definition, per_card, status, exit_code, error, started_at, duration_ms, output_bytes, live, tree, tree_after, sandbox, blocked FROM runs`
 
 const whereUnfinished = " WHERE seq >= (SELECT seq FROM runs_ended) AND status IN ('queued', 'running')"
 
@@ -32,7 +32,7 @@ func scanRun(rows *sql.Rows) (r Run, err error) {
 	var started time.Time
 	err = rows.Scan(&r.RunID, &r.Project, &r.Cwd, &r.Kind, &r.Command, &r.Action, jsonColumn{&r.Inputs}, &r.Service, &r.Card,
 		&r.Client, &r.Reason, &r.AllowedBy, timeColumn{&r.CreatedAt}, &r.Definition, &r.PerCard, &r.Status, &r.ExitCode, &r.Error,
-		timeColumn{&started}, &r.DurationMS, &r.OutputBytes, jsonColumn{&r.Live}, &r.Tree, &r.TreeAfter)
+		timeColumn{&started}, &r.DurationMS, &r.OutputBytes, jsonColumn{&r.Live}, &r.Tree, &r.TreeAfter, &r.Sandbox, jsonColumn{&r.Blocked})
 	if !started.IsZero() {
 		r.StartedAt = &started
 	}
@@ -53,9 +53,9 @@ func (tx *Tx) AddRun(r Run) error {
 		inputs = jsonText(r.Inputs)
 	}
 	added, err := tx.Exec(`INSERT INTO runs (id, project, cwd, kind, command, action, inputs, service, card, client, reason, allowed_by,
-		created_at, definition, per_card, status, started_at, tree) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		created_at, definition, per_card, status, started_at, tree, sandbox) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.RunID, r.Project, r.Cwd, string(r.Kind), r.Command, r.Action, inputs, r.Service, r.Card, r.Client, r.Reason, r.AllowedBy,
-		r.CreatedAt.UnixMilli(), r.Definition, r.PerCard, string(r.Status), startedMilli(r), r.Tree)
+		r.CreatedAt.UnixMilli(), r.Definition, r.PerCard, string(r.Status), startedMilli(r), r.Tree, string(r.Sandbox))
 	if err != nil {
 		return err
 	}
@@ -75,9 +75,14 @@ func (tx *Tx) LinkRun(runID, card string) error {
 
 // UpdateRun records that a run left the queue or ended.
 func (tx *Tx) UpdateRun(r Run) error {
+	blocked := ""
+	if len(r.Blocked) > 0 {
+		blocked = jsonText(r.Blocked)
+	}
 	return tx.run(`UPDATE runs SET status = ?, exit_code = ?, error = ?, started_at = ?, duration_ms = ?, output_bytes = ?, live = ?,
-		tree = ?, tree_after = ? WHERE id = ?`,
-		string(r.Status), r.ExitCode, r.Error, startedMilli(r), r.DurationMS, r.OutputBytes, jsonText(r.Live), r.Tree, r.TreeAfter, r.RunID)
+		tree = ?, tree_after = ?, sandbox = ?, blocked = ? WHERE id = ?`,
+		string(r.Status), r.ExitCode, r.Error, startedMilli(r), r.DurationMS, r.OutputBytes, jsonText(r.Live), r.Tree, r.TreeAfter,
+		string(r.Sandbox), blocked, r.RunID)
 }
 
 // Run finds one by id.

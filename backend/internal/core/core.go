@@ -4,6 +4,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/datadir"
 	"runboard/backend/events"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/gate"
 	"runboard/backend/internal/core/gateway"
@@ -52,6 +53,8 @@ type App struct {
 	// Listen gives the address of the agents' port, and URL where agents find it, or will once the app runs.
 	Listen, URL func() string
 	Status      func() api.Status
+	// OwnAddresses lists all the addresses at which the app listens.
+	OwnAddresses func() []string
 }
 
 // Core holds the parts, for the doors. No part is given the Core itself.
@@ -69,6 +72,7 @@ type Core struct {
 	Judge    *judge.Judge
 	Guards   *guards.Guards
 	Inbox    *inbox.Inbox
+	Sandbox  *confinement.Confinement
 	Runner   *runner.Runner
 	Gate     *gate.Gate
 
@@ -93,6 +97,7 @@ func (c *Core) Resume() { c.Agents.Resume() }
 // Close ends every run, agent and server, and returns once they are gone.
 func (c *Core) Close() {
 	c.Gate.Close()
+	c.Sandbox.Close()
 	c.projects.Close()
 	c.Servers.Close()
 }

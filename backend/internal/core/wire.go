@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/connections"
 	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/gate"
@@ -43,20 +44,24 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	}
 	c.Servers = servers
 
-	// The gate: judge, guards, inbox, runner.
-	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
-	c.Judge = judge.New(judge.Parts{Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Planners: c.Planners})
-	c.Guards = guards.New(guards.Parts{DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker})
+	// The gate: inbox, sandbox, judge, guards, runner.
 	c.Inbox = inbox.New(db, bus, masker)
+	c.Sandbox = confinement.New(confinement.Parts{
+		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Masker: masker, Supervisor: supervisor, Inbox: c.Inbox,
+		DataDir: app.Dir.Path(""), OwnAddresses: app.OwnAddresses,
+	})
+	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
+	c.Judge = judge.New(judge.Parts{Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Sandbox: c.Sandbox, Planners: c.Planners})
+	c.Guards = guards.New(guards.Parts{DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker})
 	c.Runner = runner.New(runner.Parts{
 		DB: db, Bus: bus, Logs: app.Logs, Masker: masker, Supervisor: supervisor, Changes: &c.Feeds.RunChanged,
-		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program,
+		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program, Sandbox: c.Sandbox,
 	})
 	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Projects: projects, DB: db, Bus: bus, Masker: masker})
 
 	// What calls the gate.
 	c.Worktrees = worktrees.New(worktrees.Parts{
-		Index: c.Index, Boards: c.Boards, Gate: c.Gate,
+		Index: c.Index, Boards: c.Boards, Gate: c.Gate, Sandbox: c.Sandbox,
 		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker, Dir: app.Dir.Path("worktrees"),
 	})
 	c.Agents = handoff.New(handoff.Parts{
@@ -88,6 +93,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	projects.Register(app.Router)
 	c.Judge.Register(app.Router, db, bus, app.Login)
 	c.Guards.Register(app.Router)
+	c.Sandbox.Register(app.Router)
 	c.Gate.Register(app.Router)
 	c.Boards.Register(app.Router, c.Gate)
 	servers.Register(app.Router, c.Gate)
@@ -95,7 +101,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Agents.Register(app.Router)
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login,
-		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login),
+		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login), TestSandbox: c.Sandbox.Test,
 	})
 	return c, nil
 }

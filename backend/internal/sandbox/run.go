@@ -196,6 +196,9 @@ func (r *Run) release() {
 	}
 }
 
+// Released closes once the run's last process has gone, and with it the run's proxy and way out.
+func (r *Run) Released() <-chan struct{} { return r.ctx.Done() }
+
 // isAlive needs the tree's lock.
 func (r *Run) isAlive() bool {
 	if r.Process == nil {

@@ -28,6 +28,8 @@ type Parts struct {
 	Status        func() api.Status
 	CheckKeychain func() error
 	Environment   func(ctx context.Context, root string) (api.Environment, error)
+	// TestSandbox runs the self-test. It may be nil where there is no sandbox.
+	TestSandbox func(root string) (api.Sandbox, error)
 }
 
 type service struct {

@@ -43,6 +43,13 @@ func (s *service) doctor(ctx context.Context, in api.ProjectRef) (api.Diagnosis,
 		}
 		f.checkEnvironment(environment)
 	}
+	if s.TestSandbox != nil {
+		sandbox, err := s.TestSandbox(project.Root)
+		if err != nil {
+			return api.Diagnosis{}, err
+		}
+		f.checkSandbox(sandbox)
+	}
 	f.Problems = summary.Problems
 	for _, agent := range f.Agents {
 		for _, problem := range agent.Problems {
@@ -86,6 +93,19 @@ func (f *findings) checkProject(project api.Project, open bool) {
 		f.add("Project", api.HealthWarning, "It has no rules yet, so every command asks. `runboard init` adds starter rules.")
 	default:
 		f.add("Project", api.HealthOK, "%s is open, and nothing waits for review.", project.Root)
+	}
+}
+
+func (f *findings) checkSandbox(sandbox api.Sandbox) {
+	switch {
+	case sandbox.Enabled && sandbox.Available:
+		f.add("Sandbox", api.HealthOK, "It is on. In its self-test, a write outside and a connection out both failed.")
+	case sandbox.Enabled:
+		f.add("Sandbox", api.HealthFailed, "It is on but does not work, so lines that no rule covers ask. %s %s", sandbox.Reason, sandbox.Remedy)
+	case sandbox.Available:
+		f.add("Sandbox", api.HealthOK, "It is off, and would work here. `runboard sandbox on` turns it on.")
+	default:
+		f.add("Sandbox", api.HealthWarning, "It is off, and would not work here. %s %s", sandbox.Reason, sandbox.Remedy)
 	}
 }
 

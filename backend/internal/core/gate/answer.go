@@ -35,7 +35,7 @@ func (g *Gate) Answer(ctx context.Context, by api.Actor, answer api.AnswerInput)
 	if err == nil && answer.Answer != api.AnswerDeny && state.Stage == inbox.Closed {
 		err = api.Errorf(api.CodeRefused, "It was allowed, but did not run. %s", state.Message)
 	}
-	return api.Answered{RunID: request.RunID, Saved: saved, Started: state.Stage == inbox.Spent}, err
+	return api.Answered{RunID: request.RunID, Saved: saved, Started: state.Stage == inbox.Spent, Continued: state.Shown.ForRun}, err
 }
 
 func (g *Gate) allowCall(ctx context.Context, request *inbox.Request, by api.Actor, answer api.AnswerInput) (saved string, err error) {

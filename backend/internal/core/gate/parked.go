@@ -9,6 +9,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/inbox"
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/runner"
@@ -66,6 +67,7 @@ func show(call judge.Call, plan *judge.Plan) api.Request {
 	shown := api.Request{
 		Project: call.Project, Cwd: call.Root, Kind: call.Kind, Client: call.Caller.String(), Card: call.Card, Action: call.Action,
 		Tool: plan.Tool, Arguments: plan.Arguments, Inputs: plan.Inputs, Reason: call.Reason, Verdict: plan.Verdict, Always: plan.Always,
+		Needs: plan.Needs, Need: confinement.Names(plan.Needs),
 	}
 	if plan.Tool == "" {
 		shown.Command = plan.Command

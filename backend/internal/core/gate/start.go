@@ -78,7 +78,7 @@ func (g *Gate) start(ctx context.Context, call clearedCall, from start) (*runner
 func (g *Gate) specOf(call clearedCall, from start) runner.Spec {
 	plan := call.plan
 	spec := runner.Spec{
-		Record: g.recordOf(from.runID, call, plan.DecidedBy), Cards: from.cards, Job: plan.Job, Light: plan.Light,
+		Record: g.recordOf(from.runID, call, plan.DecidedBy), Cards: from.cards, Job: plan.Job, Confined: plan.Confined, Light: plan.Light,
 		ShareKey: call.shareKey(), Line: plan.Command, Inputs: call.Inputs, Note: plan.Note, Terminals: from.terminals,
 	}
 	if from.approvedBy != nil {
@@ -97,6 +97,7 @@ func (g *Gate) recordOf(runID string, call clearedCall, allowedBy string) store.
 	record := store.Run{Tree: call.tree, PerCard: plan.PerCard, Run: api.Run{
 		RunID: runID, Project: call.Project, Cwd: call.Root, Kind: call.Kind, Command: g.parts.Masker.String(plan.Command),
 		Inputs: g.parts.Judge.MaskInputs(plan.Inputs), Card: call.Card, Client: call.Caller.String(), Reason: call.Reason, AllowedBy: allowedBy,
+		Sandbox: plan.Verdict.Sandbox,
 	}}
 	if action := plan.Action; action != nil {
 		record.Kind, record.Action, record.Service = api.CallAction, action.Name, action.Service

@@ -21,6 +21,9 @@ func (in *Inbox) write(next store.Request, event *Event) error {
 				Project: next.Shown.Project, Client: next.Shown.Client, RunID: next.Shown.RunID,
 				Subject: in.masker.String(titleOf(next.Shown)), Ruling: event.Ruling, By: event.By.String(), Note: event.Note,
 			}
+			if next.Shown.Need != "" {
+				entry.Subject = in.masker.String(next.Shown.Need) + ", for " + entry.Subject
+			}
 			if entry.Ruling == api.RulingExpired {
 				entry.Subject = record.Clip(entry.Subject)
 			}

@@ -117,7 +117,7 @@ func AsRun(shown api.Request, status api.RunStatus, message string) api.Run {
 	return api.Run{
 		RunID: shown.RunID, Project: shown.Project, Cwd: shown.Cwd, Kind: shown.Kind, Command: titleOf(shown), Action: shown.Action,
 		Inputs: shown.Inputs, Card: shown.Card, Client: shown.Client, Reason: shown.Reason, CreatedAt: shown.CreatedAt,
-		Status: cmp.Or(status, api.StatusPending), Error: message,
+		Status: cmp.Or(status, api.StatusPending), Error: message, Sandbox: shown.Verdict.Sandbox,
 	}
 }
 

@@ -28,7 +28,15 @@ func (j *Judge) planAction(ctx context.Context, project *workspace.Project, call
 	inForce := project.Policy()
 	entry, ok := inForce.Action(call.Action)
 	if ok {
-		return j.planEntry(ctx, project, inForce, entry, call)
+		in, err := j.settingOf(project, call)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := j.planEntry(ctx, project, inForce, entry, call)
+		if err == nil {
+			j.confine(project, in, call, plan)
+		}
+		return plan, err
 	}
 	message := fmt.Sprintf("There is no action %q.", call.Action)
 	var names []string

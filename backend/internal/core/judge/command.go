@@ -26,11 +26,15 @@ func (j *Judge) planCommand(ctx context.Context, project *workspace.Project, cal
 	if _, err := j.cardValues(project, call); err != nil {
 		return nil, err
 	}
-	inForce := project.Policy()
-	plan, err := j.planLineOrAction(ctx, project, inForce, call)
+	in, err := j.settingOf(project, call)
 	if err != nil {
 		return nil, err
 	}
+	plan, err := j.planLineOrAction(ctx, project, project.Policy(), in, call)
+	if err != nil {
+		return nil, err
+	}
+	j.confine(project, in, call, plan)
 	if asked > 0 && plan.Timeout > 0 {
 		plan.Timeout = asked
 	}
@@ -38,11 +42,12 @@ func (j *Judge) planCommand(ctx context.Context, project *workspace.Project, cal
 }
 
 // planLineOrAction plans a line that is an accepted action as that action, so that its run is proof.
-func (j *Judge) planLineOrAction(ctx context.Context, project *workspace.Project, inForce *workspace.Policy, call Call) (*Plan, error) {
+func (j *Judge) planLineOrAction(ctx context.Context, project *workspace.Project, inForce *workspace.Policy, in setting, call Call) (*Plan, error) {
 	if entry, isAction := inForce.ActionForLine(call.Command); isAction {
 		return j.planEntry(ctx, project, inForce, entry, call)
 	}
 	asLine := j.planLine(project, inForce, call)
+	in.spareQuestion(asLine)
 	return cmp.Or(j.planDressedCheck(ctx, project, inForce, call, asLine), asLine), nil
 }
 
@@ -79,7 +84,7 @@ func (j *Judge) planLine(project *workspace.Project, inForce *workspace.Policy, 
 	judged := j.decide(inForce, line, scope)
 	plan := &Plan{
 		Key: line, Verdict: judged.Verdict, Command: line, DecidedBy: nameRules(judged.Used),
-		Timeout: j.DefaultTimeout(), Policy: inForce, Used: judged.Used,
+		Timeout: j.DefaultTimeout(), Policy: inForce, Used: judged.Used, askRule: judged.AskRule,
 	}
 	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk && judged.AskRule == "" {
 		plan.Verdict = allowed(line, lineIsRemembered)

@@ -43,8 +43,8 @@ func (j *Judge) planDressedCheck(ctx context.Context, project *workspace.Project
 	switch {
 	case covered && plan.Verdict.Verdict == api.OutcomeRun:
 		plan.Verdict, plan.Used = allowed(call.Command, plan.Verdict.Reason), used
-	case outcome == api.OutcomeRun && asLine.LineID == "", !runner.BashTakes(scope, call.Command):
-		return nil // The filters need a shell, and only a line that the owner approved gets a real one.
+	case outcome == api.OutcomeRun && !asLine.Job.Command.Approved, !runner.BashTakes(scope, call.Command):
+		return nil // The filters need a shell, and only a line that the owner approved, or that is confined, gets a real one.
 	default:
 		plan.Verdict, plan.Always, plan.Remember, plan.LineID = asLine.Verdict, asLine.Always, asLine.Remember, asLine.LineID
 		filters = nil

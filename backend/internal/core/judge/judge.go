@@ -11,6 +11,7 @@ import (
 
 	"runboard/backend/actions"
 	"runboard/backend/api"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/workspace"
@@ -33,6 +34,7 @@ type Call struct {
 	Terminal *runner.Terminal `json:"-"`
 
 	Command        string            `json:"command,omitzero"`
+	Needs          []string          `json:"needs,omitzero"`
 	TimeoutSeconds float64           `json:"timeout_seconds,omitzero"`
 	Action         string            `json:"action,omitzero"`
 	Inputs         map[string]string `json:"inputs,omitzero"`
@@ -60,6 +62,9 @@ type Plan struct {
 	// Job is what runs. ApprovedJob, if set, takes its place when the owner's answer, not a rule, lets it run.
 	Job         runner.Job
 	ApprovedJob *runner.Job
+	// Confined is nil for a job that runs with all the owner's rights. Needs are those of its rights that it must ask for.
+	Confined *runner.Confinement
+	Needs    []api.Need
 	// Timeout is zero for none.
 	Timeout time.Duration
 	// Light calls start no process of their own, so they never queue.
@@ -78,7 +83,7 @@ type Plan struct {
 	// PerCard is set when a pass would count only for the caller's card.
 	PerCard bool
 
-	// askRule is the reason of an ask rule that matches an action's line.
+	// askRule is the reason of an ask rule that matches the line.
 	askRule string
 	// keyedAsLine is set for an action that keeps the key of the line that holds it.
 	keyedAsLine bool
@@ -96,6 +101,8 @@ type Parts struct {
 	Settings func() api.Settings
 	// Card gives the values of the card that a call names, or an error if there is none such.
 	Card func(project *workspace.Project, card string) (*actions.CardValues, error)
+	// Sandbox says whether a project's runs are confined. Without it, none is.
+	Sandbox *confinement.Confinement
 	// Planners judge the further kinds of call. Actions of kind mcp go to that of api.CallTool.
 	Planners map[api.CallKind]Planner
 }

@@ -25,15 +25,16 @@ func (r *Runner) carryOut(ctx context.Context, run *Run, record store.Run, steps
 			return
 		}
 	}
-	log := r.beginLog(run, record)
+	cell := r.admit(run, record)
+	log := r.beginLog(run, record, cell)
 	ended := func(context.Context, *store.Run) {}
 	if steps.Observe != nil {
 		ended = steps.Observe(ctx, record)
 	}
 
-	limited, cancel := withTimeLimit(ctx, run.Spec.Timeout)
+	limited, cancel := withTimeLimit(ctx, run.Spec.Timeout, func() bool { return r.isHeld(run) })
 	defer cancel()
-	exit := r.execute(limited, run, log)
+	exit := r.execute(limited, run, log, cell)
 	if record.Service && exit.process != nil {
 		whileLingering(limited, exit.process)
 	}
@@ -48,6 +49,12 @@ func (r *Runner) carryOut(ctx context.Context, run *Run, record store.Run, steps
 		record.Status, record.Error = api.StatusStopped, cause.Error()
 	}
 	ended(ctx, &record)
+	if cell != nil {
+		cell.End(&record, func() (stdout, stderr string) {
+			excerpt, _ := r.parts.Logs.Excerpt(run.ID) // With no output there is only less to go by.
+			return excerpt.Stdout, excerpt.Stderr
+		})
+	}
 
 	if exit.process != nil && record.Status == api.StatusFinished {
 		r.watchLeftovers(record, exit.process, record.StartedAt.Add(run.Spec.LeftoverLife))
@@ -83,8 +90,11 @@ func (r *Runner) leaveQueue(ctx context.Context, run *Run, record *store.Run, st
 	return nil
 }
 
-func (r *Runner) beginLog(run *Run, record store.Run) *runlog.Writer {
+func (r *Runner) beginLog(run *Run, record store.Run, cell Cell) *runlog.Writer {
 	log := r.parts.Logs.Begin(run.ID, func(output api.Output) {
+		if cell != nil {
+			output.Live.Address = cell.OwnersAddress(output.Live.Address)
+		}
 		r.parts.Bus.Publish(api.Event{Type: api.EventOutput, Project: record.Project, Output: &output})
 		if record.Service && output.Live.Address != "" {
 			r.serviceAnswered(run)
@@ -109,7 +119,7 @@ func (r *Runner) serviceAnswered(run *Run) {
 }
 
 // execute does the job, with its output masked. A panic in it fails the run and not the app.
-func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer) (exit Exit) {
+func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer, cell Cell) (exit Exit) {
 	stdout := r.parts.Masker.Writer(alsoTo(ctx, log.Stdout(), run.Spec.Terminals, false))
 	stderr := r.parts.Masker.Writer(alsoTo(ctx, log.Stderr(), run.Spec.Terminals, true))
 	defer func() {
@@ -123,7 +133,7 @@ func (r *Runner) execute(ctx context.Context, run *Run, log *runlog.Writer) (exi
 	if ctx.Err() != nil {
 		return Exit{}
 	}
-	return r.doForTerminals(ctx, run.Spec, Execution{RunID: run.ID, Stdout: stdout, Stderr: stderr})
+	return r.doForTerminals(ctx, run.Spec, Execution{RunID: run.ID, Stdout: stdout, Stderr: stderr, cell: cell})
 }
 
 // finish records the end and answers the waiters. If the database refuses,

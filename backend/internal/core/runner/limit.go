@@ -12,8 +12,9 @@ var errTimedOut = errors.New("timed out")
 //
 // A plain deadline would pass while the app is suspended, and on waking would race
 // with the news that the run ended long ago. So the time is counted in short steps,
-// of which a suspension uses up only one.
-func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// of which a suspension uses up only one. A step does not count if the run is held
+// at its end, which it is while it waits for the owner.
+func withTimeLimit(ctx context.Context, limit time.Duration, held func() bool) (context.Context, context.CancelFunc) {
 	const (
 		longestStep = time.Second
 		// A step that ends this late may have been suspended, and one more lets the news arrive.
@@ -35,8 +36,11 @@ func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, c
 	}
 	go func() {
 		var late time.Duration
-		for ; steps > 0 && ctx.Err() == nil; steps-- {
+		for steps > 0 && ctx.Err() == nil {
 			late = sleep(step)
+			if !held() {
+				steps--
+			}
 		}
 		if late > suspiciouslyLate {
 			sleep(longestStep)

@@ -69,7 +69,7 @@ func (r *Runner) ResultOf(run api.Run) Result {
 func newResult(run api.Run, excerpt runlog.Excerpt) Result {
 	result := api.RunResult{
 		Status: run.Status, ExitCode: run.ExitCode, DurationMS: run.DurationMS, RunID: run.RunID, Cwd: run.Cwd, Error: run.Error,
-		Truncated: excerpt.Truncated, Stdout: excerpt.Stdout, Stderr: excerpt.Stderr,
+		Truncated: excerpt.Truncated, Stdout: excerpt.Stdout, Stderr: excerpt.Stderr, Sandbox: run.Sandbox, Blocked: howToAsk(run.Blocked),
 	}
 	again := fmt.Sprintf("Call read_run with run_id %s to keep waiting.", run.RunID)
 	switch {
@@ -77,9 +77,14 @@ func newResult(run api.Run, excerpt runlog.Excerpt) Result {
 		result.Error = "This waits for the owner's approval in Runboard. " + again + " Do not run it another way."
 	case run.Status == api.StatusQueued:
 		result.Note = "Other runs fill every slot. " + again
+	case run.WaitsFor != "" && !run.Service:
+		result.Note = "It waits for the owner to allow " + run.WaitsFor + ". " + again
 	case run.Status == api.StatusRunning && run.Service:
 		result.Address = run.Live.Address
 		result.Note = "This service keeps running. read_run with wait_seconds 0 shows its output; stop_run ends it."
+		if run.Sandbox == api.ConfinedInside {
+			result.Note += " address is for the owner's browser; your commands reach it at the address that it printed."
+		}
 	case run.Status == api.StatusRunning:
 		result.Note = "Still running. " + again
 	}

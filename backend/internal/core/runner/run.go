@@ -3,6 +3,9 @@ package runner
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"runboard/backend/api"
@@ -32,6 +35,9 @@ type Run struct {
 	// awaitedLater is set once a caller was told "running". It will come back, so nobody else's leaving ends the run.
 	awaitedLater bool
 	addressSeen  bool
+	// cell is set once a confined run has started. holds counts, by what they wait for, its connections that wait for the owner.
+	cell  Cell
+	holds map[string]int
 }
 
 // wake needs the runner's mu.
@@ -45,6 +51,10 @@ func (run *Run) view() api.Run {
 	now := run.record.Run
 	if now.Status == api.StatusRunning && run.log != nil {
 		now.DurationMS, now.OutputBytes, now.Live = time.Since(*now.StartedAt).Milliseconds(), run.log.Size(), run.log.Live()
+		now.WaitsFor = strings.Join(slices.Sorted(maps.Keys(run.holds)), ", ")
+		if run.cell != nil {
+			now.Live.Address = run.cell.OwnersAddress(now.Live.Address)
+		}
 	}
 	return now
 }

@@ -44,6 +44,8 @@ type Parts struct {
 	Slots func() int
 	// Worker is the program to start as the built-in shell.
 	Worker string
+	// Sandbox starts the runs that are confined. Without one, they fail.
+	Sandbox Sandbox
 }
 
 // Runner is safe for concurrent use.

@@ -52,12 +52,12 @@ func (r *Runner) runCommand(ctx context.Context, run Execution, command Command)
 	}
 	job := shellworker.Job{Line: command.Line, Root: scope.Root, Rules: command.Rules, Approved: command.Approved, FolderMark: run.folderMark}
 	worker := proc.Spec{Path: r.parts.Worker, Argv: []string{r.parts.Worker, shellworker.Arg}, Dir: scope.Root, Env: scope.Env}
-	return r.spawn(ctx, run, worker, job.Encode())
+	return r.spawn(ctx, run, worker, nil, job.Encode())
 }
 
 func (r *Runner) runProgram(ctx context.Context, run Execution, scope policy.Scope, program policy.Direct) Exit {
 	if program.Path != "" {
-		return r.spawn(ctx, run, proc.Spec{Path: program.Path, Argv: program.Argv, Dir: scope.Root, Env: withAssignments(scope.Env, program.Env)}, nil)
+		return r.spawn(ctx, run, proc.Spec{Path: program.Path, Argv: program.Argv, Dir: scope.Root, Env: scope.Env}, program.Env, nil)
 	}
 	name := program.Argv[0]
 	if info, err := os.Stat(filepath.Join(scope.Root, name)); err == nil && strings.Contains(name, "/") {
@@ -76,13 +76,22 @@ func withAssignments(env, assignments []string) []string {
 	return env
 }
 
+// start starts a process in the run's cell, if it has one.
+func (r *Runner) start(run Execution, spec proc.Spec, assignments []string) (*proc.Process, error) {
+	if run.cell != nil {
+		return run.cell.Start(spec, assignments)
+	}
+	spec.Env = withAssignments(spec.Env, assignments)
+	return r.parts.Supervisor.Start(spec)
+}
+
 // spawn runs a process to its end. workerJob, if any, is written to a pipe that
 // then stays open, since the built-in shell takes its closing for the app's death.
-func (r *Runner) spawn(ctx context.Context, run Execution, spec proc.Spec, workerJob []byte) Exit {
+func (r *Runner) spawn(ctx context.Context, run Execution, spec proc.Spec, assignments []string, workerJob []byte) Exit {
 	spec.Label, spec.Stdout, spec.Stderr = "run "+run.RunID, run.Stdout, run.Stderr
 	spec.Stdin = workerJob != nil || run.stdin != nil
 	spec.Env = append(slices.Clip(spec.Env), "PWD="+spec.Dir)
-	process, err := r.parts.Supervisor.Start(spec)
+	process, err := r.start(run, spec, assignments)
 	if err != nil {
 		_, _ = fmt.Fprintf(run.Stderr, "%s: %v\n", spec.Argv[0], err)
 		return Exit{Code: proc.StartFailureCode(err)}

@@ -18,6 +18,8 @@ type Spec struct {
 	// Cards are credited with the run, besides the one in Record.
 	Cards []string
 	Job   Job
+	// Confined is nil for a run with all the owner's rights.
+	Confined *Confinement
 	// Timeout is zero for none.
 	Timeout time.Duration
 	// LeftoverLife is how long after its start the run's background processes may live.
@@ -55,8 +57,8 @@ type Command struct {
 	// Program, if set, is started with no shell.
 	Program *policy.Direct
 	Line    string
-	// Approved is set for a line that the owner approved or accepted as a whole. No other text reaches
-	// a real shell: any other line runs in the built-in one, which starts only what Rules cover.
+	// Approved is set for a line that the owner approved or accepted as a whole, or that runs confined. No other
+	// text reaches a real shell: any other line runs in the built-in one, which starts only what Rules cover.
 	Approved bool
 	Rules    []api.Rule
 }
@@ -70,6 +72,8 @@ type Execution struct {
 	stdin io.Reader
 	// folderMark, if set, has the shell report the folder in which its line ended.
 	folderMark string
+	// cell starts the processes of a confined run.
+	cell Cell
 }
 
 // Exit is how a job ended.

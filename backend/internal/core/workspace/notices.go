@@ -1,13 +1,49 @@
 package workspace
 
 import (
+	"log/slog"
 	"slices"
 
 	"runboard/backend/api"
 	"runboard/backend/trust"
 )
 
-const maxNotices = 20
+const (
+	maxNotices = 20
+	// maxWarnings bounds the warnings apart from the notices, so that a flood of those cannot hide one.
+	maxWarnings     = 100
+	warningsSetting = "warnings"
+)
+
+// Warn shows the owner a notice that must not be missed: it outlasts a restart, until it is dismissed.
+func (w *Workspace) Warn(message string) {
+	w.changeWarnings(func(warnings []api.Notice) []api.Notice {
+		if len(warnings) >= maxWarnings {
+			message = "There were more warnings about confined runs than can be listed. Look at the files that the latest runs changed."
+		}
+		warning := api.Notice{ID: trust.Hash(message), Message: message}
+		if slices.Contains(warnings, warning) {
+			return warnings
+		}
+		return append(warnings, warning)
+	})
+}
+
+func (w *Workspace) changeWarnings(change func([]api.Notice) []api.Notice) {
+	w.warning.Lock()
+	defer w.warning.Unlock()
+	changed := change(slices.Clone(w.warnings))
+	if slices.Equal(changed, w.warnings) {
+		return
+	}
+	if err := w.db.SaveSetting(warningsSetting, changed); err != nil {
+		slog.Error("save the warnings", "error", err)
+	}
+	w.mu.Lock()
+	w.warnings = changed
+	w.mu.Unlock()
+	w.bus.Changed("", api.TopicStatus)
+}
 
 // Notify shows the owner a notice, once, until it is dismissed.
 func (w *Workspace) Notify(notice api.Notice) {
@@ -24,10 +60,13 @@ func (w *Workspace) Notify(notice api.Notice) {
 func (w *Workspace) Notices() []api.Notice {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	return slices.Clone(w.notices)
+	return slices.Concat(w.warnings, w.notices)
 }
 
 func (w *Workspace) dismiss(id string) {
+	w.changeWarnings(func(warnings []api.Notice) []api.Notice {
+		return slices.DeleteFunc(warnings, func(n api.Notice) bool { return n.ID == id })
+	})
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.notices = slices.DeleteFunc(w.notices, func(n api.Notice) bool { return n.ID == id })

@@ -47,6 +47,9 @@ type Workspace struct {
 	mu       sync.RWMutex
 	projects []*Project
 	notices  []api.Notice
+	// warnings are changed only with both warning and mu held.
+	warning  sync.Mutex
+	warnings []api.Notice
 }
 
 // New makes an empty workspace. Call Extend, then Restore.
@@ -62,6 +65,9 @@ func (w *Workspace) Extend(open func(*Project) (Section, error)) {
 
 // Restore opens the projects that were open last time.
 func (w *Workspace) Restore() error {
+	if err := w.db.Setting(warningsSetting, &w.warnings); err != nil {
+		return err
+	}
 	roots, err := w.db.Projects()
 	for _, root := range roots {
 		if _, err := w.open(root); err != nil {

@@ -6,6 +6,7 @@
 package worktrees
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,11 +14,13 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/events"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/gate"
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/proc"
 	"runboard/backend/rpc"
 	"runboard/backend/secrets"
@@ -30,6 +33,8 @@ type Parts struct {
 	Index  *Index
 	Boards *kanban.Kanban
 	Gate   *gate.Gate
+	// Sandbox may be nil where no run is confined.
+	Sandbox *confinement.Confinement
 
 	DB         *store.Store
 	Bus        *events.Bus
@@ -76,7 +81,11 @@ func (w *Worktrees) Unavailable(ctx context.Context, project *workspace.Project)
 	return err
 }
 
+// repository gives the means to run git with the owner's filters, so it first disarms what confined runs have planted.
 func (w *Worktrees) repository(project *workspace.Project) worktree.Repository {
+	if w.Sandbox != nil {
+		w.Sandbox.Sweep(project.Root)
+	}
 	return worktree.Repository{Root: project.Root, Supervisor: w.Supervisor, Env: w.Scopes.Of(project.Root, project.Root).Env}
 }
 
@@ -97,9 +106,13 @@ func (w *Worktrees) Remove(ctx context.Context, project *workspace.Project, tree
 			return api.Removal{}, api.Errorf(api.CodeConflict, "“%s” is still running in this worktree. Stop it first.", run.Command)
 		}
 	}
+	realDir := layout.Real(tree.Dir)
 	removal, err := w.repository(project).Remove(context.WithoutCancel(ctx), tree, discard)
 	if !removal.Removed {
 		return removal, err
+	}
+	if w.Sandbox != nil {
+		w.Sandbox.Forget(cmp.Or(realDir, tree.Dir))
 	}
 	return removal, w.Index.put(project, api.Worktree{Card: tree.Card})
 }
