@@ -694,7 +694,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "landings" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "landings" | "sandbox" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -1038,7 +1038,7 @@ export interface Proof {
 }
 
 /** CallKind says what was asked for. */
-export type CallKind = "command" | "action" | "tool" | "permission";
+export type CallKind = "command" | "action" | "tool" | "permission" | "connection";
 
 /** Request is a call that waits for the owner. */
 export interface ParkedRequest {
@@ -1058,6 +1058,11 @@ export interface ParkedRequest {
   inputs?: Record<string, string>;
   /** Reason is the caller's own claim. */
   reason?: string;
+  /** Needs are what it asks for beyond the sandbox, and Need is their names in one string. */
+  needs?: Need[];
+  need?: string;
+  /** ForRun is the run that waits for the answer, if it has already started. */
+  for_run?: string;
   /** Verdict says why it was parked. */
   verdict: Verdict;
   /** Always says in words what "Always" does when Verdict offers no rules; empty if it is not offered. */
@@ -1079,6 +1084,8 @@ export interface AnswerInput {
   /** Rules replace the offered ones. */
   rules?: Rule[];
   private?: boolean;
+  /** Everywhere makes "Always" hold in all projects. */
+  everywhere?: boolean;
   /** RunNow starts the run even though no call is waiting. */
   run_now?: boolean;
 }
@@ -1087,6 +1094,8 @@ export interface AnswerInput {
 export interface Answered {
   run_id: string;
   started: boolean;
+  /** Continued is the run that was waiting for this answer, if it had already started. */
+  continued?: string;
   /** Saved says what "Always" kept, and where. */
   saved?: string;
 }
@@ -1201,6 +1210,8 @@ export interface Verdict {
   widths?: RuleWidth[];
   /** Private is set when the offer looks like it holds a credential, and stays out of the project. */
   private?: boolean;
+  /** Sandbox says where the line would run. */
+  sandbox?: Confinement;
   /** Problems are the faults in the allowlist and actions files. Only a check sets them. */
   problems?: Problem[];
 }
@@ -1249,6 +1260,12 @@ export interface Run {
   live: Live;
   /** Background is set while processes that a finished run left behind still live. StopRun ends them. */
   background?: boolean;
+  /** Sandbox says where its processes ran. It is empty for a call that starts none. */
+  sandbox?: Confinement;
+  /** Blocked is what the sandbox seems to have refused it. */
+  blocked?: Block[];
+  /** WaitsFor names what a running run has asked the owner for, such as a host. */
+  waits_for?: string;
 }
 
 /** Live is what the app has read out of a run's output so far. */
@@ -1293,6 +1310,9 @@ export interface RunResult {
   /** Note is advice that is no error, such as how to read what was left out. */
   note?: string;
   address?: string;
+  /** Sandbox says where it ran. Blocked says what the sandbox seems to have refused, and how to ask for it. */
+  sandbox?: Confinement;
+  blocked?: string;
   /** NextLine is the from_line that continues a paged read. */
   next_line?: number;
   truncated: boolean;
@@ -1355,6 +1375,78 @@ export interface LogMatch {
   line: number;
   offset: number;
   text: string;
+}
+
+/** Confinement says where a line runs. */
+export type Confinement = "inside" | "partly" | "outside";
+
+/** Sandbox is the state of one project's sandbox. Runs are confined while it is both enabled and available. */
+export interface Sandbox {
+  enabled: boolean;
+  /** Available is the result of the self-test. If that failed, Reason gives the cause and Remedy what to do. */
+  available: boolean;
+  reason: string;
+  remedy?: string;
+  /** Decided is false until the owner has turned the sandbox on or declined it. */
+  decided: boolean;
+  grants: Grant[];
+}
+
+/** SandboxInput turns a project's sandbox on or off. */
+export interface SandboxInput {
+  project: string;
+  enabled: boolean;
+  /** Hosts are kept for the project once the sandbox is on. Each is the Host of a HostOffer. */
+  hosts?: string[];
+}
+
+/** HostOffer is a host, or localhost:PORT, that the project's ordinary work is likely to need. */
+export interface HostOffer {
+  host: string;
+  /** Tools are the programs that are configured with it. */
+  tools: string[];
+}
+
+/** NeedKind is a kind of thing that a confined run does not have unless the owner grants it. */
+export type NeedKind = "host" | "address" | "port" | "folder" | "sign-in" | "outside";
+
+/** Need is one thing beyond the sandbox. */
+export interface Need {
+  kind: NeedKind;
+  name: string;
+}
+
+/** Grant is a need that the owner has allowed for good. */
+export interface Grant {
+  need: Need;
+  /** Everywhere is set for a grant that holds in all projects. */
+  everywhere: boolean;
+  kept_at: string;
+}
+
+/** GrantInput names a grant. To keep one, the need's kind may be left empty, and is then told from its name. */
+export interface GrantInput {
+  project: string;
+  need: Need;
+  everywhere?: boolean;
+}
+
+/** Block is something that the sandbox seems to have refused a run. */
+export interface Block {
+  need: Need;
+  /** Evidence is the line of output that suggests it. It is empty where the refusal is certain. */
+  evidence?: string;
+}
+
+/** ForwardedPort is a server that listens inside a working tree's sandbox. */
+export interface ForwardedPort {
+  project: string;
+  /** Cwd is the working tree, and Card the card that it belongs to or that started the latest run there. */
+  cwd: string;
+  card?: string;
+  /** Inside is the number that runs use, and Owner the one at which it answers on the owner's localhost. */
+  inside: number;
+  owner: number;
 }
 
 /** Secret is a name in the keychain. */
@@ -1963,6 +2055,18 @@ export interface Operations {
   "runs.stop": { input: RunRef; output: Run };
   /** RestartRun presses the button of an action's run again. If that run is open, it is stopped once the new one may start. */
   "runs.restart": { input: RunRef; output: RunResult };
+  /** GetSandbox runs the self-test if none has run since the app started. The project need not be open. */
+  "sandbox.status": { input: ProjectRef; output: Sandbox };
+  /** SetSandbox is the owner's switch. Turning it on runs the self-test again, and changes nothing if that fails. */
+  "sandbox.set": { input: SandboxInput; output: Sandbox };
+  /** TestSandbox runs the self-test again, as after the owner has applied a remedy. */
+  "sandbox.test": { input: ProjectRef; output: Sandbox };
+  /** SuggestHosts lists the hosts, not yet kept, of the project's remotes and the owner's package tools. */
+  "sandbox.suggestHosts": { input: ProjectRef; output: HostOffer[] };
+  "sandbox.keep": { input: GrantInput; output: None };
+  "sandbox.remove": { input: GrantInput; output: None };
+  /** ListPorts lists the servers that listen inside the sandboxes of all open projects. */
+  "sandbox.ports": { input: None; output: ForwardedPort[] };
   /** ListSecrets gives the secrets for all projects, and those of Project if it is set. It does not touch the keychain. */
   "secrets.list": { input: ProjectRef; output: Secret[] };
   /** SetSecret reconnects the servers that use it. */
@@ -2048,6 +2152,9 @@ export type QueryOp =
   | "runs.get"
   | "runs.log"
   | "runs.search"
+  | "sandbox.status"
+  | "sandbox.suggestHosts"
+  | "sandbox.ports"
   | "secrets.list"
   | "secrets.keychain"
   | "servers.list"
@@ -2087,9 +2194,11 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "requests.pending": ["requests"],
   "requests.history": ["requests", "trust", "rules", "actions", "board"],
   "rules.list": ["rules", "trust", "requests", "runs"],
-  "rules.check": ["rules", "trust"],
+  "rules.check": ["sandbox", "rules", "trust"],
   "runs.list": ["runs"],
   "runs.get": ["runs", "requests"],
+  "sandbox.status": ["sandbox"],
+  "sandbox.ports": ["sandbox"],
   "secrets.list": ["servers"],
   "servers.list": ["servers", "trust"],
   "servers.inspect": ["servers", "trust"],
