@@ -59,6 +59,7 @@ func (h *Host) saveSettings(_ context.Context, settings api.Settings) (api.Setti
 	if err := h.Prefs.Save(settings); err != nil {
 		return before, err
 	}
+	settings = h.Prefs.Get()
 	defer h.Bus.Changed("", api.TopicStatus)
 	h.Gate.LimitsChanged()
 	if settings.StartAtLogin == before.StartAtLogin {

@@ -83,6 +83,8 @@ type Settings struct {
 	// Editor is a command with {file} and {line}; empty picks one found on PATH.
 	Editor       string `json:"editor"`
 	StartAtLogin bool   `json:"start_at_login"`
+	// SnapshotsMiB bounds the snapshots that undo needs. Saving 0 leaves it as it is.
+	SnapshotsMiB int `json:"snapshots_mib"`
 }
 
 // Address is a host and port.

@@ -39,6 +39,7 @@ const (
 	TopicGuards        Topic = "guards"
 	TopicConnections   Topic = "connections"
 	TopicConversations Topic = "conversations"
+	TopicUndo          Topic = "undo"
 )
 
 // Event is one item of the ordered stream that keeps every screen current.

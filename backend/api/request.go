@@ -113,6 +113,8 @@ const (
 	RulingDeclined Ruling = "declined"
 	RulingEdited   Ruling = "edited"
 	RulingOverride Ruling = "override"
+	RulingUndone   Ruling = "undone"
+	RulingRedone   Ruling = "redone"
 )
 
 // HistoryEntry records who decided what.

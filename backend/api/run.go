@@ -68,6 +68,8 @@ type Run struct {
 	Blocked []Block `json:"blocked,omitzero"`
 	// WaitsFor names what a running run has asked the owner for, such as a host.
 	WaitsFor string `json:"waits_for,omitzero"`
+	// Changes is set once a confined run has ended, if something changed meanwhile.
+	Changes *RunChanges `json:"changes,omitzero"`
 }
 
 // Passed reports whether the run finished with exit code 0.
@@ -118,6 +120,8 @@ type RunResult struct {
 	// Sandbox says where it ran. Blocked says what the sandbox seems to have refused, and how to ask for it.
 	Sandbox Confinement `json:"sandbox,omitzero"`
 	Blocked string      `json:"blocked,omitzero"`
+	// Changed names the first paths that changed while a confined run ran. It is a pointer so that results stay comparable.
+	Changed *[]string `json:"changed,omitzero"`
 	// NextLine is the from_line that continues a paged read.
 	NextLine  int64  `json:"next_line,omitzero"`
 	Truncated bool   `json:"truncated"`

@@ -137,8 +137,15 @@ func (g *Gate) ReadLog(ctx context.Context, input api.LogInput) (api.LogPage, er
 	return g.core().Gate.ReadLog(ctx, input)
 }
 
-// LimitsChanged starts queued runs if the owner has made room for more, and prunes output if there is less room for that.
-func (g *Gate) LimitsChanged() { g.core().Runner.LimitsChanged() }
+// LimitsChanged starts queued runs if the owner has made room for more, and prunes output and snapshots if there is less room for them.
+func (g *Gate) LimitsChanged() {
+	c := g.core()
+	c.Runner.LimitsChanged()
+	// A gate that New made confines nothing, and so has no snapshots.
+	if c.Undo != nil {
+		c.Undo.LimitChanged()
+	}
+}
 
 // Scope is where, and with which environment, a call in root is judged and run.
 func (g *Gate) Scope(project *workspace.Project, root string) policy.Scope {

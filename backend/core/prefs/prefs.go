@@ -22,7 +22,7 @@ type Prefs struct {
 func Load(db *store.Store) (*Prefs, error) {
 	settings := api.Settings{
 		RunTimeoutSeconds: 600, MaxTimeoutSeconds: 3600, MaxRuns: 16,
-		RunOutputMiB: 64, TotalOutputMiB: 2048, Theme: api.ThemeSystem,
+		RunOutputMiB: 64, TotalOutputMiB: 2048, SnapshotsMiB: 5120, Theme: api.ThemeSystem,
 	}
 	p := &Prefs{db: db}
 	p.current.Store(&settings)
@@ -43,6 +43,8 @@ func (p *Prefs) Save(settings api.Settings) error {
 	if err := Validate(settings); err != nil {
 		return err
 	}
+	// A program written before this setting existed does not send it.
+	settings.SnapshotsMiB = cmp.Or(settings.SnapshotsMiB, p.Get().SnapshotsMiB)
 	if err := p.db.SaveSetting(settingName, settings); err != nil {
 		return err
 	}
@@ -62,6 +64,7 @@ func Validate(s api.Settings) error {
 		within("The number of runs at once", s.MaxRuns, 1, 256),
 		within("The output stored per run, in MiB,", s.RunOutputMiB, 1, 4096),
 		within("The output stored in all, in MiB,", s.TotalOutputMiB, s.RunOutputMiB, 1<<20),
+		within("The space for snapshots, in MiB,", cmp.Or(s.SnapshotsMiB, 1), 1, 1<<20),
 	)
 }
 

@@ -17,6 +17,7 @@ import (
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
 	"runboard/backend/proc"
@@ -74,6 +75,7 @@ type Core struct {
 	Inbox    *inbox.Inbox
 	Sandbox  *confinement.Confinement
 	Runner   *runner.Runner
+	Undo     *undo.Undo
 	Gate     *gate.Gate
 
 	Worktrees *worktrees.Worktrees
@@ -88,7 +90,10 @@ func (c *Core) Start() error {
 	if err := c.projects.Restore(); err != nil {
 		return err
 	}
-	return c.Gate.Start()
+	if err := c.Gate.Start(); err != nil {
+		return err
+	}
+	return c.Undo.Start()
 }
 
 // Resume takes up the conversations that the app's last end cut off. Call it once the agents' port is open.
@@ -98,6 +103,7 @@ func (c *Core) Resume() { c.Agents.Resume() }
 func (c *Core) Close() {
 	c.Gate.Close()
 	c.Sandbox.Close()
+	c.Undo.Close()
 	c.projects.Close()
 	c.Servers.Close()
 }

@@ -21,6 +21,7 @@ import (
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
 )
@@ -57,6 +58,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Logs: app.Logs, Masker: masker, Supervisor: supervisor, Changes: &c.Feeds.RunChanged,
 		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program, Sandbox: c.Sandbox,
 	})
+	c.Undo = undo.New(undo.Parts{DB: db, Bus: bus, Masker: masker, Settings: app.Settings, Dir: app.Dir})
 	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Projects: projects, DB: db, Bus: bus, Masker: masker})
 
 	// What calls the gate.
@@ -95,6 +97,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Guards.Register(app.Router)
 	c.Sandbox.Register(app.Router)
 	c.Gate.Register(app.Router)
+	c.Undo.Register(app.Router)
 	c.Boards.Register(app.Router, c.Gate)
 	servers.Register(app.Router, c.Gate)
 	c.Worktrees.Register(app.Router)

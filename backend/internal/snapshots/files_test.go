@@ -301,7 +301,7 @@ func TestATreeThatCannotBeSnapshottedSaysWhy(t *testing.T) {
 	r.limit.Store(2 << 20)
 	// A run that outgrows the limit can still be undone, but the next one is refused.
 	key, _ := r.run("rm z; truncate -s 1500K a b")
-	if _, err := r.Begin(t.Context(), "refused", r.tree); err == nil || !strings.Contains(err.Error(), "more than the 2 MB") {
+	if _, err := r.Begin(t.Context(), "refused", r.tree); err == nil || !strings.Contains(err.Error(), "more than the 2 MiB") {
 		t.Errorf("got %v", err)
 	}
 	r.revert(key, false)

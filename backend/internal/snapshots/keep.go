@@ -31,7 +31,7 @@ const (
 )
 
 func tooLarge(limit int64) error {
-	return fmt.Errorf("its files and git data take more than the %d MB that snapshots may use. Raise that limit, or have git ignore what is large", limit>>20)
+	return fmt.Errorf("its files and git data take more than the %d MiB that snapshots may use. Raise that limit, or have git ignore what is large", limit>>20)
 }
 
 // scope is what a folder inherits from those above it.

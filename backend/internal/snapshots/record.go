@@ -155,26 +155,8 @@ func (s *Store) Changes(key string) ([]Change, error) {
 	return r.changes(), err
 }
 
-// Keys names every record.
-func (s *Store) Keys() ([]string, error) {
-	rows, err := s.db.Query("SELECT key FROM records")
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var keys []string
-	for rows.Next() {
-		var key string
-		if err := rows.Scan(&key); err != nil {
-			return nil, err
-		}
-		keys = append(keys, key)
-	}
-	return keys, rows.Err()
-}
-
-// Drop deletes a record. The next Trim frees its space.
-func (s *Store) Drop(key string) error {
+// drop deletes a record. The next Trim frees its space.
+func (s *Store) drop(key string) error {
 	_, err := s.db.Exec("DELETE FROM records WHERE key = ?", key)
 	return err
 }

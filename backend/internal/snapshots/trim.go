@@ -51,7 +51,7 @@ type claim struct {
 
 // Trim drops the oldest records until the store fits its limit, and deletes what nothing needs.
 // The snapshots of open spans, and the newest record, are kept even if they do not fit.
-// It runs by itself as the store grows, so call it only after lowering the limit or dropping records.
+// It runs by itself as the store grows, so call it only after lowering the limit.
 func (s *Store) Trim() error {
 	s.inUse.Lock()
 	defer s.inUse.Unlock()
@@ -130,7 +130,7 @@ func (s *Store) claims() ([]claim, error) {
 	defer rows.Close()
 	for newest := true; rows.Next(); newest = false {
 		var key string
-		c := claim{needed: newest, drop: func() error { return s.Drop(key) }, entries: func() (entries []entry, err error) {
+		c := claim{needed: newest, drop: func() error { return s.drop(key) }, entries: func() (entries []entry, err error) {
 			r, err := s.load(key)
 			for _, step := range r.Steps {
 				entries = append(entries, step.Before.stored(), step.After.stored())

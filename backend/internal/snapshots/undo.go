@@ -101,7 +101,7 @@ func (s *Store) undo(ctx context.Context, key, undoKey string, force bool, befor
 	}
 	outcome.Left = u.left
 	if len(outcome.Restored) == 0 {
-		return outcome, s.Drop(undoKey)
+		return outcome, s.drop(undoKey)
 	}
 	return outcome, s.save(undoKey, done)
 }

@@ -71,6 +71,9 @@ func newResult(run api.Run, excerpt runlog.Excerpt) Result {
 		Status: run.Status, ExitCode: run.ExitCode, DurationMS: run.DurationMS, RunID: run.RunID, Cwd: run.Cwd, Error: run.Error,
 		Truncated: excerpt.Truncated, Stdout: excerpt.Stdout, Stderr: excerpt.Stderr, Sandbox: run.Sandbox, Blocked: howToAsk(run.Blocked),
 	}
+	if run.Changes != nil && len(run.Changes.First) > 0 {
+		result.Changed = &run.Changes.First
+	}
 	again := fmt.Sprintf("Call read_run with run_id %s to keep waiting.", run.RunID)
 	switch {
 	case run.Status == api.StatusPending:

@@ -6,8 +6,10 @@ import {
   FileX,
   History as HistoryIcon,
   Pencil,
+  Redo2,
   ShieldOff,
   TimerOff,
+  Undo2,
 } from "lucide-react";
 import { type HistoryEntry, usePagedOp } from "@/api";
 import { baseName } from "@/lib/format";
@@ -23,6 +25,8 @@ const rulings = {
   declined: { word: "Declined", icon: FileX, tone: "neutral" },
   edited: { word: "Edited", icon: Pencil, tone: "neutral" },
   override: { word: "Overridden", icon: ShieldOff, tone: "neutral" },
+  undone: { word: "Undone", icon: Undo2, tone: "neutral" },
+  redone: { word: "Redone", icon: Redo2, tone: "neutral" },
 } as const;
 
 /** Leads to what came of a decision: the run's log, or the review where a declined change can still be accepted. */
@@ -34,7 +38,7 @@ function Sequel({ entry: { run_id, ruling, project } }: { entry: HistoryEntry })
       </Button>
     );
   }
-  if (!run_id || (ruling !== "once" && ruling !== "always")) return null;
+  if (!run_id || !["once", "always", "undone", "redone"].includes(ruling)) return null;
   return (
     <Button size="sm" variant="ghost" onClick={() => openLog(run_id)}>
       Log

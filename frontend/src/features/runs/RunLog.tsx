@@ -16,6 +16,7 @@ import {
   VisibleText,
   WhenLoaded,
 } from "@/ui";
+import { ChangesBar } from "./changes/ChangesBar";
 import { isOpen, useLive } from "./live";
 import { LogPane } from "./log/LogPane";
 import { hasFailed, RunCommand, RunDuration, RunState } from "./RunRow";
@@ -150,6 +151,7 @@ export default function RunLog({ runId, onClose }: LogViewProps) {
         </div>
       </Toolbar>
       {run?.error && <Callout banner>{run.error}</Callout>}
+      {run && <ChangesBar run={run} />}
       {run ? <LogPane run={run} details={details} chart={<Chart run={run} />} /> : <Loading error={error} />}
     </div>
   );

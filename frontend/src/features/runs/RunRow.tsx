@@ -17,6 +17,7 @@ import { formatDuration } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import { useNow } from "@/lib/time";
 import { Ago, Badge, StateLabel, type Tone, VisibleText } from "@/ui";
+import { ChangesBadge } from "./changes/ChangesBadge";
 import { useLive } from "./live";
 
 const states = {
@@ -92,6 +93,7 @@ export function RunRow({ run }: { run: Run }) {
       <span className="min-w-0 flex-1 truncate">
         <RunCommand run={run} />
       </span>
+      <ChangesBadge run={run} />
       <span className="max-w-24 truncate text-faint text-sm">{run.client}</span>
       <span className="whitespace-nowrap text-muted text-sm tabular-nums">
         <RunDuration run={run} />

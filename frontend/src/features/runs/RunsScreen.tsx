@@ -19,11 +19,22 @@ import {
   Toolbar,
 } from "@/ui";
 import { LogView } from ".";
+import { ChangesBadge } from "./changes/ChangesBadge";
 import { RunCommand, RunDuration, RunState } from "./RunRow";
 
 const columns: TableColumn<Run>[] = [
   { title: "State", width: 120, cell: (run) => <RunState run={run} /> },
-  { title: "Command", cell: (run) => <RunCommand run={run} /> },
+  {
+    title: "Command",
+    cell: (run) => (
+      <span className="flex items-center gap-2">
+        <span className="min-w-0 flex-1 truncate">
+          <RunCommand run={run} />
+        </span>
+        <ChangesBadge run={run} />
+      </span>
+    ),
+  },
   { title: "Who", width: 144, needs: 560, quiet: true, cell: (run) => run.client },
   { title: "Card", width: 160, needs: 790, quiet: true, cell: (run) => run.card },
   { title: "Duration", width: 84, needs: 380, align: "right", quiet: true, cell: (run) => <RunDuration run={run} /> },

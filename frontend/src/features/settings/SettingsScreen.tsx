@@ -18,6 +18,12 @@ const limits = [
   { key: "max_runs", title: "Runs at once", unit: "", hint: "More wait in a queue." },
   { key: "run_output_mib", title: "Output kept of a run", unit: "MiB", hint: "Its start and its end." },
   { key: "total_output_mib", title: "Output kept in all", unit: "MiB", hint: "The oldest goes first. Records stay." },
+  {
+    key: "snapshots_mib",
+    title: "Snapshots kept for undo",
+    unit: "MiB",
+    hint: "The oldest go first. A project that is larger than this asks before each run.",
+  },
 ] as const;
 
 function Notifications() {
