@@ -158,6 +158,8 @@ export interface Settings {
   /** Editor is a command with {file} and {line}; empty picks one found on PATH. */
   editor: string;
   start_at_login: boolean;
+  /** SnapshotsMiB bounds the snapshots that undo needs. Saving 0 leaves it as it is. */
+  snapshots_mib: number;
 }
 
 /** Address is a host and port. */
@@ -694,7 +696,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "landings" | "sandbox" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "sandbox" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -1109,7 +1111,7 @@ export interface HistoryInput {
 }
 
 /** Ruling is what was decided. */
-export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "declined" | "edited" | "override";
+export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "declined" | "edited" | "override" | "undone" | "redone";
 
 /** HistoryEntry records who decided what. */
 export interface HistoryEntry {
@@ -1266,6 +1268,8 @@ export interface Run {
   blocked?: Block[];
   /** WaitsFor names what a running run has asked the owner for, such as a host. */
   waits_for?: string;
+  /** Changes is set once a confined run has ended, if something changed meanwhile. */
+  changes?: RunChanges;
 }
 
 /** Live is what the app has read out of a run's output so far. */
@@ -1313,6 +1317,8 @@ export interface RunResult {
   /** Sandbox says where it ran. Blocked says what the sandbox seems to have refused, and how to ask for it. */
   sandbox?: Confinement;
   blocked?: string;
+  /** Changed names the first paths that changed while a confined run ran. It is a pointer so that results stay comparable. */
+  changed?: string[];
   /** NextLine is the from_line that continues a paged read. */
   next_line?: number;
   truncated: boolean;
@@ -1862,6 +1868,103 @@ export interface ChangeRefs {
   ids: string[];
 }
 
+/** RunChanges sums up what changed in a working tree while a confined run ran. */
+export interface RunChanges {
+  /** Files counts the changed paths of the working tree, and Git those of its git data. */
+  files: number;
+  git: number;
+  /** First are the first few of them, the working tree's before git's. */
+  first: string[];
+  state: UndoState;
+  /** Error says why the changes are not known. */
+  error?: string;
+}
+
+/** UndoState is how far a run's changes have been taken back. */
+export type UndoState = "none" | "partly" | "whole";
+
+/** ChangesInput asks for the first changes of a run. The limit is 500 unless given. */
+export interface ChangesInput {
+  run_id: string;
+  limit?: number;
+}
+
+/** ChangeList is what changed during a run, and what the owner has done about it. */
+export interface ChangeList {
+  paths: ChangedPath[];
+  total: number;
+  /** Dropped is set once the run's snapshot has made room for newer ones. Then it cannot be undone. */
+  dropped: boolean;
+  /** Steps are the run's undos and redos, oldest first. */
+  steps: UndoStep[];
+}
+
+/** ChangedPath is a file, a link, a ref, or a folder, whose path ends in a slash. */
+export interface ChangedPath {
+  path: string;
+  /** How is "added", "modified" or "deleted". */
+  how: string;
+  git: boolean;
+  /** Held is set if an undo is already known to leave this path. */
+  held?: LeftReason;
+}
+
+/** LeftReason says why an undo leaves a path as it is. */
+export interface LeftReason {
+  /** Code is changed_since, shared, unobserved, in_the_way, not_kept, not_empty or failed. */
+  code: string;
+  message: string;
+  /** Forcible is set if a forced undo would put the path back. */
+  forcible: boolean;
+}
+
+/** ChangeRef names a change by its position in a ChangeList, counted from 0. */
+export interface ChangeRef {
+  run_id: string;
+  position: number;
+}
+
+/** ChangeDiff shows one change, with known secrets masked. */
+export interface ChangeDiff {
+  /** Patch is a unified diff. It is empty where there are no lines to show. */
+  patch: string;
+  /** Notes say what the patch cannot, such as that a mode changed or that a file is binary. */
+  notes: string[];
+}
+
+/** UndoInput names a run, or an earlier undo by its own id. */
+export interface UndoInput {
+  run_id: string;
+  /** Force also replaces what has changed since. */
+  force?: boolean;
+}
+
+/** Undone is the outcome of an undo. A path that needed no change is in neither list. */
+export interface Undone {
+  restored: string[];
+  left: string[];
+  /** Reasons has an entry for each path that was left. */
+  reasons: Record<string, LeftReason>;
+  /** UndoID is the id by which this undo can be undone. It is empty if nothing was restored. */
+  undo_id?: string;
+}
+
+/** UndoStep records one undo of a run, or of an earlier step. */
+export interface UndoStep {
+  id: string;
+  run_id: string;
+  at: string;
+  by: string;
+  /** Redo is set if it brought the run's changes back, rather than took them away. */
+  redo: boolean;
+  forced: boolean;
+  restored: number;
+  /** Whole is set if it left nothing, and neither did the step that it undid. */
+  whole: boolean;
+  /** Reversed is set once it has been undone itself. */
+  reversed: boolean;
+}
+
 /** Worktree is a card's own checkout. */
 export interface Worktree {
   card: string;
@@ -2107,6 +2210,10 @@ export interface Operations {
   "trust.accept": { input: ChangeRefs; output: Review };
   /** DeclineChanges sets changes aside by their content. They can still be accepted later. */
   "trust.decline": { input: ChangeRefs; output: Review };
+  "undo.changes": { input: ChangesInput; output: ChangeList };
+  "undo.diff": { input: ChangeRef; output: ChangeDiff };
+  /** Undo puts back what changed during a run, or what an earlier undo replaced. */
+  "undo.apply": { input: UndoInput; output: Undone };
   /** ListWorktrees answers them by card key. */
   "worktrees.list": { input: ProjectRef; output: Record<string, Worktree> };
   "worktrees.create": { input: CreateWorktreeInput; output: Worktree };
@@ -2163,6 +2270,8 @@ export type QueryOp =
   | "servers.preview"
   | "servers.inherited"
   | "trust.review"
+  | "undo.changes"
+  | "undo.diff"
   | "worktrees.list"
   | "worktrees.diff";
 
@@ -2204,6 +2313,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "servers.inspect": ["servers", "trust"],
   "servers.inherited": ["servers"],
   "trust.review": ["trust"],
+  "undo.changes": ["undo"],
   "worktrees.list": ["worktrees"],
   "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
 };
