@@ -93,7 +93,7 @@ func agentStartCommand(s *session) *cobra.Command {
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			input.Card, input.Argv, input.Worktree = args[0], args[1:], input.Worktree || input.Setup != ""
+			input.Card, input.Argv, input.Worktree = args[0], args[1:], input.Worktree || input.Setup != "" || input.Base != ""
 			if len(input.Argv) > 0 && strings.ContainsAny(input.Argv[0], `/\`) {
 				if input.Argv[0], err = filepath.Abs(input.Argv[0]); err != nil {
 					return err
@@ -102,6 +102,12 @@ func agentStartCommand(s *session) *cobra.Command {
 			if input.Project, err = s.openProject(); err != nil {
 				return err
 			}
+			if input.Worktree && !s.hasWorktree(input.Project, input.Card) {
+				input.Base, err = s.chooseBase(input.Project, input.Base)
+				if err != nil {
+					return err
+				}
+			}
 			return s.startAgent(input)
 		},
 	}
@@ -109,7 +115,10 @@ func agentStartCommand(s *session) *cobra.Command {
 	flags.StringVar(&input.Agent, "agent", "", "hermes, claude, codex, gemini or opencode")
 	flags.StringVarP(&input.Message, "message", "m", "", "`text` to add to the first prompt")
 	flags.BoolVar(&input.Worktree, "worktree", false, "give the card its own git worktree and branch")
-	flags.StringVar(&input.Setup, "setup", "", "the `action` that prepares that worktree")
+	flags.StringVar(&input.Setup, "setup", "", "the `action` that prepares that worktree (default: the one that installs dependencies)")
+	flags.BoolVar(&input.NoSetup, "no-setup", false, "run no action in a new worktree")
+	flags.StringVar(&input.Base, "base", "", baseFlagUsage)
+	command.MarkFlagsMutuallyExclusive("setup", "no-setup")
 	return command
 }
 

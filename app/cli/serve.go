@@ -70,14 +70,18 @@ func (s *session) serveUntilQuit() {
 	}
 }
 
-// projectIfAny is the command's project, or "" when none was named and the working directory is in none.
+// projectIfAny is the command's folder, or "" when none was named and the working directory is in no project.
+// It is not the project's root, so that the app learns which checkout the owner is in.
 func (s *session) projectIfAny() (string, error) {
 	if dir, err := s.dir(); err == nil && s.projectFlag == "" {
 		if _, inProject := gitdir.FindRoot(dir); !inProject {
 			return "", nil
 		}
 	}
-	return s.root()
+	if _, err := s.root(); err != nil {
+		return "", err
+	}
+	return s.dir()
 }
 
 func (s *session) printAddresses(execURL, link string) error {

@@ -53,9 +53,11 @@ type StartAgentInput struct {
 	Command string `json:"command,omitzero"`
 	// Message follows the card in the first prompt.
 	Message string `json:"message,omitzero"`
-	// Worktree gives the card one, unless it has one, and Setup names the action that prepares it.
+	// Worktree gives the card one, unless it has one. The fields after it are as in CreateWorktreeInput.
 	Worktree bool   `json:"worktree,omitzero"`
 	Setup    string `json:"setup,omitzero"`
+	NoSetup  bool   `json:"no_setup,omitzero"`
+	Base     string `json:"base,omitzero"`
 }
 
 // AgentState is how a conversation stands.

@@ -20,17 +20,26 @@ type Worktree struct {
 	Branch string `json:"branch"`
 	// Base is the branch that it started from, and merges into.
 	Base string `json:"base"`
-	// SetupRun is the run of the action that prepared it.
+	// Unprepared is set until it has its submodules and included files, and its set-up has started.
+	Unprepared bool `json:"unprepared,omitzero"`
+	// Setup names the action that prepares it, and SetupRun is its latest run.
+	Setup    string `json:"setup,omitzero"`
 	SetupRun string `json:"setup_run,omitzero"`
 	// Merged is set once it has been merged.
 	Merged bool `json:"merged,omitzero"`
+	// Warning says which of its submodules or included files it did not get.
+	Warning string `json:"warning,omitzero"`
 }
 
-// CreateWorktreeInput optionally names the action that prepares the new worktree.
+// CreateWorktreeInput gives a card a worktree.
 type CreateWorktreeInput struct {
 	Project string `json:"project"`
 	Card    string `json:"card"`
+	// Setup names the action that prepares it. By default that is the project's install action, and with NoSetup none.
 	Setup   string `json:"setup,omitzero"`
+	NoSetup bool   `json:"no_setup,omitzero"`
+	// Base is the branch that it starts from. By default that is the branch of the project's root.
+	Base string `json:"base,omitzero"`
 }
 
 // CardDiff is all that a worktree holds and its base does not: committed, uncommitted and untracked.

@@ -34,13 +34,15 @@ var (
 )
 
 // Actions lists what the project's build files can do, under unique names. The
-// main test action is named test. Problems are in the files that were searched.
+// main test action is named test, and the one that fetches the dependencies install.
+// Problems are in the files that were searched.
 func Actions(root string) ([]api.FoundAction, []api.Problem) {
 	s := scan(root)
 	tasks := s.usable()
 	mainTest := mainTestOf(tasks)
 	var found []api.FoundAction
-	taken := map[string]bool{"test": true}
+	install, installs := s.install()
+	taken := map[string]bool{"test": true, "install": installs}
 	for i, t := range tasks {
 		name := "test"
 		if i != mainTest {
@@ -52,6 +54,9 @@ func Actions(root string) ([]api.FoundAction, []api.Problem) {
 			action.Toolbar = slices.Contains([]string{"test", "lint", "build", "dev"}, action.Name)
 			found = append(found, api.FoundAction{Action: action, Source: t.source, Recommended: i == mainTest || t.recommended()})
 		}
+	}
+	if installs {
+		found = append(found, install)
 	}
 	return found, s.problems
 }

@@ -37,10 +37,11 @@ type task struct {
 
 // search collects tasks, those with the best claim to a name first.
 type search struct {
-	root     string
-	tasks    []task
-	problems []api.Problem
-	seen     map[string]bool
+	root       string
+	tasks      []task
+	problems   []api.Problem
+	seen       map[string]bool
+	installers []installer
 }
 
 // notProjects are folders whose build files are not the project's own.
@@ -52,7 +53,7 @@ func scan(root string) *search {
 	s.taskfile()
 	s.justfile()
 	s.makefile()
-	for _, toolchain := range []func(dir string) (coversSubfolders bool){s.node, s.golang, s.cargo, s.python} {
+	for _, toolchain := range []func(dir string) (coversSubfolders bool){s.node, s.golang, s.cargo, s.python, s.lockedPackages} {
 		if !toolchain(".") {
 			for _, dir := range s.subfolders() {
 				toolchain(dir)

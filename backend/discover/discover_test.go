@@ -130,7 +130,7 @@ fmt:
 	"cargo": {files{"Cargo.toml": "[workspace]\n", "member/Cargo.toml": "[package]\n"},
 		[]string{"+test = cargo test --workspace", "+check = cargo check --workspace", "+lint = cargo clippy --workspace", "+build = cargo build --workspace"}},
 	"uv": {files{"uv.lock": "", "pyproject.toml": "[dependency-groups]\ndev = ['pytest>=8', 'mypy']\n[tool.ruff]\n"},
-		[]string{"+test = uv run pytest", "+lint = uv run ruff check", "+typecheck = uv run mypy ."}},
+		[]string{"+test = uv run pytest", "+lint = uv run ruff check", "+typecheck = uv run mypy .", "+install = uv sync --locked"}},
 	"poetry": {files{"pyproject.toml": "[tool.poetry.group.dev.dependencies]\npytest = '^8'\n"}, []string{"+test = poetry run pytest"}},
 	"pdm":    {files{"pyproject.toml": "[tool.pdm.scripts]\ntest = 'pytest'\npre_test = 'x'\n_.env_file = '.env'\n"}, []string{"+test = pdm run test"}},
 	"venv":   {files{"pyproject.toml": "[tool.pytest.ini_options]\n", ".venv/bin/python": ""}, []string{"+test = .venv/bin/pytest"}},

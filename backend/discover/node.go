@@ -30,8 +30,14 @@ func (s *search) node(dir string) (isWorkspace bool) {
 	s.scripts(dir, manager, manifest)
 	before := len(s.tasks)
 	members := s.members(dir, s.workspaceGlobs(dir, manifest))
+	needsPackages := hasPackages(manifest)
 	for _, member := range members {
-		s.scripts(member, manager, s.manifest(member))
+		own := s.manifest(member)
+		s.scripts(member, manager, own)
+		needsPackages = needsPackages || hasPackages(own)
+	}
+	if needsPackages {
+		s.nodePackages(dir, manager)
 	}
 	// A workspace whose root has no test script is tested through its packages.
 	tested := slices.ContainsFunc(s.tasks[before:], func(t task) bool { return t.name == "test" })

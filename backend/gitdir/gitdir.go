@@ -14,7 +14,8 @@ import (
 const maxPointerSize = 8 << 10
 
 // FindRoot gives the real path of the nearest folder, from dir upward, that has
-// .agent/ or .git. The home folder's .agent/ counts only for the home folder itself.
+// .agent/ or .git. The home folder's .agent/ counts only for the home folder itself,
+// and a bare repository in .bare only for the folder that holds it.
 func FindRoot(dir string) (root string, ok bool) {
 	start, ok := realPath(dir)
 	if !ok {
@@ -22,6 +23,9 @@ func FindRoot(dir string) (root string, ok bool) {
 	}
 	for root = start; ; root = filepath.Dir(root) {
 		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			return root, true
+		}
+		if root == start && isBare(filepath.Join(root, ".bare")) {
 			return root, true
 		}
 		if textfile.IsFolder(filepath.Join(root, ".agent")) && (root == start || !isHome(root)) {
@@ -34,8 +38,27 @@ func FindRoot(dir string) (root string, ok bool) {
 }
 
 // MainCheckout gives the real path of the checkout of which root is a linked
-// worktree. The main repository must name root too: anyone can write a .git file.
+// worktree. A bare repository has no such checkout, so one of its worktrees stands
+// for it: that one is given for the others, and for the folder that holds .bare.
 func MainCheckout(root string) (main string, ok bool) {
+	if repository, bare := BareRepository(root); bare {
+		main = leadingWorktree(repository)
+		if main == "" || same(main, root) {
+			return "", false
+		}
+		return main, true
+	}
+	common, linked := repositoryOf(root)
+	main = filepath.Dir(common)
+	if !linked || !same(filepath.Join(main, ".git"), common) {
+		return "", false
+	}
+	return main, true
+}
+
+// repositoryOf gives the repository of which root is a linked worktree.
+// The repository must name root too: anyone can write a .git file.
+func repositoryOf(root string) (common string, ok bool) {
 	root, ok = realPath(root)
 	if !ok {
 		return "", false
@@ -50,15 +73,11 @@ func MainCheckout(root string) (main string, ok bool) {
 		return "", false
 	}
 	// The record must lie inside the repository that it claims, whatever its commondir file says.
-	common := filepath.Dir(filepath.Dir(private))
+	common = filepath.Dir(filepath.Dir(private))
 	if claimed, ok := pointer(private, "commondir", ""); !ok || !same(claimed, common) {
 		return "", false
 	}
-	main = filepath.Dir(common)
-	if !same(filepath.Join(main, ".git"), common) {
-		return "", false
-	}
-	return main, true
+	return common, true
 }
 
 // pointer reads one of git's files that hold a path, absolute or from dir.

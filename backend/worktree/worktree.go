@@ -14,7 +14,6 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/gitdir"
-	"runboard/backend/textfile"
 	"runboard/backend/trust"
 )
 
@@ -24,19 +23,7 @@ const (
 )
 
 // Base gives the branch that a new worktree would start from, or says why there can be none.
-func (r Repository) Base(ctx context.Context) (string, error) {
-	if !textfile.IsFolder(filepath.Join(r.Root, ".git")) {
-		return "", api.Errorf(api.CodeRefused, "A worktree needs a project that is the main checkout of a git repository.")
-	}
-	g := r.git(ctx)
-	base := g.branch()
-	if _, committed := g.commitOf("HEAD"); !committed {
-		g.fail(api.Errorf(api.CodeRefused, "A worktree starts from a commit, and this repository has none yet. Commit first."))
-	} else if base == "" {
-		g.fail(api.Errorf(api.CodeRefused, "The project is on no branch, so a worktree would have none to merge into. Switch to one first."))
-	}
-	return base, *g.err
-}
+func (r Repository) Base(ctx context.Context) (string, error) { return r.chosenBase(ctx, "") }
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
@@ -55,7 +42,12 @@ func slug(text string) string {
 
 // Create makes a branch and a worktree for a card, in a folder below parent.
 func (r Repository) Create(ctx context.Context, parent, card, title string) (api.Worktree, error) {
-	base, err := r.Base(ctx)
+	return r.CreateFrom(ctx, parent, card, title, "")
+}
+
+// CreateFrom is Create from a chosen local branch. An empty base means the one that Base gives.
+func (r Repository) CreateFrom(ctx context.Context, parent, card, title, base string) (api.Worktree, error) {
+	base, err := r.chosenBase(ctx, base)
 	if err != nil {
 		return api.Worktree{}, err
 	}
@@ -85,7 +77,7 @@ func (r Repository) Create(ctx context.Context, parent, card, title string) (api
 
 // Check refuses a folder that is no longer a worktree of this repository, whose settings could be anyone's.
 func (r Repository) Check(tree api.Worktree) error {
-	if main, ok := gitdir.MainCheckout(tree.Dir); !ok || main != r.Root {
+	if !gitdir.IsWorktreeOf(tree.Dir, r.Root) {
 		return api.Errorf(api.CodeNotFound, "%s is gone, or is no longer a worktree of this project. Remove the card's worktree; its branch keeps what was committed.", tree.Dir)
 	}
 	return nil

@@ -25,7 +25,7 @@ func (s *service) load(in api.ConnectInput) (site connect.Site, ledger *connect.
 		return site, nil, api.Errorf(api.CodeUnavailable, "Agents keep their settings in your home folder, but %v.", err)
 	}
 	if tree, found := gitdir.FindRoot(in.Project); found {
-		if main, linked := gitdir.MainCheckout(tree); linked && main == site.Root {
+		if tree != site.Root && gitdir.IsWorktreeOf(tree, site.Root) {
 			site.Worktree = tree
 		}
 	}

@@ -23,7 +23,7 @@ func (h *Handoff) CreateWorktree(ctx context.Context, by api.Actor, project *wor
 	if err := h.dismissIdle(project, card.Key, by); err != nil {
 		return api.Worktree{}, err
 	}
-	return h.Worktrees.Create(ctx, by, project, card, in.Setup)
+	return h.Worktrees.Create(ctx, by, project, card, in)
 }
 
 // Merge brings a card's work into the project, if its required checks are fresh.

@@ -24,10 +24,11 @@ import (
 type Project struct {
 	Root string
 
-	db       *store.Store
-	bus      *events.Bus
-	watcher  *watch.Watcher
-	sections []Section
+	db         *store.Store
+	bus        *events.Bus
+	watcher    *watch.Watcher
+	sections   []Section
+	openedFrom atomic.Pointer[string]
 
 	// mu keeps reading the files apart from writing them.
 	mu           sync.Mutex

@@ -87,6 +87,13 @@ func (w *Workspace) locate(dir string) (Target, error) {
 	if project := w.find(root); project != nil {
 		return Target{project, root}, nil
 	}
+	if project := w.holding(root); project != nil {
+		// The folder that holds .bare is no working tree.
+		if !gitdir.IsWorktreeOf(root, project.Root) {
+			root = project.Root
+		}
+		return Target{project, root}, nil
+	}
 	if main, ok := gitdir.MainCheckout(root); ok {
 		if project := w.find(main); project != nil {
 			return Target{project, root}, nil

@@ -104,13 +104,18 @@ func (w *Workspace) Open(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if project := w.find(root); project != nil {
-		return project, nil
+	project := w.holding(root)
+	if project == nil {
+		if err := w.db.AddProject(root); err != nil {
+			return nil, err
+		}
+		project, err = w.open(root)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err := w.db.AddProject(root); err != nil {
-		return nil, err
-	}
-	return w.open(root)
+	project.openedFrom.Store(&dir)
+	return project, nil
 }
 
 func (w *Workspace) open(root string) (*Project, error) {
@@ -154,7 +159,7 @@ func (w *Workspace) Peek(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if project := w.find(root); project != nil {
+	if project := w.holding(root); project != nil {
 		return project, nil
 	}
 	return loadProject(root, w.db, w.bus)

@@ -8,22 +8,39 @@ import (
 	"runboard/backend/internal/core/workspace"
 )
 
-// Create gives a card its own worktree and branch. It starts the set-up action, if one is named, and does not wait for it.
-func (w *Worktrees) Create(ctx context.Context, by api.Actor, project *workspace.Project, card api.Card, setup string) (api.Worktree, error) {
+// Create gives a card its own worktree and branch, with its submodules and included files.
+// It starts the set-up action, if there is one, and does not wait for it.
+func (w *Worktrees) Create(ctx context.Context, by api.Actor, project *workspace.Project, card api.Card, in api.CreateWorktreeInput) (api.Worktree, error) {
+	setup := in.Setup
+	if setup == "" && !in.NoSetup {
+		setup = installAction(project)
+	}
 	if err := checkSetup(project, setup); err != nil {
 		return api.Worktree{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
 	unlock := w.lockRepository(project)
-	tree, err := w.repository(project).Create(ctx, w.Dir, card.Key, w.Masker.String(card.Title))
+	tree, err := w.repository(project).CreateFrom(ctx, w.Dir, card.Key, w.Masker.String(card.Title), in.Base)
 	unlock()
-	if err == nil {
-		err = w.Index.put(project, tree)
-	}
-	if err != nil || setup == "" {
+	if err != nil {
 		return tree, err
 	}
-	return w.runSetup(ctx, by, project, tree, setup)
+	tree.Unprepared, tree.Setup = true, setup
+	if err := w.Index.put(project, tree); err != nil {
+		return tree, err
+	}
+	return w.prepareNew(ctx, by, project, tree)
+}
+
+// prepareNew furnishes a worktree that is Unprepared, and starts its set-up. The stored record
+// keeps that mark until both are done, so that Prepare takes them up again after a crash.
+func (w *Worktrees) prepareNew(ctx context.Context, by api.Actor, project *workspace.Project, tree api.Worktree) (api.Worktree, error) {
+	tree = w.furnishOwn(ctx, project, tree, nil)
+	tree.Unprepared = false
+	if tree.Setup == "" || checkSetup(project, tree.Setup) != nil {
+		return tree, w.Index.put(project, tree)
+	}
+	return w.runSetup(ctx, by, project, tree, tree.Setup)
 }
 
 // Prepare gives the card's worktree, if it has or is to get one, and the set-up run that the agent must wait for.
@@ -32,8 +49,12 @@ func (w *Worktrees) Prepare(ctx context.Context, by api.Actor, project *workspac
 	tree = w.Index.Of(project, card.Key)
 	if tree.Dir == "" {
 		if in.Worktree {
-			tree, err = w.Create(ctx, by, project, card, in.Setup)
+			tree, err = w.Create(ctx, by, project, card, api.CreateWorktreeInput{Setup: in.Setup, NoSetup: in.NoSetup, Base: in.Base})
 		}
+		return tree, tree.SetupRun, err
+	}
+	if tree.Unprepared {
+		tree, err = w.prepareNew(context.WithoutCancel(ctx), by, project, tree)
 		return tree, tree.SetupRun, err
 	}
 	var setup string
@@ -80,7 +101,7 @@ func (w *Worktrees) runSetup(ctx context.Context, by api.Actor, project *workspa
 	if result.RunID == "" {
 		return tree, api.Errorf(api.CodeRefused, "The worktree was made, but %q did not run in it. %s", setup, result.Error)
 	}
-	tree.SetupRun = result.RunID
+	tree.Setup, tree.SetupRun = setup, result.RunID
 	go w.Gate.Attend(ctx, result.RunID)
 	return tree, w.Index.put(project, tree)
 }

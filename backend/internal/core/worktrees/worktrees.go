@@ -55,10 +55,11 @@ type Worktrees struct {
 // New makes the worktrees of all projects.
 func New(parts Parts) *Worktrees { return &Worktrees{Parts: parts} }
 
-// Register serves the operations that only read worktrees.
+// Register serves the operations that change no card's worktree.
 func (w *Worktrees) Register(r *rpc.Router) {
 	workspace.Handle(w.Projects, r, api.ListWorktrees, w.listWorktrees)
 	workspace.Handle(w.Projects, r, api.GetCardDiff, w.diff)
+	w.registerOptions(r)
 }
 
 // TurnEnded tells the screens that a card's diff may have changed.
@@ -77,7 +78,7 @@ func (w *Worktrees) lockRepository(project *workspace.Project) (unlock func()) {
 
 // Unavailable says why a project can have no worktrees, or gives nil.
 func (w *Worktrees) Unavailable(ctx context.Context, project *workspace.Project) error {
-	_, err := w.repository(project).Base(ctx)
+	_, _, err := w.repository(project).Branches(ctx, project.Root)
 	return err
 }
 

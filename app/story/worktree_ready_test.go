@@ -1,0 +1,96 @@
+package story
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"runboard/app/apptest"
+	"runboard/backend/api"
+)
+
+func worktreeOf(a *apptest.App, card string) api.Worktree {
+	a.T.Helper()
+	return apptest.Do(a, api.ListWorktrees, a.Ref())[card]
+}
+
+func TestNewWorktreeIsReadyAndStartsWhereTheOwnerIs(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	npm := filepath.Join(a.Bin, "npm")
+	a.Write(npm, "#!/bin/sh\nmkdir -p node_modules && cat .env package-lock.json > node_modules/installed\n")
+	apptest.Must(t, os.Chmod(npm, 0o755))
+	for name, text := range map[string]string{
+		"package.json": `{"dependencies": {"a": "1"}}`, "package-lock.json": "one", ".gitignore": ".env\nnode_modules\n", ".env": "A=1 ",
+		".agent/board/a.md": "# A", ".agent/board/b.md": "# B",
+	} {
+		a.Write(name, text)
+	}
+	a.Git("add", "-A")
+	a.Git("commit", "-qm", "Start")
+	linked := filepath.Join(a.Dir, "linked")
+	a.Git("worktree", "add", "-qb", "dev", linked)
+	a.Start()
+	a.MustCLI("serve", "--project", linked)
+
+	options := apptest.Do(a, api.GetWorktreeOptions, api.WorktreeOptionsInput{Project: a.Project})
+	if options.Base != "dev" || options.InstallOffer == nil || strings.Join(options.IncludeOffer, ",") != ".env" {
+		t.Fatalf("%+v", options)
+	}
+	apptest.Do(a, api.InitProject, api.InitInput{Project: a.Project, Actions: []api.Action{*options.InstallOffer}})
+	apptest.Do(a, api.IncludeInWorktrees, api.IncludeInput{Project: a.Project, Files: options.IncludeOffer})
+	a.MustCLI("worktree", "create", "a", "--project", linked)
+	tree := worktreeOf(a, "a")
+	if tree.Base != "dev" || tree.Setup != "install" || tree.Unprepared || tree.Warning != "" {
+		t.Fatalf("%+v", tree)
+	}
+	installed := func(want string) {
+		a.Eventually("the install has run", func() bool { return a.Runs()[0].Passed() && a.Read(tree.Dir+"/node_modules/installed") == want })
+	}
+	installed("A=1 one")
+
+	a.Write(linked+"/package-lock.json", "two")
+	a.Git("-C", linked, "commit", "-qam", "Upgrade")
+	expectText(t, a.MustCLI("worktree", "list", "--json"), `"behind":1`)
+	expectText(t, a.MustCLI("worktree", "update", "a"), "It was behind by 1")
+	installed("A=1 two")
+
+	expectText(t, a.CLI("worktree", "create", "b", "--base", "--force"), "There is no local branch")
+	a.MustCLI("worktree", "create", "b", "--base", "main", "--no-setup", "--project", linked)
+	if tree := worktreeOf(a, "b"); tree.Base != "main" || tree.SetupRun != "" {
+		t.Errorf("%+v", tree)
+	}
+}
+
+func TestBareRepositoryWithSiblingsIsOneProject(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	a.Write(".agent/board/a.md", "# A")
+	a.Git("add", "-A")
+	a.Git("commit", "-qm", "Start")
+	holder := filepath.Join(a.Dir, "layout")
+	a.Git("clone", "-q", "--bare", ".", holder+"/.bare")
+	a.Write(holder+"/.git", "gitdir: ./.bare\n")
+	a.Git("-C", holder, "worktree", "add", "-q", "main")
+	a.Git("-C", holder, "worktree", "add", "-q", "feature")
+	a.Project = holder + "/main"
+	a.Start()
+	a.Allow("pwd")
+	for _, dir := range []string{holder + "/feature", holder} {
+		if opened := apptest.Do(a, api.OpenProject, api.ProjectRef{Project: dir}); opened.Root != a.Project {
+			t.Fatalf("%s opened %s", dir, opened.Root)
+		}
+	}
+	a.MustCLI("worktree", "create", "a", "--project", holder+"/feature")
+	tree := worktreeOf(a, "a")
+	if diff := apptest.Do(a, api.GetCardDiff, cardRef(a, "a")); tree.Base != "feature" || diff.Total != 0 {
+		t.Fatalf("%+v, %+v", tree, diff)
+	}
+	agent := a.Agent("claude")
+	for from, want := range map[string]string{holder + "/feature": holder + "/feature", tree.Dir: tree.Dir, holder: a.Project} {
+		if got := agent.Call("run_command", apptest.Args{"command": "pwd", "project": from}); got.Stdout != want+"\n" {
+			t.Errorf("from %s: %+v", from, got)
+		}
+	}
+}
