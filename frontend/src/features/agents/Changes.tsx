@@ -5,6 +5,7 @@ import { RunState } from "@/features/runs";
 import { plural } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import { Button, CopyButton, Diff, ErrorNote, IconButton, Part, toastError, VisibleText } from "@/ui";
+import { Behind } from "./Behind";
 import { Fold } from "./Fold";
 import { MergeBar } from "./MergeBar";
 import { removeWorktree } from "./removal";
@@ -39,6 +40,7 @@ export function Changes({ subject, tree, busy }: { subject: Subject; tree: Workt
           </code>
           {diff && <Counts files={diff.files} />}
         </div>
+        <Behind {...{ subject, tree, busy }} />
         {setup && setup.exit_code !== 0 && (
           <button
             type="button"

@@ -24,7 +24,7 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
   const [command = "", setCommand] = useRemembered("command");
   const [wantsTree, setWantsTree] = useRemembered(`worktree.${project}`);
   const [message, setMessage] = useState(undelivered.join("\n\n"));
-  const { setup, field: setupField } = useSetup(project);
+  const { choice, field: setupField } = useSetup(project);
   const start = useOpMutation("agents.start", { quiet: true, onSuccess: onClose });
   if (!choices && !error) return null;
 
@@ -37,7 +37,7 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
       title="Start agent"
       description="It gets this card with its checks, and your MCP servers without their tokens."
       onClose={onClose}
-      onSubmit={() => start.mutate({ ...subject, ...named, message, worktree, setup })}
+      onSubmit={() => start.mutate({ ...subject, ...named, message, worktree, ...(worktree && choice) })}
       footer={
         <Button type="submit" variant="primary" keys="mod+enter" busy={start.isPending}>
           Start

@@ -5,6 +5,7 @@ import type { Card } from "@/api";
 import { AgentBadge } from "@/features/agents";
 import { useDraft } from "@/lib/drafts";
 import { usePart } from "@/lib/store";
+import { BlockedMark } from "./BlockedMark";
 import { CardActivity } from "./CardActivity";
 import { Chip } from "./Chip";
 import { chipsOf } from "./checks";
@@ -83,6 +84,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
           {card.title}
         </span>
       </button>
+      <BlockedMark card={card} />
       {warnings.length > 0 && (
         <p className="mt-0.5 flex items-center gap-1 text-danger text-xs">
           <TriangleAlert role="img" aria-label="Warning" className="size-3" />

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from "react";
+import { useMemo } from "react";
 import type { Card } from "@/api";
 import { openLog } from "@/lib/route";
 import { Ago, Button, Menu, MenuItem, toast, toastError } from "@/ui";
@@ -8,63 +8,8 @@ import { useFacts } from "../context";
 import { Avatar, ColumnIcon, EntryMark, entries } from "../marks";
 import { moveCard } from "../moves";
 import { editCard } from "../writes";
-import { leaveField } from "./Title";
-
-function Row({ name, children }: { name: string; children: ReactNode }) {
-  return (
-    <>
-      <dt className="text-faint text-sm leading-7">{name}</dt>
-      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-1">{children}</dd>
-    </>
-  );
-}
-
-interface AdderProps {
-  label: string;
-  placeholder: string;
-  suggestions: string[];
-  onAdd: (text: string) => Promise<unknown>;
-}
-
-/** A bare field that hands over its text on Enter, or when it is left. */
-function Adder({ label, placeholder, suggestions, onAdd }: AdderProps) {
-  const list = useId();
-  const [text, setText] = useState("");
-  const add = () => {
-    setText("");
-    if (!text.trim()) return;
-    onAdd(text.trim()).catch((error) => {
-      setText(text);
-      toastError(error);
-    });
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.nativeEvent.isComposing) return;
-    if (event.key === "Enter") add();
-    if (event.key !== "Escape") return;
-    event.preventDefault();
-    if (text) setText("");
-    else leaveField(event.currentTarget);
-  };
-  return (
-    <>
-      <input
-        {...{ list, placeholder, onKeyDown }}
-        aria-label={label}
-        autoComplete="off"
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onBlur={add}
-        className="h-7 w-24 flex-1 rounded-md px-1.5 first:-ml-1.5 hover:bg-hover [&::-webkit-calendar-picker-indicator]:hidden! [&::-webkit-list-button]:hidden!"
-      />
-      <datalist id={list}>
-        {suggestions.slice(0, 200).map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
-    </>
-  );
-}
+import { Links } from "./Links";
+import { Adder, Row } from "./rows";
 
 export function Properties({ card, cards }: { card: Card; cards: Card[] }) {
   const { project, board } = useFacts();
@@ -153,6 +98,7 @@ export function Properties({ card, cards }: { card: Card; cards: Card[] }) {
         )}
       </Row>
       {card.priority && <Row name="Priority">{card.priority}</Row>}
+      <Links card={card} cards={cards} />
       {entry && (
         <Row name="Entry">
           <div className="flex min-h-7 flex-wrap items-center gap-x-2">
