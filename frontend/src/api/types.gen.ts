@@ -547,9 +547,11 @@ export interface StartAgentInput {
   command?: string;
   /** Message follows the card in the first prompt. */
   message?: string;
-  /** Worktree gives the card one, unless it has one, and Setup names the action that prepares it. */
+  /** Worktree gives the card one, unless it has one. The fields after it are as in CreateWorktreeInput. */
   worktree?: boolean;
   setup?: string;
+  no_setup?: boolean;
+  base?: string;
 }
 
 /** AgentState is how a conversation stands. */
@@ -1972,17 +1974,26 @@ export interface Worktree {
   branch: string;
   /** Base is the branch that it started from, and merges into. */
   base: string;
-  /** SetupRun is the run of the action that prepared it. */
+  /** Unprepared is set until it has its submodules and included files, and its set-up has started. */
+  unprepared?: boolean;
+  /** Setup names the action that prepares it, and SetupRun is its latest run. */
+  setup?: string;
   setup_run?: string;
   /** Merged is set once it has been merged. */
   merged?: boolean;
+  /** Warning says which of its submodules or included files it did not get. */
+  warning?: string;
 }
 
-/** CreateWorktreeInput optionally names the action that prepares the new worktree. */
+/** CreateWorktreeInput gives a card a worktree. */
 export interface CreateWorktreeInput {
   project: string;
   card: string;
+  /** Setup names the action that prepares it. By default that is the project's install action, and with NoSetup none. */
   setup?: string;
+  no_setup?: boolean;
+  /** Base is the branch that it starts from. By default that is the branch of the project's root. */
+  base?: string;
 }
 
 /** CardDiff is all that a worktree holds and its base does not: committed, uncommitted and untracked. */
@@ -2040,6 +2051,42 @@ export interface Removal {
   confirm?: string;
   /** KeptBranch names the branch if it stays, because it has commits that are not merged. */
   kept_branch?: string;
+}
+
+/** WorktreeOptionsInput optionally names a folder of the checkout that the owner is in. Without it, that is the checkout from which they last opened the project. */
+export interface WorktreeOptionsInput {
+  project: string;
+  from?: string;
+}
+
+/** WorktreeOptions are the choices for a new worktree. */
+export interface WorktreeOptions {
+  /** Base is the branch of the checkout that the owner is in. It is empty if that is on no branch. */
+  base: string;
+  /** Branches are the local ones, the latest first, without those of cards. */
+  branches: string[];
+  /** Install names the action that runs by itself in a new worktree. */
+  install?: string;
+  /** InstallOffer is an action that could be Install, where the project has none. */
+  install_offer?: Action;
+  /** IncludeOffer are ignored files of local settings, such as .env, that .worktreeinclude does not name. */
+  include_offer: string[];
+}
+
+/** IncludeInput names files from the project's root. */
+export interface IncludeInput {
+  project: string;
+  files: string[];
+}
+
+/** WorktreeUpdate is the outcome of bringing a base's new commits into a worktree. When Updated is false, nothing was changed and Reason says why. */
+export interface WorktreeUpdate {
+  /** Updated is also set when the worktree lacked nothing. */
+  updated: boolean;
+  commits: number;
+  reason?: string;
+  /** Files are those in conflict or in the way, or else those that changed. */
+  files: string[];
 }
 
 export interface Operations {
@@ -2220,6 +2267,12 @@ export interface Operations {
   "worktrees.diff": { input: CardRef; output: CardDiff };
   "worktrees.merge": { input: MergeInput; output: Merge };
   "worktrees.remove": { input: RemoveWorktreeInput; output: Removal };
+  "worktrees.options": { input: WorktreeOptionsInput; output: WorktreeOptions };
+  /** IncludeInWorktrees adds files to the project's .worktreeinclude. */
+  "worktrees.include": { input: IncludeInput; output: None };
+  /** GetWorktreeBehind answers how many commits the base has that the card's worktree lacks. */
+  "worktrees.behind": { input: CardRef; output: number };
+  "worktrees.update": { input: CardRef; output: WorktreeUpdate };
 }
 
 /** The operations that only read, and so may be read again at any time. */
@@ -2273,7 +2326,9 @@ export type QueryOp =
   | "undo.changes"
   | "undo.diff"
   | "worktrees.list"
-  | "worktrees.diff";
+  | "worktrees.diff"
+  | "worktrees.options"
+  | "worktrees.behind";
 
 /** The topics that put each query out of date. A query that is absent has declared that none does. */
 export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
@@ -2316,4 +2371,6 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "undo.changes": ["undo"],
   "worktrees.list": ["worktrees"],
   "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
+  "worktrees.options": ["worktrees", "actions", "trust"],
+  "worktrees.behind": ["worktrees", "checks"],
 };
