@@ -59,7 +59,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program, Sandbox: c.Sandbox,
 	})
 	c.Undo = undo.New(undo.Parts{DB: db, Bus: bus, Masker: masker, Settings: app.Settings, Dir: app.Dir})
-	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Projects: projects, DB: db, Bus: bus, Masker: masker})
+	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Snapshots: c.Undo, Projects: projects, DB: db, Bus: bus, Masker: masker})
 
 	// What calls the gate.
 	c.Worktrees = worktrees.New(worktrees.Parts{

@@ -48,6 +48,8 @@ type Parts struct {
 	Inbox  *inbox.Inbox
 	Runner *runner.Runner
 	Proof  Proof
+	// Snapshots is used only for confined runs, so a gate whose judge confines nothing needs none.
+	Snapshots Snapshots
 
 	Projects *workspace.Workspace
 	DB       *store.Store
@@ -136,7 +138,7 @@ type clearedCall struct {
 	tree string
 }
 
-// clear applies a plan's verdict and the guards, and fingerprints the tree of a check.
+// clear applies a plan's verdict and the guards, makes a confined call ask if it could not be undone, and fingerprints the tree of a check.
 func (g *Gate) clear(ctx context.Context, call judge.Call, plan *judge.Plan) (clearedCall, error) {
 	switch plan.Verdict.Verdict {
 	case api.OutcomeRun, api.OutcomeAsk:
@@ -150,6 +152,7 @@ func (g *Gate) clear(ctx context.Context, call judge.Call, plan *judge.Plan) (cl
 	if err := g.askGuards(ctx, call, plan); err != nil {
 		return clearedCall{}, err
 	}
+	g.askUnlessUndoable(ctx, plan)
 	return clearedCall{call, plan, g.fingerprint(ctx, call.Root, plan)}, ctx.Err()
 }
 

@@ -61,6 +61,9 @@ func (g *Gate) start(ctx context.Context, call clearedCall, from start) (*runner
 			record.Tree, err = g.clearAgain(ctx, call, from.approvedBy != nil || spendsRule)
 			return err
 		},
+		Prepare: func(ctx context.Context) (func(context.Context, *store.Run), error) {
+			return g.beginSnapshot(ctx, from.runID, plan, from.approvedBy != nil)
+		},
 		Observe: func(_ context.Context, record store.Run) func(context.Context, *store.Run) {
 			return g.observe(call, record)
 		},

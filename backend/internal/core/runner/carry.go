@@ -15,15 +15,14 @@ import (
 
 // carryOut takes a recorded run to its recorded end.
 func (r *Runner) carryOut(ctx context.Context, run *Run, record store.Run, steps Steps) {
-	if record.Status == api.StatusQueued {
-		if err := r.leaveQueue(ctx, run, &record, steps); err != nil {
-			record.Status, record.Error, record.StartedAt = api.StatusStopped, r.parts.Masker.String(err.Error()), nil
-			if api.IsCode(err, api.CodeRefused) {
-				record.Status = api.StatusDenied
-			}
-			r.finish(run, record, nil, nil)
-			return
+	over, err := r.getReady(ctx, run, &record, steps)
+	if err != nil {
+		record.Status, record.Error, record.StartedAt = api.StatusStopped, r.parts.Masker.String(err.Error()), nil
+		if api.IsCode(err, api.CodeRefused) {
+			record.Status = api.StatusDenied
 		}
+		r.finish(run, record, nil, nil)
+		return
 	}
 	cell := r.admit(run, record)
 	log := r.beginLog(run, record, cell)
@@ -61,7 +60,21 @@ func (r *Runner) carryOut(ctx context.Context, run *Run, record store.Run, steps
 	} else if exit.process != nil {
 		exit.process.Stop()
 	}
+	over(ctx, &record)
 	r.finish(run, record, log, exit.Payload)
+}
+
+// getReady takes a run through the queue, if it is in it, and through its starter's preparation.
+func (r *Runner) getReady(ctx context.Context, run *Run, record *store.Run, steps Steps) (over func(context.Context, *store.Run), err error) {
+	if record.Status == api.StatusQueued {
+		if err := r.leaveQueue(ctx, run, record, steps); err != nil {
+			return nil, err
+		}
+	}
+	if steps.Prepare == nil {
+		return func(context.Context, *store.Run) {}, nil
+	}
+	return steps.Prepare(ctx)
 }
 
 // leaveQueue waits for a slot, and records the start.

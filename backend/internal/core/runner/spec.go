@@ -94,6 +94,9 @@ type Steps struct {
 	Durable bool
 	// LeaveQueue is called when a queued run gets its slot, and may amend the record. An error ends the run unstarted.
 	LeaveQueue func(ctx context.Context, run *store.Run) error
+	// Prepare is called once the run has its slot. An error ends the run unstarted. What it
+	// returns is called last of all before the end is recorded, and may amend the record.
+	Prepare func(ctx context.Context) (over func(context.Context, *store.Run), err error)
 	// Observe is called just before the job starts. What it returns is called once the
 	// job is over and the record has its status, and may amend the record.
 	Observe func(ctx context.Context, run store.Run) (ended func(context.Context, *store.Run))
