@@ -31,6 +31,7 @@ const (
 
 // execOptions are the flags of exec that the app does not need to know.
 type execOptions struct {
+	stdin            bool
 	dir, folderFile  string
 	keepAliveSeconds float64
 }
@@ -57,6 +58,8 @@ func execCommand(s *session) *cobra.Command {
 	flags.StringVar(&in.Session, "session", "", "the `id` of the agent's session, which tells two agents of one kind apart")
 	flags.StringVar(&in.Card, "card", "", "the card's `id` (default: that of the worktree, or the one that the agent has claimed)")
 	flags.StringVar(&in.Reason, "reason", "", "`why`, in a sentence for the owner")
+	flags.StringArrayVar(&in.Needs, "needs", nil, "what the line needs beyond the sandbox: a `host`, localhost:PORT, a folder to write, or outside")
+	flags.BoolVar(&options.stdin, "stdin", false, "wait for the end of the input, however long it takes, and give it to the line")
 	flags.StringVar(&options.dir, "cwd", "", "run from this `folder` (default: the current one)")
 	flags.StringVar(&options.folderFile, "last-dir", "", "write the folder in which the line ended to this `file`")
 	flags.Float64Var(&in.TimeoutSeconds, "timeout", 0, "stop the line after this many `seconds`, or at the owner's limit")
@@ -127,6 +130,14 @@ func (s *session) submit(in api.ExecInput, options execOptions) (end execEnd, er
 		if err != nil {
 			return end, err
 		}
+	}
+	// An agent's line has its own pipes and here-documents, and its shell's input is not meant for it.
+	if in.Line != "" && (in.Agent == "" || options.stdin) {
+		input, err := readInput(s.ctx, options.stdin)
+		if err != nil {
+			return end, err
+		}
+		in.Line = withInput(in.Line, input)
 	}
 	conn, err := s.dialForExec(!in.Cancel)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 
 // groups order the help by what a person has come to do.
 var groups = []struct{ title, commands string }{
-	{"Set up", "open init sandbox connect disconnect doctor"},
+	{"Set up", "open init sandbox connect disconnect doctor tools"},
 	{"Answer agents", "pending approve deny trust check"},
 	{"Cards and runs", "cards agent worktree run exec runs log stop undo"},
 	{"MCP servers", "servers secret mcp token"},

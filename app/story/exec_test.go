@@ -197,3 +197,53 @@ func TestExecDoesNotStartAnAppFromAConfinedRun(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestExecPassesPipedInputOnAsPartOfTheLine(t *testing.T) {
+	t.Parallel()
+	app := apptest.Started(t, "cat", "printf")
+	for _, input := range []string{"$HOME 'a' \\\nINPUT\n", "no end\r\n\xff"} {
+		command := app.Command("exec", "--stdin", "cat")
+		command.Stdin = strings.NewReader(input)
+		if got := app.Run(command); got != (apptest.Outcome{Stdout: input}) {
+			t.Errorf("%q: %#v", input, got)
+		}
+	}
+	silent, kept, err := os.Pipe()
+	apptest.Must(t, err)
+	defer func() { _, _ = silent.Close(), kept.Close() }()
+	command := app.Command("exec", "printf done")
+	command.Stdin = silent
+	if got := app.Run(command); got.Stdout != "done" {
+		t.Errorf("with a pipe that stays open: %+v", got)
+	}
+}
+
+func TestExecFindsItsCard(t *testing.T) {
+	t.Parallel()
+	app := apptest.Started(t)
+	app.AddAction(api.Action{Name: "test", Command: "true"})
+	agent := app.Agent("claude-code")
+	claim := func(title string) string {
+		var card struct{ ID string }
+		_, err := agent.Try(t.Context(), "create_card", apptest.Args{"title": title}, &card)
+		apptest.Must(t, err)
+		_, err = agent.Try(t.Context(), "update_card", apptest.Args{"id": card.ID, "claim": "Ada"}, &struct{}{})
+		apptest.Must(t, err)
+		return card.ID
+	}
+	cardOf := func(args ...string) string {
+		execIn(app, ".", append(args, "true")...)
+		if run := app.Runs()[0]; run.Action == "test" {
+			return run.Card
+		}
+		return "no proof"
+	}
+	first := claim("First")
+	if own, other := cardOf("--agent", "claude"), cardOf("--agent", "codex"); own != first || other != "" {
+		t.Errorf("the claimer got %q, and another agent %q", own, other)
+	}
+	second := claim("Second")
+	if unsure, named := cardOf("--agent", "claude"), cardOf("--agent", "claude", "--card", second); unsure != "" || named != second {
+		t.Errorf("with two claims it got %q, and when named %q", unsure, named)
+	}
+}

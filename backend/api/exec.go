@@ -28,6 +28,8 @@ type ExecInput struct {
 	Session string `json:"session,omitzero"`
 	Card    string `json:"card,omitzero"`
 	Reason  string `json:"reason,omitzero"`
+	// Needs are as for run_command.
+	Needs []string `json:"needs,omitzero"`
 	// TimeoutSeconds is lowered to the owner's limit if it is above that.
 	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
 	// WaitSeconds, if set, ends the answer after that long and leaves the call open for Resume.

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/checkline"
 	"runboard/backend/internal/core/runner"
 )
 
@@ -18,8 +19,9 @@ func (s *Server) addRunTools() {
 	wait := mcp.WithNumber("wait_seconds", mcp.Description("How long to block; 0 returns at once"))
 	runID := mcp.WithString("run_id", mcp.Required())
 	s.MCP.AddTool(newTool("run_command",
-		"Run a bash command line in the project root (use `cd sub && …` for elsewhere). No stdin. Allowlisted lines, and all lines if the sandbox is on, run at once; others wait for the owner."+waiting, false,
+		"Run a bash command line. No stdin. Allowlisted lines, and all lines if the sandbox is on, run at once; others wait for the owner."+waiting, false,
 		mcp.WithString("command", mcp.Required()),
+		mcp.WithString("cwd", mcp.Description("A folder in the project; default its root")),
 		mcp.WithString("reason", mcp.Description("Why, in a sentence; shown to the owner")), card,
 		mcp.WithArray("needs", mcp.WithStringItems(), mcp.Description("Only if the sandbox blocked it: a host, localhost:PORT, an absolute folder to write, or outside. Asks the owner")),
 		mcp.WithNumber("timeout_seconds", mcp.Description("When to kill it; default 600")), wait), handle(s.runCommand))
@@ -36,17 +38,17 @@ func (s *Server) addRunTools() {
 }
 
 type commandArgs struct {
-	Project, Command, Reason, Card string
-	Needs                          []string
-	TimeoutSeconds                 float64  `json:"timeout_seconds"`
-	WaitSeconds                    *float64 `json:"wait_seconds"`
+	Project, Command, Reason, Card, Cwd string
+	Needs                               []string
+	TimeoutSeconds                      float64  `json:"timeout_seconds"`
+	WaitSeconds                         *float64 `json:"wait_seconds"`
 }
 
 func (s *Server) runCommand(ctx context.Context, request mcp.CallToolRequest, args commandArgs) (*mcp.CallToolResult, error) {
 	// Other shell tools take these. Ignoring one would run something else than was meant.
-	for _, name := range []string{"cwd", "workdir", "directory", "env", "args"} {
+	for _, name := range []string{"workdir", "directory", "env", "args"} {
 		if request.GetArguments()[name] != nil {
-			return nil, api.Errorf(api.CodeInvalid, "run_command has no %q. Put it in the command, as in `cd sub && NAME=value program argument`.", name)
+			return nil, api.Errorf(api.CodeInvalid, "run_command has no %q. Pass the folder as cwd, and put the rest in the command, as in `NAME=value program argument`.", name)
 		}
 	}
 	// A number may stand for an id or a title, but it is no command to ask the owner about.
@@ -59,6 +61,13 @@ func (s *Server) runCommand(ctx context.Context, request mcp.CallToolRequest, ar
 	}
 	call.Kind, call.Command, call.Reason, call.TimeoutSeconds = api.CallCommand, args.Command, args.Reason, args.TimeoutSeconds
 	call.Needs = args.Needs
+	if args.Cwd != "" {
+		dir, err := folderIn(call.Root, args.Cwd)
+		if err != nil {
+			return nil, err
+		}
+		call.Command = checkline.From(call.Root, dir, call.Command)
+	}
 	defer keepAlive(ctx, request)()
 	return runResult(s.gate.Submit(ctx, call, waitOf(request, args.WaitSeconds))), nil
 }

@@ -58,7 +58,7 @@ func (f frameWriter) excerpt(result runner.Result) {
 }
 
 func statusOf(result runner.Result) api.ExecStatus {
-	return api.ExecStatus{Status: result.Status, RunID: result.RunID, ExitCode: result.ExitCode, Message: strings.TrimSpace(result.Error + " " + result.Note)}
+	return api.ExecStatus{Status: result.Status, RunID: result.RunID, ExitCode: result.ExitCode, Message: strings.TrimSpace(result.Error + " " + result.Blocked + " " + result.Note)}
 }
 
 func within(ctx context.Context, seconds float64) (context.Context, context.CancelFunc) {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -98,28 +99,37 @@ func (s *streams) start() {
 }
 
 // drain waits for the output to end, but no longer than drainTime, since a leftover child may hold
-// a pipe open for ever. Whatever is printed afterwards is discarded.
+// a pipe open for ever. Whatever is printed afterwards is discarded. The time that a slow writer
+// takes over what the leader left in the pipes does not count, so that none of it is lost.
 func (s *streams) drain() {
 	s.closeInput()
-	limit := time.NewTimer(drainTime)
-	defer limit.Stop()
+	deadline := time.Now().Add(drainTime)
 	for _, p := range s.pumps {
-		select {
-		case <-p.ended:
-		case <-limit.C:
-			limit.Reset(0)
-		}
-		p.cutOff()
+		p.owed.Store(largestPipe)
+	}
+	for _, p := range s.pumps {
+		p.cutOff(deadline)
 	}
 }
+
+// largestPipe is the most that a program can make a pipe hold, unless it is root.
+const largestPipe = 1 << 20
+
+// negligibleDelay is so small a part of drainTime that the pump has had time to empty the pipe.
+const negligibleDelay = drainTime / 8
 
 // pump reads a pipe to its end even when nobody listens, so that no child blocks or gets SIGPIPE.
 type pump struct {
 	from  *os.File
 	ended chan struct{}
 
+	// owed is set when the leader exits, and counts down the bytes that may still be its own.
+	owed atomic.Int64
+
 	mu sync.Mutex
 	to io.Writer
+	// delayed is how long the writer has taken over such bytes.
+	delayed time.Duration
 }
 
 func (p *pump) run() {
@@ -139,13 +149,33 @@ func (p *pump) run() {
 func (p *pump) deliver(data []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	began := time.Now()
 	if _, err := p.to.Write(data); err != nil {
 		p.to = io.Discard
 	}
+	if p.owed.Add(-int64(len(data))) >= 0 {
+		p.delayed += time.Since(began)
+	}
 }
 
-func (p *pump) cutOff() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.to = io.Discard
+// cutOff waits for the pipe's end, or until the deadline. The wait begins anew if the writer was slow in it.
+// Nothing is delivered after it.
+func (p *pump) cutOff(deadline time.Time) {
+	for wait := time.Until(deadline); ; {
+		select {
+		case <-p.ended:
+			return
+		case <-time.After(wait):
+		}
+		p.mu.Lock()
+		wasSlow := p.delayed >= negligibleDelay
+		p.delayed, wait = 0, drainTime
+		if !wasSlow {
+			p.to = io.Discard
+		}
+		p.mu.Unlock()
+		if !wasSlow {
+			return
+		}
+	}
 }

@@ -52,7 +52,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DataDir: app.Dir.Path(""), OwnAddresses: app.OwnAddresses,
 	})
 	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
-	c.Judge = judge.New(judge.Parts{Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Sandbox: c.Sandbox, Planners: c.Planners})
+	c.Judge = judge.New(judge.Parts{DB: db, Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Sandbox: c.Sandbox, Planners: c.Planners})
 	c.Guards = guards.New(guards.Parts{DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker})
 	c.Runner = runner.New(runner.Parts{
 		DB: db, Bus: bus, Logs: app.Logs, Masker: masker, Supervisor: supervisor, Changes: &c.Feeds.RunChanged,

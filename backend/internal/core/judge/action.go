@@ -35,6 +35,7 @@ func (j *Judge) planAction(ctx context.Context, project *workspace.Project, call
 		plan, err := j.planEntry(ctx, project, inForce, entry, call)
 		if err == nil {
 			j.confine(project, in, call, plan)
+			j.equip(project, in, call, plan)
 		}
 		return plan, err
 	}

@@ -35,6 +35,7 @@ func (j *Judge) planCommand(ctx context.Context, project *workspace.Project, cal
 		return nil, err
 	}
 	j.confine(project, in, call, plan)
+	j.equip(project, in, call, plan)
 	if asked > 0 && plan.Timeout > 0 {
 		plan.Timeout = asked
 	}

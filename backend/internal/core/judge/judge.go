@@ -16,6 +16,7 @@ import (
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/secrets"
+	"runboard/backend/store"
 	"runboard/backend/trust"
 )
 
@@ -99,6 +100,8 @@ type Parts struct {
 	Scopes   *scopes.Scopes
 	Masker   *secrets.Masker
 	Settings func() api.Settings
+	// DB holds whether the owner has allowed a project's tools. Without it, they have not.
+	DB *store.Store
 	// Card gives the values of the card that a call names, or an error if there is none such.
 	Card func(project *workspace.Project, card string) (*actions.CardValues, error)
 	// Sandbox says whether a project's runs are confined. Without it, none is.

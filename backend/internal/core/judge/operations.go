@@ -22,6 +22,7 @@ const proposeAfter = 3
 // Register serves the operations that read the rules: verdicts, proposed rules, and the environment that commands get.
 func (j *Judge) Register(r *rpc.Router, db *store.Store, bus *events.Bus, login *shellenv.Cache) {
 	projects := j.parts.Projects
+	j.registerTools(r, db, bus)
 	rpc.Handle(r, api.CheckCommand, j.check)
 	workspace.Handle(projects, r, api.ListRules, func(_ context.Context, p *workspace.Project, _ api.ProjectRef) (api.RuleList, error) {
 		list, err := p.RuleList()

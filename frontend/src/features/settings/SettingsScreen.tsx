@@ -5,6 +5,7 @@ import { AddressForm } from "./AddressForm";
 import { EnvironmentSection } from "./EnvironmentSection";
 import { Row, Rows, SavingInput } from "./Row";
 import { saveSettings } from "./save";
+import { ToolsSection } from "./ToolsSection";
 
 const themes: { id: Theme; title: string }[] = [
   { id: "system", title: "System" },
@@ -122,6 +123,7 @@ export default function SettingsScreen() {
         </Rows>
       </Section>
       <EnvironmentSection />
+      <ToolsSection />
       <p className="wrap-anywhere text-faint text-sm">
         Runboard {status.version} keeps its data in <code>{status.data_dir}</code>.
       </p>
