@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -55,7 +56,7 @@ func nearest(folders, names []string) string {
 
 // Script gives Bash commands that load the managers' settings. They are one line that ends in
 // a semicolon, so the line that follows keeps its line numbers. With first, the other tools are
-// put ahead of the system's too, and a worktree gets an .envrc that is allowed in the main checkout.
+// put ahead of the system's too, and a worktree gets what is allowed in the main checkout.
 func (t Tools) Script(first bool) string {
 	var script strings.Builder
 	prepend := func(dirs []string) {
@@ -65,18 +66,9 @@ func (t Tools) Script(first bool) string {
 	}
 	prepend(t.Versions)
 	for _, manager := range t.Managers {
-		program := quote(manager.Program)
-		load := program + " env -s bash"
-		switch {
-		case manager.Name == "mise":
-		case first && t.allowedInMainCheckout(manager.File):
-			load = `{ eval "$(` + program + ` stdlib)"; set +e; source_env ` + quote(manager.File) + `; } >/dev/null 2>&1; unset PWD OLDPWD SHLVL; export -p`
-		default:
-			load = "DIRENV_LOG_FORMAT= " + program + " export bash"
-		}
 		// What a manager says would pass for the line's own output, so only its failure is told.
 		fmt.Fprintf(&script, `_runboard=$(exec </dev/null 2>/dev/null; cd %s && { %s; }) && eval "$_runboard" || echo %s >&2; unset _runboard; `,
-			quote(t.place.Dir), load, quote("runboard: "+manager.Name+" did not load "+manager.File+". The owner may have to allow it there."))
+			quote(t.place.Dir), t.loading(manager, first), quote("runboard: "+manager.Name+" did not load "+manager.File+". The owner may have to allow it there."))
 	}
 	prepend(t.Own)
 	if first && t.Virtualenv != "" {
@@ -85,19 +77,45 @@ func (t Tools) Script(first bool) string {
 	return script.String()
 }
 
-// allowedInMainCheckout reports whether a worktree's .envrc is, byte for byte, one that the owner
-// has allowed at the same place in the main checkout. direnv knows files by their path, and would refuse it.
-func (t Tools) allowedInMainCheckout(envrc string) bool {
-	below, err := filepath.Rel(t.place.Root, envrc)
+// loading gives the commands that print a manager's settings. Both managers know an allowed file by its path, and
+// would refuse it in a worktree. With borrow, they take it there if it is the same as the main checkout's, and that is allowed.
+func (t Tools) loading(manager Manager, borrow bool) string {
+	program := quote(manager.Program)
+	original, content, same := t.inMainCheckout(manager.File)
+	if manager.Name == "mise" {
+		load := program + " env -s bash"
+		if !borrow || !same {
+			return load
+		}
+		trust := "export MISE_TRUSTED_CONFIG_PATHS=" + quote(t.place.Root)
+		return fmt.Sprintf("%[1]s || { (cd %[2]s && %[1]s >/dev/null) && %[3]s && %[1]s && echo %[4]s; }", load, quote(filepath.Dir(original)), trust, quote(trust))
+	}
+	// This is the name under which direnv records that a file is allowed.
+	record := fmt.Sprintf("%x", sha256.Sum256(slices.Concat([]byte(original+"\n"), content)))
+	if borrow && same && exists(filepath.Join(t.place.dataHome(), "direnv", "allow", record)) {
+		return `{ eval "$(` + program + ` stdlib)"; set +e; source_env ` + quote(manager.File) + `; } >/dev/null; unset PWD OLDPWD SHLVL; export -p`
+	}
+	return program + " export bash"
+}
+
+// inMainCheckout finds the original of a worktree's file, and reports whether the two are the same, byte for byte.
+func (t Tools) inMainCheckout(file string) (original string, content []byte, same bool) {
+	below, err := filepath.Rel(t.place.Root, file)
 	if err != nil || t.place.Root == t.place.Project {
-		return false
+		return "", nil, false
 	}
-	if info, err := os.Stat(envrc); err != nil || !info.Mode().IsRegular() || info.Size() > maxPinBytes {
-		return false
+	original = filepath.Join(t.place.Project, below)
+	content = readSmall(original)
+	return original, content, len(content) > 0 && bytes.Equal(content, readSmall(file))
+}
+
+// readSmall gives nil for what is no small, readable file. Opening a FIFO would block.
+func readSmall(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPinBytes {
+		return nil
 	}
-	content, err := os.ReadFile(envrc)
-	record := sha256.Sum256(slices.Concat([]byte(filepath.Join(t.place.Project, below)+"\n"), content))
-	return err == nil && exists(filepath.Join(t.place.dataHome(), "direnv", "allow", fmt.Sprintf("%x", record)))
+	content, _ := os.ReadFile(path)
+	return content
 }
 
 func quote(text string) string {
