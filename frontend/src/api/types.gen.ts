@@ -734,6 +734,8 @@ export interface ExecInput {
   session?: string;
   card?: string;
   reason?: string;
+  /** Needs are as for run_command. */
+  needs?: string[];
   /** TimeoutSeconds is lowered to the owner's limit if it is above that. */
   timeout_seconds?: number;
   /** WaitSeconds, if set, ends the answer after that long and leaves the call open for Resume. */
@@ -1833,6 +1835,27 @@ export interface InheritInput {
   enabled: boolean;
 }
 
+/** ToolsInput names a folder of a project or of a worktree. Without Dir it is the project's root. */
+export interface ToolsInput {
+  project: string;
+  dir?: string;
+}
+
+/** AllowToolsInput is the owner's choice for one project. */
+export interface AllowToolsInput {
+  project: string;
+  allowed: boolean;
+}
+
+/** Tools are what a folder selects. */
+export interface Tools {
+  allowed: boolean;
+  /** Path has the folders of programs, in the order in which they are searched. */
+  path: string[];
+  /** Managers are direnv and mise, each with the file that it would load as its Path. */
+  managers: Program[];
+}
+
 /** ReviewInput asks what waits in a project. */
 export interface ReviewInput {
   project: string;
@@ -2252,6 +2275,9 @@ export interface Operations {
   "servers.inherited": { input: ProjectRef; output: InheritedSource[] };
   /** SetInherited applies to all projects. The servers that it brings still wait for acceptance. */
   "servers.setInherited": { input: InheritInput; output: None };
+  "projects.tools": { input: ToolsInput; output: Tools };
+  /** AllowTools lets the project's tools take the place of the system's in runs that are not confined. */
+  "projects.allowTools": { input: AllowToolsInput; output: None };
   "trust.review": { input: ReviewInput; output: Review };
   /** AcceptChanges is refused as a conflict if one of them is no longer what was shown. */
   "trust.accept": { input: ChangeRefs; output: Review };
@@ -2322,6 +2348,7 @@ export type QueryOp =
   | "servers.parse"
   | "servers.preview"
   | "servers.inherited"
+  | "projects.tools"
   | "trust.review"
   | "undo.changes"
   | "undo.diff"
@@ -2367,6 +2394,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "servers.list": ["servers", "trust"],
   "servers.inspect": ["servers", "trust"],
   "servers.inherited": ["servers"],
+  "projects.tools": ["rules"],
   "trust.review": ["trust"],
   "undo.changes": ["undo"],
   "worktrees.list": ["worktrees"],
