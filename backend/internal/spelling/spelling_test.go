@@ -6,7 +6,7 @@ func TestNearest(t *testing.T) {
 	known := []string{"id", "name", "requires", "limit", "timeout_seconds"}
 	for typed, want := range map[string]string{
 		"require": "requires", "required": "requires", "Requires": "requires", "reqiures": "requires",
-		"limits": "limit", "nmae": "name", "timeoutSeconds": "timeout_seconds", "timeout-second": "timeout_seconds", "ID": "id",
+		"limits": "limit", "naem": "name", "timeoutSeconds": "timeout_seconds", "timeout-second": "timeout_seconds", "ID": "id",
 		"requires": "", "color": "", "if": "", "note": "", "": "",
 	} {
 		if got, found := Nearest(typed, known...); got != want || found != (want != "") {
