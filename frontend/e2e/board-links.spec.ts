@@ -8,7 +8,6 @@ test("a blocked card says by what, and the owner edits its dependencies", async 
   await expect(tile(page, "server")).toContainText("Blocked by gone (missing), schema");
   await handle(page, "server").click();
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/trees-links.png" });
 
   const add = panel(page).getByLabel("Add dependency");
   await add.fill("page");
@@ -37,7 +36,6 @@ test("a worktree is offered what it would lack, and catches up with its base", a
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("npm install --no-package-lock");
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/trees-dialog.png" });
   await dialog.getByRole("button", { name: "Add action" }).click();
   await expect(dialog.getByLabel("Prepare it with")).toHaveValue("install");
   await dialog.getByLabel("Prepare it with").selectOption("");
@@ -53,8 +51,6 @@ test("a worktree is offered what it would lack, and catches up with its base", a
   app.git("branch", "--force", "dev");
   await page.evaluate(() => dispatchEvent(new Event("focus")));
   await expect(panel(page)).toContainText("Behind dev by 1 commit");
-  await panel(page).getByRole("button", { name: "Update" }).scrollIntoViewIfNeeded();
-  await page.screenshot({ path: "/tmp/trees-behind.png" });
   await panel(page).getByRole("button", { name: "Update" }).click();
   await expect(panel(page)).not.toContainText("Behind dev");
 });
