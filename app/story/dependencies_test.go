@@ -43,6 +43,7 @@ func TestAgentPlansLinkedCardsAndListsTheReadyOnes(t *testing.T) {
 	call("create_card", apptest.Args{"title": "Schema", "labels": "plan"})
 	call("create_card", apptest.Args{"title": "Server", "labels": "plan", "depends_on": []string{"Schema"}})
 	call("create_card", apptest.Args{"title": "Page", "labels": "plan", "depends_on": "server"})
+	a.Write(".agent/board/torn.md", "---\nlabels: plan\n")
 	ready("schema")
 	expectText(t, call("update_card", apptest.Args{"id": "schema", "depends_on": []string{"page"}}).Error, "schema → page → server → schema")
 	expectText(t, a.MustCLI("cards", "--json"), `"depends_on":["server"]`, `"depends_on":[]`)

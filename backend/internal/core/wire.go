@@ -80,6 +80,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
 	c.Feeds.RunChanged.Subscribe(c.Boards.RunChanged)
 	c.Feeds.CardDeleted.Subscribe(c.Agents.CardDeleted)
+	c.Feeds.Landed.Subscribe(c.Agents.Landed)
 	c.Feeds.QuestionAnswered.Subscribe(c.Agents.QuestionAnswered)
 	c.Feeds.TurnEnded.Subscribe(c.Worktrees.TurnEnded)
 

@@ -70,6 +70,8 @@ type TurnEnded struct {
 type Landing struct {
 	Project *workspace.Project
 	Landing api.Landing
+	// KeepWorktree is set for a landing that api.MergeWorktree asked for, whose caller expects to remove the worktree itself.
+	KeepWorktree bool
 }
 
 // Feed hands events of one type to its listeners, in the order in which they subscribed.

@@ -69,6 +69,8 @@ type Parts struct {
 type Handoff struct {
 	Parts
 	locks sync.Map // cardID → *sync.Mutex
+	// cleaning is held for reading while a landed worktree is removed, so that closing a project can wait for that.
+	cleaning sync.RWMutex
 
 	mu   sync.Mutex
 	live map[cardID]*conversation
@@ -137,9 +139,11 @@ func (h *Handoff) Open(project *workspace.Project) (workspace.Section, error) {
 }
 
 func (s section) Close() {
+	s.handoff.cleaning.Lock()
 	s.handoff.mu.Lock()
 	delete(s.handoff.opened, s.root)
 	s.handoff.mu.Unlock()
+	s.handoff.cleaning.Unlock()
 	var stopping sync.WaitGroup
 	for _, c := range s.handoff.liveIn(s.root) {
 		stopping.Go(func() { c.stop(errQuit) })

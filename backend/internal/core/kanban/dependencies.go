@@ -57,10 +57,11 @@ func (j dependencyJudge) complete(dependency api.Dependency) api.Dependency {
 	return dependency
 }
 
-// ready reports a card that is not done, and whose dependencies are met.
+// ready reports a card that is not done, and whose dependencies are met. A read-only
+// card is never ready: nobody can claim it, and its dependencies may not have been readable.
 func (j dependencyJudge) ready(card *board.Card) bool {
 	_, blocked := j.of(card)
-	return !blocked && !j.board.current.IsDone(card)
+	return !blocked && !card.ReadOnly && !j.board.current.IsDone(card)
 }
 
 // WaitsFor gives the keys of a card's dependencies that are not met.

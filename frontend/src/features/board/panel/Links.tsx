@@ -71,7 +71,7 @@ export function Links({ card, cards }: { card: Card; cards: Card[] }) {
   return (
     <>
       {(dependencies.length > 0 || !read_only) && (
-        <Row name={card.blocked ? "Blocked by" : "Needs"}>
+        <Row name={card.blocked ? "Blocked by" : "Depends on"}>
           {dependencies.map((dependency) => {
             const { card: name, title, state } = dependency;
             const other = byKey.get(name);

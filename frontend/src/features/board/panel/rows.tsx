@@ -6,7 +6,7 @@ import { leaveField } from "./Title";
 export function Row({ name, children }: { name: string; children: ReactNode }) {
   return (
     <>
-      <dt className="text-faint text-sm leading-7">{name}</dt>
+      <dt className="whitespace-nowrap text-faint text-sm leading-7">{name}</dt>
       <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-1">{children}</dd>
     </>
   );
