@@ -17,13 +17,12 @@ func init() { commands = append(commands, cardsCommand) }
 type listedCard struct {
 	ID string `json:"id"`
 	// Key names the card in place of ID, where two files share that.
-	Key      string   `json:"key,omitzero"`
-	Title    string   `json:"title"`
-	Column   string   `json:"column"`
-	Assignee string   `json:"assignee,omitzero"`
-	Warnings []string `json:"warnings,omitzero"`
-	// DependsOn is a list even when it is empty.
-	DependsOn []string `json:"depends_on"`
+	Key       string   `json:"key,omitzero"`
+	Title     string   `json:"title"`
+	Column    string   `json:"column"`
+	Assignee  string   `json:"assignee,omitzero"`
+	Warnings  []string `json:"warnings,omitzero"`
+	DependsOn []string `json:"depends_on,omitzero"`
 	Parent    string   `json:"parent,omitzero"`
 }
 
@@ -67,7 +66,7 @@ func cardsCommand(s *session) *cobra.Command {
 				for i, card := range loaded.Cards {
 					cards[i] = listedCard{
 						ID: card.ID, Title: card.Title, Column: card.Column, Assignee: card.Assignee, Warnings: card.Warnings,
-						DependsOn: append([]string{}, card.DependsOn...), Parent: card.Parent,
+						DependsOn: card.DependsOn, Parent: card.Parent,
 					}
 					if keyOf(card) != card.ID {
 						cards[i].Key = keyOf(card)

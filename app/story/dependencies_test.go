@@ -46,7 +46,7 @@ func TestAgentPlansLinkedCardsAndListsTheReadyOnes(t *testing.T) {
 	a.Write(".agent/board/torn.md", "---\nlabels: plan\n")
 	ready("schema")
 	expectText(t, call("update_card", apptest.Args{"id": "schema", "depends_on": []string{"page"}}).Error, "schema → page → server → schema")
-	expectText(t, a.MustCLI("cards", "--json"), `"depends_on":["server"]`, `"depends_on":[]`)
+	expectText(t, a.MustCLI("cards", "--json"), `"depends_on":["server"]`)
 
 	finish := func(id string) {
 		apptest.Do(a, api.MoveCard, api.MoveCardInput{Project: a.Project, Card: id, Column: "Done", Override: true})
