@@ -5,19 +5,19 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
 var (
-	inputName  = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
-	numberText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-	colorText  = regexp.MustCompile(`^#([[:xdigit:]]{3,4}|[[:xdigit:]]{6}|[[:xdigit:]]{8})$`)
+	inputName  = lazyregexp.New(`^[\pL_][\pL\pN_-]*$`)
+	numberText = lazyregexp.New(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+	colorText  = lazyregexp.New(`^#([[:xdigit:]]{3,4}|[[:xdigit:]]{6}|[[:xdigit:]]{8})$`)
 	inputKinds = []api.InputKind{api.InputText, api.InputNumber, api.InputChoice, api.InputColor, api.InputFile, api.InputFolder}
 )
 

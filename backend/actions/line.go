@@ -1,10 +1,11 @@
 package actions
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // quoting is the context in which a placeholder stands.
@@ -36,8 +37,8 @@ type lineTemplate struct {
 }
 
 var (
-	harmlessInQuotes = regexp.MustCompile(`^[\w ./:@%+,=#-]+$`)
-	openParameter    = regexp.MustCompile(`\$[\w\\\n]*$`)
+	harmlessInQuotes = lazyregexp.New(`^[\w ./:@%+,=#-]+$`)
+	openParameter    = lazyregexp.New(`\$[\w\\\n]*$`)
 )
 
 func compileLine(source string, known names) (template, error) {

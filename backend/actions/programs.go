@@ -1,10 +1,10 @@
 package actions
 
 import (
-	"regexp"
 	"strings"
 
 	"runboard/backend/internal/launchers"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // What is known of programs that run or evaluate their arguments.
@@ -31,7 +31,7 @@ func evaluates(name string) bool {
 // interpreter is a program that can take code on its command line.
 type interpreter struct {
 	// script matches the options that code follows, and valued the others that take a value.
-	script, valued *regexp.Regexp
+	script, valued *lazyregexp.Regexp
 	// single is set if options end with the code; inline, if the first operand is code by default.
 	single, inline bool
 	// anywhere is set if options may follow operands.
@@ -39,7 +39,7 @@ type interpreter struct {
 }
 
 var interpreters = func() map[string]interpreter {
-	option := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+	option := func(pattern string) *lazyregexp.Regexp { return lazyregexp.New(`^(` + pattern + `)$`) }
 	byName := map[string]interpreter{}
 	for list, known := range map[string]interpreter{
 		"sh bash zsh dash ash ksh mksh fish csh tcsh nu": {script: option(`-[A-Za-z]*c[A-Za-z]*|--command`), valued: option(`[-+][A-Za-z]*[oO]|--rcfile|--init-file`), single: true},
@@ -63,7 +63,7 @@ var interpreters = func() map[string]interpreter {
 }()
 
 // loaderVariable matches the variables that choose what a program loads or runs.
-var loaderVariable = regexp.MustCompile(`(?i)^(` +
+var loaderVariable = lazyregexp.New(`(?i)^(` +
 	`(LD|DYLD|BASH|GIT_CONFIG|NPM_CONFIG|CGO|CARGO_TARGET|CARGO_BUILD|PERL5|DOTNET_STARTUP|LUA)_?.*` +
 	`|(|PYTHON|NODE_|CLASS|GO|GCONV_|GEM_|CD|F|GIT_EXEC_)PATH` +
 	`|.*(PAGER|EDITOR|ASKPASS|_COMMAND|_CMD|_OPTIONS|_OPTS|_WRAPPER|SHELL)` +
@@ -71,7 +71,7 @@ var loaderVariable = regexp.MustCompile(`(?i)^(` +
 	`|ENV|IFS|PS[0-4]|SHELLOPTS|HOME|ZDOTDIR|XDG_CONFIG_HOME|VISUAL|BROWSER|CC|CXX|RUSTC|MAKEFILES|LESSOPEN|COMSPEC|PATHEXT` +
 	`|RANDOM|SRANDOM|SECONDS|OPTIND|HISTCMD|LINENO|MAILCHECK)$`)
 
-var programSuffix = regexp.MustCompile(`[\d.]*(\.exe|\.cmd)?$`)
+var programSuffix = lazyregexp.New(`[\d.]*(\.exe|\.cmd)?$`)
 
 // programName reduces /usr/bin/python3.12 and PYTHON.EXE to python.
 func programName(w word) string {

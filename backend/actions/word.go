@@ -1,19 +1,19 @@
 package actions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
 	cardNames   = []string{"card.id", "card.title", "card.path"}
-	braced      = regexp.MustCompile(`\{[\pL\pN_.-]+\}`)
-	needsNoCare = regexp.MustCompile(`^[\w./:@%+,=-]+$`)
+	braced      = lazyregexp.New(`\{[\pL\pN_.-]+\}`)
+	needsNoCare = lazyregexp.New(`^[\w./:@%+,=-]+$`)
 )
 
 // names are the placeholders that an action may use, with their kinds.

@@ -2,12 +2,12 @@ package board
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 )
 
 // sectionStart matches the start of a section that Backlog.md manages, such as the acceptance criteria.
-var sectionStart = regexp.MustCompile(`(?m)^(## .*\n+)?<!-- .*:BEGIN -->`)
+var sectionStart = lazyregexp.New(`(?m)^(## .*\n+)?<!-- .*:BEGIN -->`)
 
 func beforeSections(body string) string {
 	if at := sectionStart.FindStringIndex(body); at != nil {

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/spelling"
 )
 
@@ -47,7 +47,7 @@ type Card struct {
 func (c *Card) Body() string { return normalize(c.text[c.bodyAt:]) }
 
 // carriageReturns takes in the doubled ones of a file that was converted twice.
-var carriageReturns = regexp.MustCompile(`\r+\n`)
+var carriageReturns = lazyregexp.New(`\r+\n`)
 
 func normalize(text string) string {
 	if strings.Contains(text, "\r") {

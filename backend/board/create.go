@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
@@ -124,6 +125,6 @@ func highestIn(root, pattern string, dirs ...string) (highest int) {
 
 var (
 	// reserved names are devices on Windows, or mean something else in a board.
-	reserved = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d|null|readme)$`)
-	dated    = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+	reserved = lazyregexp.New(`(?i)^(con|prn|aux|nul|com\d|lpt\d|null|readme)$`)
+	dated    = lazyregexp.New(`^\d{4}-\d\d-\d\d`)
 )

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/fingerprint/stamp"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
@@ -52,7 +52,7 @@ type historyLine struct {
 	Arrival
 }
 
-var safeName = regexp.MustCompile(`^[\pL\pN_](?:[\pL\pN_. -]*[\pL\pN_-])?$`)
+var safeName = lazyregexp.New(`^[\pL\pN_](?:[\pL\pN_. -]*[\pL\pN_-])?$`)
 
 // historyPath of a Backlog.md card is iKanban's, since that format keeps none.
 func (c *Card) historyPath() string {
@@ -68,7 +68,7 @@ func (c *Card) historyPath() string {
 }
 
 // processID is the part of an actor's name that means nothing on another machine, and so is not committed.
-var processID = regexp.MustCompile(`, pid \d+`)
+var processID = lazyregexp.New(`, pid \d+`)
 
 func (c *Card) historyLine(event Event) historyLine {
 	now := time.Now()

@@ -3,11 +3,11 @@ package board
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // mostNamedInCycle is how many cards of a cycle a message names.
@@ -56,8 +56,8 @@ func (e *editor) setLinks(edit Edit, want *Card) {
 }
 
 var (
-	taskID       = regexp.MustCompile(`^(.+-)?(\d+(?:\.\d+)*)$`)
-	leadingZeros = regexp.MustCompile(`\b0+(\d)`)
+	taskID       = lazyregexp.New(`^(.+-)?(\d+(?:\.\d+)*)$`)
+	leadingZeros = lazyregexp.New(`\b0+(\d)`)
 )
 
 // taskSpellings gives the forms in which Backlog.md takes a task's id: in any case, with or

@@ -2,10 +2,10 @@ package board
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // span is a line, or a heading's words, with the offsets of the whole line.
@@ -96,7 +96,7 @@ func skipBlank(text string, at int) int {
 	return at
 }
 
-var taskItem = regexp.MustCompile(`^[\s>]*(?:[-*+]|\d{1,9}[.)])\s+\[([ xX])\](?:\s|$)`)
+var taskItem = lazyregexp.New(`^[\s>]*(?:[-*+]|\d{1,9}[.)])\s+\[([ xX])\](?:\s|$)`)
 
 func checklist(body string) *api.Progress {
 	var progress api.Progress

@@ -2,12 +2,12 @@ package board
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // answerEnd follows an answer that would otherwise end the file, so that text
@@ -44,9 +44,9 @@ type entry struct {
 }
 
 var (
-	entryHeading = regexp.MustCompile(`^([QqAa])(\d{1,9})\b(.*)`)
-	entryTime    = regexp.MustCompile(`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?`)
-	settled      = regexp.MustCompile(`(?i)^\W*(answered|resolved|closed)\b`)
+	entryHeading = lazyregexp.New(`^([QqAa])(\d{1,9})\b(.*)`)
+	entryTime    = lazyregexp.New(`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?`)
+	settled      = lazyregexp.New(`(?i)^\W*(answered|resolved|closed)\b`)
 )
 
 func findQuestions(body string) questions {

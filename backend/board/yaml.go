@@ -1,13 +1,14 @@
 package board
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // decode prepares a YAML header for reading, and says what is wrong with it, if
@@ -132,9 +133,9 @@ func resolved(node *yaml.Node) *yaml.Node {
 }
 
 var (
-	bareHandle   = regexp.MustCompile(`(?m)^([\w-]+: +| *- +)(@[^\s'#][^\r\n'#]*?)( +#.*| *\r?)$`)
-	flowList     = regexp.MustCompile(`(?m)^[\w-]+: +\[.*@.*\]`)
-	handleInFlow = regexp.MustCompile(`([\[,] *)(@[^,\]'"]*[^,\]'" ])`)
+	bareHandle   = lazyregexp.New(`(?m)^([\w-]+: +| *- +)(@[^\s'#][^\r\n'#]*?)( +#.*| *\r?)$`)
+	flowList     = lazyregexp.New(`(?m)^[\w-]+: +\[.*@.*\]`)
+	handleInFlow = lazyregexp.New(`([\[,] *)(@[^,\]'"]*[^,\]'" ])`)
 )
 
 // quoteHandles mends @name, which YAML forbids and Backlog.md accepts.
@@ -147,9 +148,9 @@ func quoteHandles(text string) string {
 }
 
 var (
-	plainScalar = regexp.MustCompile(`^\pL[\pL\pN _./()-]*$`)
-	yamlWord    = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
-	commentAt   = regexp.MustCompile(`^(?: *(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"|\[.*\])| *[^'"\[ #].*?|)([ \t]+#.*)$`)
+	plainScalar = lazyregexp.New(`^\pL[\pL\pN _./()-]*$`)
+	yamlWord    = lazyregexp.New(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
+	commentAt   = lazyregexp.New(`^(?: *(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"|\[.*\])| *[^'"\[ #].*?|)([ \t]+#.*)$`)
 )
 
 // quoteYAML writes one line of text so that it reads back as that text.

@@ -1,17 +1,17 @@
 package connect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/secrets"
 )
 
-var quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
+var quoted = lazyregexp.New(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
 
 // diff shows the edits, with the file's tokens masked.
 func (d *draft) diff(name string) string {

@@ -1,18 +1,18 @@
 package connect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/mcpconfig"
 )
 
 var (
 	// Any value under such a key may be a credential, whatever it looks like.
-	privateKey = regexp.MustCompile(`(?i)^(env|environment|set|(http_)?headers|o?auth)$`)
-	assignment = regexp.MustCompile(`["']?\s*[=:]\s*(["'])`)
+	privateKey = lazyregexp.New(`(?i)^(env|environment|set|(http_)?headers|o?auth)$`)
+	assignment = lazyregexp.New(`["']?\s*[=:]\s*(["'])`)
 )
 
 func tokensIn(key string, value any, private bool) (tokens []string) {

@@ -2,13 +2,13 @@ package connect
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/jsonfile"
 )
 
@@ -113,7 +113,7 @@ func withoutIdleHeader(text string, table []string) string {
 	return withoutLines(text, items[at].start, items[at].end, true)
 }
 
-var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+var bareKey = lazyregexp.New(`^[A-Za-z0-9_-]+$`)
 
 func tomlKey(key []string) string {
 	parts := slices.Clone(key)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,24 +12,25 @@ import (
 
 	"runboard/backend/actions"
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
-func wordIn(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z0-9])(` + words + `)($|[^a-z0-9])`)
+func wordIn(words string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?i)(^|[^a-z0-9])(` + words + `)($|[^a-z0-9])`)
 }
 
 var (
-	everyday = regexp.MustCompile(`(?i)^(\w+:)?(tests?|e2e|lint|vet|clippy|check|type-?check|types|tsc|build|dev|start|serve)([:_-][a-z0-9]+)?$`)
+	everyday = lazyregexp.New(`(?i)^(\w+:)?(tests?|e2e|lint|vet|clippy|check|type-?check|types|tsc|build|dev|start|serve)([:_-][a-z0-9]+)?$`)
 	risky    = wordIn(`deploy|publish|release|ship|push|upload|clean|reset|drop|destroy|delete|remove|rm|prune|purge|nuke|` +
 		`install|uninstall|migrate|seed|prod|production|fix|write|update|bump`)
-	riskyScript = regexp.MustCompile(`\b(deploy|publish|git push|docker push|sudo|terraform (apply|destroy)|kubectl (apply|delete))\b`)
+	riskyScript = lazyregexp.New(`\b(deploy|publish|git push|docker push|sudo|terraform (apply|destroy)|kubectl (apply|delete))\b`)
 
 	finite        = wordIn(`build|compile|install|setup|deps|stop|down|clean|reset|migrate|seed|deploy|lint|tests?`)
 	serviceName   = wordIn(`dev|start|serve|server|preview|storybook`)
 	watching      = wordIn(`watch`)
-	serviceScript = regexp.MustCompile(`(^|&& )(vite( dev| serve| preview)?( -.*)?$|(next|nuxt|astro|wrangler) (dev|start)\b|nodemon\b|webpack(-dev-server| serve)\b)|--watch(All)?( |$)`)
+	serviceScript = lazyregexp.New(`(^|&& )(vite( dev| serve| preview)?( -.*)?$|(next|nuxt|astro|wrangler) (dev|start)\b|nodemon\b|webpack(-dev-server| serve)\b)|--watch(All)?( |$)`)
 
-	notInName = regexp.MustCompile(`[^\pL\pN_.:/-]+`)
+	notInName = lazyregexp.New(`[^\pL\pN_.:/-]+`)
 )
 
 // Actions lists what the project's build files can do, under unique names. The

@@ -2,12 +2,12 @@ package discover
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/actions"
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/jsonfile"
 )
 
@@ -49,7 +49,7 @@ func (s *search) nodePackages(dir, manager string) {
 }
 
 // plainFolder matches the names that need no quotes, and that cd cannot take for an option.
-var plainFolder = regexp.MustCompile(`^[\w.][\w.-]*$`)
+var plainFolder = lazyregexp.New(`^[\w.][\w.-]*$`)
 
 // install joins all the installers into one action, since a worktree runs one.
 func (s *search) install() (api.FoundAction, bool) {
@@ -74,9 +74,9 @@ func (s *search) install() (api.FoundAction, bool) {
 }
 
 var (
-	installStep = regexp.MustCompile(`^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun (install|i)|uv sync|poetry (install|sync)|pdm (install|sync)|` +
+	installStep = lazyregexp.New(`^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun (install|i)|uv sync|poetry (install|sync)|pdm (install|sync)|` +
 		`bundle install|composer install|go mod download|cargo fetch)( --[\w-]+)*$`)
-	folderStep = regexp.MustCompile(`^cd [\w./-]+$`)
+	folderStep = lazyregexp.New(`^cd [\w./-]+$`)
 )
 
 // Installs reports a line that does nothing but fetch a project's own dependencies, and so may run

@@ -1,19 +1,20 @@
 package discover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
-	justString  = regexp.MustCompile("(?s)'''.*?'''|\"\"\".*?\"\"\"|```.*?```")
-	justValue   = regexp.MustCompile("'[^']*'|\"(\\\\.|[^\"\\\\])*\"|`[^`]*`")
-	justGroup   = regexp.MustCompile(`\([^()]*\)`)
-	justEquals  = regexp.MustCompile(`\s*=\s*`)
-	justRecipe  = regexp.MustCompile(`^@?([A-Za-z_][\w-]*)([^:#]*):([^=]|$)`)
-	justDoc     = regexp.MustCompile(`\bdoc[(:] *['"]([^'"]*)`)
-	justSkipped = regexp.MustCompile(`\b(private|confirm)\b`)
+	justString  = lazyregexp.New("(?s)'''.*?'''|\"\"\".*?\"\"\"|```.*?```")
+	justValue   = lazyregexp.New("'[^']*'|\"(\\\\.|[^\"\\\\])*\"|`[^`]*`")
+	justGroup   = lazyregexp.New(`\([^()]*\)`)
+	justEquals  = lazyregexp.New(`\s*=\s*`)
+	justRecipe  = lazyregexp.New(`^@?([A-Za-z_][\w-]*)([^:#]*):([^=]|$)`)
+	justDoc     = lazyregexp.New(`\bdoc[(:] *['"]([^'"]*)`)
+	justSkipped = lazyregexp.New(`\b(private|confirm)\b`)
 )
 
 func (s *search) justfile() {

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // offer adds one of a toolchain's standard commands.
@@ -106,7 +106,7 @@ func (s *search) pythonRunner(dir string, tools map[string]any) string {
 	return ""
 }
 
-var requirementName = regexp.MustCompile(`^\w+`)
+var requirementName = lazyregexp.New(`^\w+`)
 
 // mentions looks for a package, or a plugin such as pytest-cov, among requirements of any layout.
 func mentions(value any, name string) bool {

@@ -3,17 +3,18 @@ package discover
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
-	makeRule      = regexp.MustCompile(`^ *([^\s:=#][^:=#]*?)\s*&?::?(?:$|([^:=].*))`)
-	makeDirective = regexp.MustCompile(`^ *(ifn?eq|ifn?def|else|export|unexport|override|vpath)\s+[^:\s]|^ *\$\((error|warning|info|shell|if|eval|call|foreach) `)
-	makeDefine    = regexp.MustCompile(`^ *((export|override) +)?define\s`)
-	makeInclude   = regexp.MustCompile(`^ *[-s]?include\s+([^#:]*)(#|$)`)
-	makeVariable  = regexp.MustCompile(`^[^;#]*=`)
+	makeRule      = lazyregexp.New(`^ *([^\s:=#][^:=#]*?)\s*&?::?(?:$|([^:=].*))`)
+	makeDirective = lazyregexp.New(`^ *(ifn?eq|ifn?def|else|export|unexport|override|vpath)\s+[^:\s]|^ *\$\((error|warning|info|shell|if|eval|call|foreach) `)
+	makeDefine    = lazyregexp.New(`^ *((export|override) +)?define\s`)
+	makeInclude   = lazyregexp.New(`^ *[-s]?include\s+([^#:]*)(#|$)`)
+	makeVariable  = lazyregexp.New(`^[^;#]*=`)
 )
 
 func (s *search) makefile() {

@@ -5,13 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
@@ -20,8 +20,8 @@ var (
 		"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
 		"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml",
 	}
-	yamlPlace    = regexp.MustCompile(`line (\d+): (.*)`)
-	passesToTask = regexp.MustCompile(`(?i)task.* "\$@"`)
+	yamlPlace    = lazyregexp.New(`line (\d+): (.*)`)
+	passesToTask = lazyregexp.New(`(?i)task.* "\$@"`)
 )
 
 const maxWrapperBytes = 64 << 10

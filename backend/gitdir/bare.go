@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
 const maxConfigSize = 1 << 20
 
-var bareSetting = regexp.MustCompile(`(?im)^\s*bare\s*=\s*true\s*$`)
+var bareSetting = lazyregexp.New(`(?im)^\s*bare\s*=\s*true\s*$`)
 
 // BareRepository gives the bare repository of which root is a worktree, or which root
 // holds as .bare. Such a repository has no checkout of its own, and all its worktrees are one project.

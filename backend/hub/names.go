@@ -3,13 +3,14 @@ package hub
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // Clients add a prefix of their own, and allow 63 characters in all.
 const maxNameLength = 52
 
-var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+var unsafeInName = lazyregexp.New(`[^A-Za-z0-9_-]`)
 
 // Origin is a tool and its server.
 type Origin struct{ Server, Tool string }

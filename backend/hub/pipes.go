@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 const (
@@ -69,7 +70,7 @@ func (t *tail) String() string {
 
 const crashLines = 40
 
-var thrownError = regexp.MustCompile(`^\w*Error( \[\w+\])?: `)
+var thrownError = lazyregexp.New(`^\w*Error( \[\w+\])?: `)
 
 func (t *tail) lastLines(count int) string {
 	lines := strings.FieldsFunc(t.String(), func(r rune) bool { return r == '\n' || r == '\r' })

@@ -4,16 +4,16 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
-	leadingVariable = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	absolutePath    = regexp.MustCompile(`^([/\\]|[A-Za-z]:[/\\])`)
+	leadingVariable = lazyregexp.New(`^[A-Za-z_]\w*=`)
+	absolutePath    = lazyregexp.New(`^([/\\]|[A-Za-z]:[/\\])`)
 )
 
 // separateArguments turns a whole command line in spec.Command into a program,

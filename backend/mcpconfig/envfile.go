@@ -2,15 +2,16 @@ package mcpconfig
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
-	envAssignment = regexp.MustCompile(`^\s*(?:export\s+)?([\p{L}\p{N}_.-]+)\s*[=:]`)
-	envComment    = regexp.MustCompile(`\s#.*`)
+	envAssignment = lazyregexp.New(`^\s*(?:export\s+)?([\p{L}\p{N}_.-]+)\s*[=:]`)
+	envComment    = lazyregexp.New(`\s#.*`)
 	// afterQuote is what may follow a closing quote on its line.
-	afterQuote    = regexp.MustCompile(`^[ \t]*(?:#.*)?(?:\n|$)`)
+	afterQuote    = lazyregexp.New(`^[ \t]*(?:#.*)?(?:\n|$)`)
 	anyLineEnd    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	quotedEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\"`, `"`)
 )

@@ -1,37 +1,37 @@
 package mcpconfig
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // fieldScript is how findTokens is told that a command or an argument is code for a shell or an interpreter.
 const fieldScript = "script"
 
 var (
-	interpreter = regexp.MustCompile(`(?i)(^|[/\\])((ba|da|z|k|fi|a)?sh|su|node|bun|deno|python[\d.]*|ruby|perl|php)(\.exe)?$`)
-	scriptFlag  = regexp.MustCompile(`^(-[a-z]*[cepr]|--eval|--print|--command|eval)$`)
+	interpreter = lazyregexp.New(`(?i)(^|[/\\])((ba|da|z|k|fi|a)?sh|su|node|bun|deno|python[\d.]*|ruby|perl|php)(\.exe)?$`)
+	scriptFlag  = lazyregexp.New(`^(-[a-z]*[cepr]|--eval|--print|--command|eval)$`)
 	// These programs join all their arguments into one line for a shell.
-	joiningProgram  = regexp.MustCompile(`(?i)(^|[/\\])(cmd|powershell|pwsh|ssh|wsl)(\.exe)?$`)
-	scriptExpansion = regexp.MustCompile("^\\$|^%\\w+%$|\\$\\(|`")
+	joiningProgram  = lazyregexp.New(`(?i)(^|[/\\])(cmd|powershell|pwsh|ssh|wsl)(\.exe)?$`)
+	scriptExpansion = lazyregexp.New("^\\$|^%\\w+%$|\\$\\(|`")
 
-	headerOption = regexp.MustCompile(`^(-H|--headers?)$`)
-	envOption    = regexp.MustCompile(`^(-e|--env)$`)
+	headerOption = lazyregexp.New(`^(-H|--headers?)$`)
+	envOption    = lazyregexp.New(`^(-e|--env)$`)
 
-	quotedValue = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.|"")*)"|'((?:[^']|'')*)'|\{((?:[^{}]|\}\})*)\})(?:$|[\s;,&|)}\]"'])`)
-	inQuery     = regexp.MustCompile(`(\?|(\?|://)\S*&)$`)
+	quotedValue = lazyregexp.New(`^(?:"((?:[^"\\]|\\.|"")*)"|'((?:[^']|'')*)'|\{((?:[^{}]|\}\})*)\})(?:$|[\s;,&|)}\]"'])`)
+	inQuery     = lazyregexp.New(`(\?|(\?|://)\S*&)$`)
 
 	// Each of these finds the first thing that is no longer part of a value.
-	endOfScriptWord = regexp.MustCompile(`[\s;&|<>)"']`)
-	endOfQueryValue = regexp.MustCompile(`[\s&"]`)
-	endOfJSONValue  = regexp.MustCompile(`[\s,}\]]`)
-	endOfQuoted     = map[byte]*regexp.Regexp{'"': regexp.MustCompile(`"`), '\'': regexp.MustCompile(`'`)}
-	endOfWord       = regexp.MustCompile(`\s`)
-	endOfProperty   = regexp.MustCompile(`;\s*($|[A-Za-z][\w .]*=)`)
-	endOfSetting    = regexp.MustCompile(`;\s*($|[A-Za-z][\w .]*=)|\s+([\w.-]+=|--?[A-Za-z])|\n`)
+	endOfScriptWord = lazyregexp.New(`[\s;&|<>)"']`)
+	endOfQueryValue = lazyregexp.New(`[\s&"]`)
+	endOfJSONValue  = lazyregexp.New(`[\s,}\]]`)
+	endOfQuoted     = map[byte]*lazyregexp.Regexp{'"': lazyregexp.New(`"`), '\'': lazyregexp.New(`'`)}
+	endOfWord       = lazyregexp.New(`\s`)
+	endOfProperty   = lazyregexp.New(`;\s*($|[A-Za-z][\w .]*=)`)
+	endOfSetting    = lazyregexp.New(`;\s*($|[A-Za-z][\w .]*=)|\s+([\w.-]+=|--?[A-Za-z])|\n`)
 )
 
 // scriptsOf lists the command and the arguments of a spec that are run as code.
@@ -73,7 +73,7 @@ func valueExtent(at place, text string, name, start int) (int, int) {
 	start += len(authScheme.FindString(text[start:]))
 	before := text[:name]
 	opensText := before == "" || strings.HasPrefix(before, "-") && strings.IndexAny(before, "= ") == len(before)-1 && strings.HasSuffix(before, "=")
-	var end *regexp.Regexp
+	var end *lazyregexp.Regexp
 	switch {
 	case at.field == fieldScript || at.field == fieldHelper:
 		end = endOfScriptWord
@@ -98,7 +98,7 @@ func valueExtent(at place, text string, name, start int) (int, int) {
 
 // endOfQuotation ends a value whose name follows a quote. Either the quote is
 // round the name alone, as in JSON, or round the name and the value together.
-func endOfQuotation(text string, name int) *regexp.Regexp {
+func endOfQuotation(text string, name int) *lazyregexp.Regexp {
 	quote := text[name-1]
 	if closing := strings.IndexByte(text[name:], quote); closing >= 0 && !strings.ContainsAny(text[name:name+closing], ":= ") {
 		return endOfJSONValue

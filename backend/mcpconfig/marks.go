@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/secrets"
 )
 
 var (
 	// An option without a value has nothing to hide. "-pHunter2" has.
-	loneOption = regexp.MustCompile(`^(-[A-Za-z]|--[\w-]*)$`)
+	loneOption = lazyregexp.New(`^(-[A-Za-z]|--[\w-]*)$`)
 	// valueLead is the part of an argument that stays in the file when its value moves.
-	valueLead = regexp.MustCompile(`^(--?[\w.-]+=)?([A-Z_][A-Z0-9_]*=)?`)
+	valueLead = lazyregexp.New(`^(--?[\w.-]+=)?([A-Z_][A-Z0-9_]*=)?`)
 )
 
 // markedValue is a value that goes to the keychain although it was not recognised as a token.

@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/jsonfile"
 )
 
 var (
-	tomlStart = regexp.MustCompile(`(?m)^\s*\[?\s*mcp_servers\b`)
-	fence     = regexp.MustCompile("(?m)^```.*$")
+	tomlStart = lazyregexp.New(`(?m)^\s*\[?\s*mcp_servers\b`)
+	fence     = lazyregexp.New("(?m)^```.*$")
 )
 
 // Parse reads pasted text: a whole file of any tool, a map of entries, members

@@ -1,38 +1,38 @@
 package mcpconfig
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/secrets"
 )
 
 var (
-	nameWord     = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	passwordWord = regexp.MustCompile(`(?i)(password|passwd|passphrase|passcode|pwd)$|^(db|pg|sql|smtp|admin|root|user)?(pass|pw)$`)
-	secretWord   = regexp.MustCompile(`(?i)(token|secret|(api|access|auth|private|secret|license)key)$|^(key|pat|psk|auth|authorization|bearer|creds|credentials?|cookie|jwt|sig|signature|dsn)$`)
-	harmlessWord = regexp.MustCompile(`(?i)^(file|path|dir|url|uri|id|name|type|mode|method|endpoint|header|var|limit|ttl|timeout|sock|host|port|server|enabled)$`)
-	notAToken    = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|oauth|\d{1,3}|--?[a-z-]+)$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w./ -]*$|^https?://[^@]*$`)
+	nameWord     = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+	passwordWord = lazyregexp.New(`(?i)(password|passwd|passphrase|passcode|pwd)$|^(db|pg|sql|smtp|admin|root|user)?(pass|pw)$`)
+	secretWord   = lazyregexp.New(`(?i)(token|secret|(api|access|auth|private|secret|license)key)$|^(key|pat|psk|auth|authorization|bearer|creds|credentials?|cookie|jwt|sig|signature|dsn)$`)
+	harmlessWord = lazyregexp.New(`(?i)^(file|path|dir|url|uri|id|name|type|mode|method|endpoint|header|var|limit|ttl|timeout|sock|host|port|server|enabled)$`)
+	notAToken    = lazyregexp.New(`(?i)^(true|false|yes|no|on|off|none|null|oauth|\d{1,3}|--?[a-z-]+)$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w./ -]*$|^https?://[^@]*$`)
 	// People choose passwords, so one may look like a number, an option or a short path.
-	notAPassword = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|null|[01]|--[a-z-]+|-[a-z])$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w. -]+/[\w./ -]*$`)
+	notAPassword = lazyregexp.New(`(?i)^(true|false|yes|no|on|off|none|null|[01]|--[a-z-]+|-[a-z])$|^(~|\.\.?|[a-z]:)[/\\]|^/[\w. -]+/[\w./ -]*$`)
 	// Variables are written in capitals by custom, so "$uper" is a password and "$TOKEN" is not.
-	bareVariable = regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]*|%[A-Z_][A-Z0-9_]*%)$`)
-	portAndPath  = regexp.MustCompile(`^\d{1,5}[/?]`)
-	authScheme   = regexp.MustCompile(`(?i)^(bearer|basic|token|bot|apikey) +`)
+	bareVariable = lazyregexp.New(`^(\$[A-Z_][A-Z0-9_]*|%[A-Z_][A-Z0-9_]*%)$`)
+	portAndPath  = lazyregexp.New(`^\d{1,5}[/?]`)
+	authScheme   = lazyregexp.New(`(?i)^(bearer|basic|token|bot|apikey) +`)
 
 	// Each of these ends where a value starts, and has the value's name as its group.
-	namedValue  = regexp.MustCompile(`([\w.-]+)(?: ?= ?|"?: ?)`)
-	optionValue = regexp.MustCompile(`(?:^|\s)(--[\w-]+) +`)
+	namedValue  = lazyregexp.New(`([\w.-]+)(?: ?= ?|"?: ?)`)
+	optionValue = lazyregexp.New(`(?:^|\s)(--[\w-]+) +`)
 
 	// Each of these has the token as its group.
-	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+|\d*[^\d/\s@][^\s@]*(?:@[^/\s]*)?)@`)
-	dsnPassword = regexp.MustCompile(`^\w+:(.+)@(?:tcp|unix)\(`)
-	bearerValue = regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{8,})`)
-	vendorToken = regexp.MustCompile(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|rb_|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
-	longWord    = regexp.MustCompile(`(?:^|[/=])([\w-]{24,}=*)`)
-	hexadecimal = regexp.MustCompile(`^[0-9a-f-]{32,}$`)
+	urlPassword = lazyregexp.New(`://[^/\s:@]*:([^/\s]+|\d*[^\d/\s@][^\s@]*(?:@[^/\s]*)?)@`)
+	dsnPassword = lazyregexp.New(`^\w+:(.+)@(?:tcp|unix)\(`)
+	bearerValue = lazyregexp.New(`(?i)\bbearer +([\w.~+/=-]{8,})`)
+	vendorToken = lazyregexp.New(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|rb_|hf_|ntn_|npm_|sbp_|figd_|lin_api_|tvly-|ctx7sk-|AKIA|AIza)[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
+	longWord    = lazyregexp.New(`(?:^|[/=])([\w-]{24,}=*)`)
+	hexadecimal = lazyregexp.New(`^[0-9a-f-]{32,}$`)
 )
 
 // sensitive reports whether a variable, header or option is named like a credential.
@@ -94,12 +94,12 @@ func findTokens(at place, text string) []token {
 	if sensitive(at.name) {
 		add(len(authScheme.FindString(text)), len(text), at.name)
 	}
-	for _, pattern := range []*regexp.Regexp{urlPassword, dsnPassword} {
+	for _, pattern := range []*lazyregexp.Regexp{urlPassword, dsnPassword} {
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			add(m[2], m[3], "password")
 		}
 	}
-	for _, pattern := range []*regexp.Regexp{namedValue, optionValue} {
+	for _, pattern := range []*lazyregexp.Regexp{namedValue, optionValue} {
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			name := text[m[2]:m[3]]
 			if !sensitive(name) && (at.field != fieldURL || name != "code") && (name != "PWD" || !strings.Contains(text, ";")) {
@@ -118,7 +118,7 @@ func findTokens(at place, text string) []token {
 			}
 		}
 	}
-	for _, pattern := range []*regexp.Regexp{bearerValue, vendorToken} {
+	for _, pattern := range []*lazyregexp.Regexp{bearerValue, vendorToken} {
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			add(m[2], m[3], at.name)
 		}

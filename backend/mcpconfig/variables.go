@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
@@ -24,11 +24,11 @@ const (
 )
 
 var (
-	bracedReference  = regexp.MustCompile(braced)
-	bareReference    = regexp.MustCompile(braced + `|` + bare)
-	percentReference = regexp.MustCompile(braced + `|` + bare + `|%[A-Za-z_]\w*%`)
-	opencodeVariable = regexp.MustCompile(opencodeEnv)
-	shellVariable    = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
+	bracedReference  = lazyregexp.New(braced)
+	bareReference    = lazyregexp.New(braced + `|` + bare)
+	percentReference = lazyregexp.New(braced + `|` + bare + `|%[A-Za-z_]\w*%`)
+	opencodeVariable = lazyregexp.New(opencodeEnv)
+	shellVariable    = lazyregexp.New(`\$\{?([A-Za-z_]\w*)`)
 )
 
 // Variables supplies the values of an entry's references.

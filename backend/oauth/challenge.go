@@ -2,9 +2,10 @@ package oauth
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // MissingScope reports whether a WWW-Authenticate header refuses a token for
@@ -32,7 +33,7 @@ func chooseScopes(configured []string, challenge string, listed, granted []strin
 }
 
 // Each match takes a quoted value whole, so that words inside a description are not read as parameters.
-var challengeParameter = regexp.MustCompile(`([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]+))`)
+var challengeParameter = lazyregexp.New(`([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]+))`)
 
 func parameter(challenge, name string) string {
 	for _, match := range challengeParameter.FindAllStringSubmatch(challenge, -1) {

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // exchange carries the HTTP requests of one sign-in or one renewal, which follow
@@ -37,7 +38,7 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-var quotedLifetime = regexp.MustCompile(`("expires_in"\s*:\s*)"(\d+)"`)
+var quotedLifetime = lazyregexp.New(`("expires_in"\s*:\s*)"(\d+)"`)
 
 func (e *exchange) RoundTrip(request *http.Request) (*http.Response, error) {
 	isPost := request.Method == http.MethodPost

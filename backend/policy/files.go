@@ -5,10 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // Each error continues a sentence that begins with the part of the line.
@@ -130,7 +131,7 @@ func holds(dir, path string) bool {
 var (
 	protectedNames = []string{".agent", ".git", ".mcp.json"}
 	// shortName matches the 8.3 names that Windows gives them, plain or hashed.
-	shortName = regexp.MustCompile(`(?i)^((agent|git|(ag|gi)[0-9a-f]{4})~\d+|(mcp|mcpjso|mc[0-9a-f]{4})~\d+(\.jso)?)$`)
+	shortName = lazyregexp.New(`(?i)^((agent|git|(ag|gi)[0-9a-f]{4})~\d+|(mcp|mcpjso|mc[0-9a-f]{4})~\d+(\.jso)?)$`)
 )
 
 // hasProtectedPart reads a path as every file system would, since projects move between them.

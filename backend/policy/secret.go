@@ -1,15 +1,16 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 const secretName = `(?:token|secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|credentials?|(?:api|access|private|secret)[_-]?key|_key|_auth)`
 
 var (
-	secretShapes = regexp.MustCompile(strings.Join([]string{
+	secretShapes = lazyregexp.New(strings.Join([]string{
 		// A value under a telling name: API_TOKEN=x, "password": "x", --token x.
 		`(?i:` + secretName + `["']?(?:=|:\s|:["'])\s*["']?[^\s"'])`,
 		`(?i:(?:^|\s)--?[\w-]*` + secretName + `\s+[^\s-])`,
@@ -25,7 +26,7 @@ var (
 		`\beyJ[\w-]{8,}\.[\w-]{8,}\.`,
 		`PRIVATE KEY-----`,
 	}, "|"))
-	longRun = regexp.MustCompile(`[A-Za-z0-9+]{24,}`)
+	longRun = lazyregexp.New(`[A-Za-z0-9+]{24,}`)
 )
 
 // LooksSecret reports whether text seems to hold a credential. It errs towards yes.

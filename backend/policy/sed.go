@@ -1,9 +1,10 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // linesPattern, as an exact rule, covers the use of sed to read numbered lines, which is how agents
@@ -13,7 +14,7 @@ const linesPattern = "sed -n N,Mp"
 
 var (
 	linesWords  = literals(strings.Fields(linesPattern))
-	linesScript = regexp.MustCompile(`^((\d+|\$)(,(\+?\d+|\$))?p(; ?|$))+$`)
+	linesScript = lazyregexp.New(`^((\d+|\$)(,(\+?\d+|\$))?p(; ?|$))+$`)
 )
 
 // printsLines reports whether args are `sed -n '1,80p'` or the like, with only named files after it.

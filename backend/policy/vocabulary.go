@@ -1,10 +1,10 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
 
 	"runboard/backend/internal/launchers"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // What is known of programs and their words, for choosing the rule that "Always" offers. None of
@@ -59,10 +59,10 @@ var (
 
 	// subcommandWord matches a subcommand, task or script of a known tool. plainWord is stricter,
 	// because an unknown tool may as well be given a file or an id.
-	subcommandWord = regexp.MustCompile(`^[A-Za-z][\w:.-]*$`)
-	plainWord      = regexp.MustCompile(`^[a-z][a-z0-9]*([-:_][a-z]+)*$`)
+	subcommandWord = lazyregexp.New(`^[A-Za-z][\w:.-]*$`)
+	plainWord      = lazyregexp.New(`^[a-z][a-z0-9]*([-:_][a-z]+)*$`)
 	// plainOption matches an option that holds no value.
-	plainOption = regexp.MustCompile(`^--?[A-Za-z][A-Za-z-]*$`)
+	plainOption = lazyregexp.New(`^--?[A-Za-z][A-Za-z-]*$`)
 )
 
 // familyName reduces /usr/bin/python3.12 to python.

@@ -1,10 +1,11 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // WrapperKind names a wrapper that Runboard performs itself.
@@ -60,7 +61,7 @@ func unwrap(args []word) (Wrapper, bool) {
 func isOption(text string) bool { return text != "" && text[0] == '-' }
 
 var (
-	duration = regexp.MustCompile(`^(\d{1,9}(?:\.\d*)?|\.\d+)([smhd]?)$`)
+	duration = lazyregexp.New(`^(\d{1,9}(?:\.\d*)?|\.\d+)([smhd]?)$`)
 	units    = map[string]time.Duration{"": time.Second, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour}
 )
 

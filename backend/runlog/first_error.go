@@ -2,14 +2,14 @@ package runlog
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
-func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+func anyOf(patterns ...string) *lazyregexp.Regexp { return lazyregexp.New(strings.Join(patterns, "|")) }
 
 // All of these are matched against a line in lower case.
 var (
@@ -24,7 +24,7 @@ var (
 		`command not found|: not found|permission denied|segmentation fault|: undefined`,
 	)
 	// errorWord matches a mere mention, which may as well be the title of a group of tests.
-	errorWord = regexp.MustCompile(`(^|[^\w/.-])(errors?|fail(ed|ure|ures)?|fatal|panic(ked)?|traceback)($|[^\w/.-]|\.(\s|$))`)
+	errorWord = lazyregexp.New(`(^|[^\w/.-])(errors?|fail(ed|ure|ures)?|fatal|panic(ked)?|traceback)($|[^\w/.-]|\.(\s|$))`)
 	// allClear matches what only sounds like an error: a count of none, or a test that starts, passed or was skipped.
 	allClear = anyOf(
 		`\b(0|no|without) (errors?|fail\w*)|\b(errors?|fail\w*)\s*[:=]\s*0\b`,

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 const (
@@ -25,8 +25,8 @@ const (
 
 var (
 	localHints      = [][]byte{[]byte("localhost"), []byte("127."), []byte("0.0.0.0"), []byte("::1]"), []byte("::]")}
-	progressPattern = regexp.MustCompile(`^\[ *(\d{1,9}) */ *(\d{1,9})\]$`)
-	addressPattern  = regexp.MustCompile("^https?://[^\\s\"'`<>(),;|\\x00-\\x1f\\x{80}-\\x{10ffff}]+")
+	progressPattern = lazyregexp.New(`^\[ *(\d{1,9}) */ *(\d{1,9})\]$`)
+	addressPattern  = lazyregexp.New("^https?://[^\\s\"'`<>(),;|\\x00-\\x1f\\x{80}-\\x{10ffff}]+")
 )
 
 // scanner reads api.Live out of the output.

@@ -3,9 +3,10 @@ package secrets
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 const (
@@ -16,12 +17,12 @@ const (
 )
 
 var (
-	plainWord     = regexp.MustCompile(`^([A-Za-z][a-z]{0,13}|[A-Z]{1,14})$`)
-	unspeakable   = regexp.MustCompile(`(?i)[^aeiouy]{5}`)
-	localAddress  = regexp.MustCompile(`^(127\.0\.0\.1|0\.0\.0\.0)$`)
-	encodedLine   = regexp.MustCompile(`^[\w+/.~-]+=*$`)
-	encodedRun    = regexp.MustCompile(`[\w+/-]{20,}=*`)
-	labelledValue = regexp.MustCompile(`(?i)(?:password|secret|token|key)["']? *[:=] *["']?([^\s"']+)["',]*$`)
+	plainWord     = lazyregexp.New(`^([A-Za-z][a-z]{0,13}|[A-Z]{1,14})$`)
+	unspeakable   = lazyregexp.New(`(?i)[^aeiouy]{5}`)
+	localAddress  = lazyregexp.New(`^(127\.0\.0\.1|0\.0\.0\.0)$`)
+	encodedLine   = lazyregexp.New(`^[\w+/.~-]+=*$`)
+	encodedRun    = lazyregexp.New(`[\w+/-]{20,}=*`)
+	labelledValue = lazyregexp.New(`(?i)(?:password|secret|token|key)["']? *[:=] *["']?([^\s"']+)["',]*$`)
 )
 
 // Weak reports whether a value is too short or too ordinary to be masked: it has

@@ -7,7 +7,6 @@ package vault
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/secrets"
 	"runboard/backend/store"
 )
@@ -24,7 +24,7 @@ import (
 const InternalPrefix = "internal/"
 
 // The length is checked apart: a counted repeat of Unicode classes takes long to compile, at every start.
-var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]*$`)
+var validName = lazyregexp.New(`^[\pL\pN_][\pL\pN_. -]*$`)
 
 // Vault is safe for concurrent use.
 type Vault struct {

@@ -9,11 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
 
@@ -131,7 +131,7 @@ func linkTarget(checkout, name string) string {
 }
 
 // localSettings matches the names of files that a program needs, and that each developer keeps for themselves.
-var localSettings = regexp.MustCompile(`^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.npmrc|local\.properties|local_settings\.py|local\.settings\.json|master\.key)$`)
+var localSettings = lazyregexp.New(`^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.npmrc|local\.properties|local_settings\.py|local\.settings\.json|master\.key)$`)
 
 // NotIncluded lists the project's ignored files of local settings that .worktreeinclude does not name.
 func (r Repository) NotIncluded(ctx context.Context) ([]string, error) {
@@ -151,7 +151,7 @@ func (r Repository) NotIncluded(ctx context.Context) ([]string, error) {
 	return slices.DeleteFunc(files, func(name string) bool { return slices.Contains(included, name) }), *g.err
 }
 
-var wildcard = regexp.MustCompile(`[\\*?\[]`)
+var wildcard = lazyregexp.New(`[\\*?\[]`)
 
 // Include adds a line for each file to the project's .worktreeinclude, unless it has that line.
 func (r Repository) Include(files []string) error {

@@ -6,15 +6,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // madeByTools matches the ignored folders and files that installing, building or testing makes again.
-var madeByTools = regexp.MustCompile(`^(node_modules|\.venv|venv|vendor|target|dist|build|coverage|\.coverage|__pycache__|\.DS_Store|` +
+var madeByTools = lazyregexp.New(`^(node_modules|\.venv|venv|vendor|target|dist|build|coverage|\.coverage|__pycache__|\.DS_Store|` +
 	`\.(pytest|mypy|ruff)_cache|\.(next|nuxt|svelte-kit|turbo|gradle|tox|eslintcache)|.+\.(pyc|egg-info|tsbuildinfo))$`)
 
 // Spent reports a worktree whose removal would lose nothing. Its base has all of its work, and each of

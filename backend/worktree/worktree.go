@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/gitdir"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/trust"
 )
 
@@ -25,7 +25,7 @@ const (
 // Base gives the branch that a new worktree would start from, or says why there can be none.
 func (r Repository) Base(ctx context.Context) (string, error) { return r.chosenBase(ctx, "") }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var notInSlug = lazyregexp.New(`[^a-z0-9]+`)
 
 // nameFor leaves the title out where the card's id was made from it.
 func nameFor(card, title string) string {

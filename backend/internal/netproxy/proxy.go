@@ -22,9 +22,10 @@ import (
 	"net/http/httputil"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // Request is a connection that waits for a decision.
@@ -86,7 +87,7 @@ func (p Proxy) handle(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var hostName = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_.-]*[a-z0-9_])?$`)
+var hostName = lazyregexp.New(`^[a-z0-9_]([a-z0-9_.-]*[a-z0-9_])?$`)
 
 // requestFor gives each host one spelling, which is safe to show to the owner.
 func requestFor(target *url.URL) (Request, error) {

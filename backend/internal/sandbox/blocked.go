@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/internal/sandbox/signin"
 	"runboard/backend/textfile"
@@ -72,16 +73,16 @@ func (r *Run) Blocked(output string) (blocks []Block) {
 }
 
 var (
-	writeFailed  = regexp.MustCompile(`(?i)read-only file ?system|EROFS|resource busy|EBUSY|operation not permitted|EPERM`)
-	readFailed   = regexp.MustCompile(`(?i)no such file|ENOENT|not found|does not exist|permission denied`)
-	refusedLocal = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|ERR_CONNECTION_REFUSED|(failed|could not|couldn't) (to )?connect`)
-	localPort    = regexp.MustCompile(`(?:localhost|127\.0\.0\.1|::1)\D{1,12}?(\d{2,5})\b`)
-	signInFailed = regexp.MustCompile(`(?i)\bE40[13]\b|ENEEDAUTH|\b40[13]\b.*(unauthori[sz]ed|forbidden|error)|(status|error|HTTP)\D{0,12}40[13]\b|no token found|authentication (is )?required`)
-	needsOutside = regexp.MustCompile(`(?i)could not (write|lock) config file|docker daemon|docker\.sock|permission denied \(publickey|` +
+	writeFailed  = lazyregexp.New(`(?i)read-only file ?system|EROFS|resource busy|EBUSY|operation not permitted|EPERM`)
+	readFailed   = lazyregexp.New(`(?i)no such file|ENOENT|not found|does not exist|permission denied`)
+	refusedLocal = lazyregexp.New(`(?i)connection refused|ECONNREFUSED|ERR_CONNECTION_REFUSED|(failed|could not|couldn't) (to )?connect`)
+	localPort    = lazyregexp.New(`(?:localhost|127\.0\.0\.1|::1)\D{1,12}?(\d{2,5})\b`)
+	signInFailed = lazyregexp.New(`(?i)\bE40[13]\b|ENEEDAUTH|\b40[13]\b.*(unauthori[sz]ed|forbidden|error)|(status|error|HTTP)\D{0,12}40[13]\b|no token found|authentication (is )?required`)
+	needsOutside = lazyregexp.New(`(?i)could not (write|lock) config file|docker daemon|docker\.sock|permission denied \(publickey|` +
 		`authentication agent|failed to sign the data|couldn't load public key|could not read username|no new privileges|sudo: .*(uid|setuid)|` +
 		`(cannot|can't|unable to) open display|failed to connect to (the )?bus|unable to locate credentials|` +
 		`could not resolve host|temporary failure in name resolution|EAI_AGAIN|network is unreachable|ENETUNREACH`)
-	pathInText = regexp.MustCompile(`['"‘](/[^'"’\n]+)['"’]|(?:^|[\s(=])(/[^\s:'",)]+)`)
+	pathInText = lazyregexp.New(`['"‘](/[^'"’\n]+)['"’]|(?:^|[\s(=])(/[^\s:'",)]+)`)
 )
 
 func (r *Run) blocksIn(line, output string, hostWasRefused bool) (blocks []Block) {

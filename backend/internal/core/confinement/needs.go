@@ -7,12 +7,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/internal/sandbox/signin"
 )
@@ -20,8 +20,8 @@ import (
 const maxNeeds = 16
 
 var (
-	hostName     = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?$`)
-	variableName = regexp.MustCompile(`^\$[A-Za-z_][A-Za-z0-9_]*$`)
+	hostName     = lazyregexp.New(`^[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?$`)
+	variableName = lazyregexp.New(`^\$[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
 // Outside is the need of a line to run unconfined.

@@ -3,10 +3,10 @@ package gitguard
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/textfile"
 )
@@ -114,7 +114,7 @@ func read(path string) (text string, ok bool) {
 // setting is a line of a config file. Its name leaves out the subsection, and is "" if the line was not understood.
 type setting struct{ name, value string }
 
-var sectionHeader = regexp.MustCompile(`^\[([A-Za-z]+)( "[^"\\]*")?\]$`)
+var sectionHeader = lazyregexp.New(`^\[([A-Za-z]+)( "[^"\\]*")?\]$`)
 
 // settingsIn understands what git itself writes, and nothing cleverer.
 func settingsIn(text string) (settings []setting) {

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/sandbox/capture"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/proc"
@@ -103,8 +104,8 @@ func Find(ctx context.Context, supervisor *proc.Supervisor, project string, env 
 }
 
 var (
-	comments  = regexp.MustCompile(`(?s)<!--.*?-->`)
-	separator = regexp.MustCompile(`[,|\s]+|\\n`)
+	comments  = lazyregexp.New(`(?s)<!--.*?-->`)
+	separator = lazyregexp.New(`[,|\s]+|\\n`)
 )
 
 func hostsIn(pattern, text string) (hosts []string) {

@@ -9,10 +9,10 @@ package signin
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/textfile"
 )
@@ -109,12 +109,12 @@ func Rules(env layout.Env) (rules []layout.Rule) {
 
 var (
 	// secretLine is a setting such as "//host/:_authToken=…", "password: …" or Bundler's "BUNDLE_HOST__COM: …".
-	secretLine = regexp.MustCompile(`(?im)^[^=\n<\[]*?(token|password|passphrase|secret|secretkey|_auth|authident|extraheader|api.?key|[.:]key|smtppass|BUNDLE_\w+__(com|org|net|io|dev))["']?[ \t]*([=:]|[ \t]").*\n?`)
+	secretLine = lazyregexp.New(`(?im)^[^=\n<\[]*?(token|password|passphrase|secret|secretkey|_auth|authident|extraheader|api.?key|[.:]key|smtppass|BUNDLE_\w+__(com|org|net|io|dev))["']?[ \t]*([=:]|[ \t]").*\n?`)
 	// secretField is one inside a line, as in TOML's { url = "…", token = "…" }.
-	secretField = regexp.MustCompile(`(?i)([{,]\s*(token|password)\s*=\s*)("[^"]*"|'[^']*')`)
-	secretTag   = regexp.MustCompile(`(?is)(<(password|passphrase|privateKey)>)[^<]*|(<value>)\s*Bearer[^<]*|(key="\w*password"\s+value=")[^"]*`)
+	secretField = lazyregexp.New(`(?i)([{,]\s*(token|password)\s*=\s*)("[^"]*"|'[^']*')`)
+	secretTag   = lazyregexp.New(`(?is)(<(password|passphrase|privateKey)>)[^<]*|(<value>)\s*Bearer[^<]*|(key="\w*password"\s+value=")[^"]*`)
 	// secretUser is the sign-in within an address. Over HTTP, a user's name alone is often a token.
-	secretUser = regexp.MustCompile(`(https?://)[^/\s"'@]+@|(://)[^/\s"'@:]*:[^/\s"'@]+@`)
+	secretUser = lazyregexp.New(`(https?://)[^/\s"'@]+@|(://)[^/\s"'@:]*:[^/\s"'@]+@`)
 )
 
 // Redact takes the credentials out of a settings file.
@@ -125,7 +125,7 @@ func Redact(text string) string {
 	return secretUser.ReplaceAllString(text, "$1$2")
 }
 
-var export = regexp.MustCompile(`^(\s*(?:export\s+|set\s+(?:-\w+\s+)+)?(\w+)[= ])("[^"$` + "`" + `]*"|'[^']*'|[\w./+=:@~-]+)`)
+var export = lazyregexp.New(`^(\s*(?:export\s+|set\s+(?:-\w+\s+)+)?(\w+)[= ])("[^"$` + "`" + `]*"|'[^']*'|[\w./+=:@~-]+)`)
 
 // redactExports empties the credential variables that a script sets to a literal value.
 func redactExports(script string) string {
