@@ -124,6 +124,14 @@ export class App {
     return result;
   }
 
+  /** Says no to the sandbox in each open project that has not chosen yet. */
+  async declineSandbox() {
+    for (const { root: project, missing } of await this.call("projects.list")) {
+      if (missing || (await this.call("sandbox.status", { project })).decided) continue;
+      await this.call("sandbox.set", { project, enabled: false });
+    }
+  }
+
   /** Accepts everything in the project's files that waits. */
   async trust() {
     const { changes } = await this.call("trust.review", { project: this.project });

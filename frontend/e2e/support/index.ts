@@ -9,6 +9,8 @@ interface Fixtures {
   app: App;
   /** Starts the app unless it runs, signs in, and shows a screen. */
   open: (screen?: string) => Promise<void>;
+  /** Unless a test sets this, the owner has already declined the sandbox, so that its offer is not in the way. */
+  offersSandbox: boolean;
 }
 
 export const test = base.extend<Fixtures>({
@@ -32,10 +34,15 @@ export const test = base.extend<Fixtures>({
     expect(errors, "errors in the console").toEqual([]);
   },
 
-  open: async ({ page, app }, use) => {
+  offersSandbox: [false, { option: true }],
+
+  open: async ({ page, app, offersSandbox }, use) => {
     await use(async (screen) => {
       if (!app.browserURL) await app.start();
-      if (page.url() === "about:blank") await page.goto(app.browserURL);
+      if (page.url() === "about:blank") {
+        if (!offersSandbox) await app.declineSandbox();
+        await page.goto(app.browserURL);
+      }
       await expect(page.locator("nav[aria-label=Projects]")).toBeVisible();
       if (screen) await page.evaluate((hash) => location.assign(hash), `#/${screen}`);
     });

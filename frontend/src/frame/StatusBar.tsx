@@ -1,6 +1,7 @@
 import { CircleAlert, CircleStop, LoaderCircle, Radio, RotateCw, Unplug } from "lucide-react";
 import { connection, openURL, type Run, useOp, useOpMutation } from "@/api";
 import { useLive, useRestart } from "@/features/runs";
+import { OtherPorts } from "@/features/sandbox";
 import { baseName } from "@/lib/format";
 import { useProject } from "@/lib/project";
 import { navigate, openLog } from "@/lib/route";
@@ -8,7 +9,9 @@ import { useStore } from "@/lib/store";
 import { CopyButton, IconButton, SlotPlace, StateLabel } from "@/ui";
 
 function Service({ run }: { run: Run }) {
-  const { address } = useLive(run);
+  const live = useLive(run);
+  // A confined server's address follows its forwarded port, which can change with no new output.
+  const { address } = run.sandbox === "outside" ? live : run.live;
   const stop = useOpMutation("runs.stop");
   const restart = useRestart();
   const { run_id } = run;
@@ -79,6 +82,7 @@ export function StatusBar() {
       <Address url={status?.url} />
       <ul aria-label="Services" className="flex min-w-0 flex-1 gap-2 overflow-x-auto [scrollbar-width:none]">
         {open.map((run) => run.service && <Service key={run.run_id} run={run} />)}
+        <OtherPorts shown={open.flatMap((run) => (run.service && run.live.address) || [])} />
       </ul>
       {job && (
         <button type="button" onClick={() => navigate({ screen: "runs", project: job.project, run: job.run_id })}>

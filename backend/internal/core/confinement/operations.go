@@ -68,7 +68,14 @@ func (c *Confinement) set(ctx context.Context, project *workspace.Project, in ap
 			note += " Allowed " + Names(needs) + "."
 		}
 	}
-	err := c.choose(func(tx *store.Tx) error {
+	before, err := c.choicesOf(root)
+	if err != nil {
+		return api.Sandbox{}, err
+	}
+	err = c.choose(func(tx *store.Tx) error {
+		if !in.Enabled && !before.enabled {
+			return tx.SetSandboxSwitch(root, false) // Declining the offer changes nobody's rights, so the history is spared.
+		}
 		return cmp.Or(tx.SetSandboxSwitch(root, in.Enabled), addGrants(tx, root, needs, false), tx.AddHistory(edit(root, rpc.Who(ctx), "The sandbox", note)))
 	})
 	if err != nil {

@@ -90,7 +90,7 @@ func (f *findings) checkProject(project api.Project, open bool) {
 	case project.Changes > 0:
 		f.add("Project", api.HealthWarning, "%d change(s) wait for your review, in the app or with `runboard trust`.", project.Changes)
 	case !project.Initialized:
-		f.add("Project", api.HealthWarning, "It has no rules yet, so every command asks. `runboard init` adds starter rules.")
+		f.add("Project", api.HealthWarning, "It has no rules yet, so without the sandbox every command asks. `runboard init` adds starter rules.")
 	default:
 		f.add("Project", api.HealthOK, "%s is open, and nothing waits for review.", project.Root)
 	}

@@ -63,7 +63,8 @@ interface Props {
 export function AlwaysOffer({ request, choice, onChange }: Props) {
   const { rules } = choice;
   const { offer, widths = [], private: secret } = request.verdict;
-  if (rules.length === 0 && !request.always) return null;
+  // For a need, the buttons say all that there is to say.
+  if (rules.length === 0 && (!request.always || request.needs)) return null;
   const edit = (key: number, change: Partial<Rule>) =>
     onChange({ ...choice, rules: rules.map((rule) => (rule.key === key ? { ...rule, ...change } : rule)) });
   // The server keeps a width that it offered as private out of the project, whatever the checkbox says.

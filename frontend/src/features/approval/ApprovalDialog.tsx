@@ -96,14 +96,16 @@ export function ApprovalDialog({ request, queue }: Props) {
   const [inNote, setInNote] = useState(false);
   const { awake, note, choice } = draft;
   const offersAlways = choice.rules.length > 0 || !!request.always;
+  // A line that may leave the sandbox could mean something else in another project.
+  const offersEverywhere = offersAlways && !!request.needs?.every((need) => need.kind !== "outside");
   const ready = awake && !isPending;
   const canAlways = ready && offersAlways && choice.rules.every((rule) => rule.pattern.trim());
 
-  const answer = (answer: Answer, run_now = false) => {
+  const answer = (answer: Answer, run_now = false, everywhere = false) => {
     if (!(answer === "always" ? canAlways : ready)) return;
     const rules = choice.rules.map(({ key: _, ...rule }) => rule);
     const always = answer === "always" && rules.length > 0 && { rules, private: choice.private };
-    mutate({ id, answer, run_now, ...always, ...(answer === "deny" && { note }) });
+    mutate({ id, answer, run_now, ...always, ...(everywhere && { everywhere }), ...(answer === "deny" && { note }) });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const chosen = (Object.keys(keys) as Answer[]).find((name) => matchesChord(keys[name], event));
@@ -146,10 +148,21 @@ export function ApprovalDialog({ request, queue }: Props) {
               Deny
             </Button>
           </Tooltip>
+          {offersEverywhere && (
+            <Tooltip content="Allow this in all projects from now on" side="top">
+              <Button data-approves aria-disabled={!canAlways} onClick={() => answer("always", false, true)}>
+                Always everywhere
+              </Button>
+            </Tooltip>
+          )}
           {offersAlways && (
-            <Tooltip content="Allow this and the like from now on" keys={keys.always} side="top">
+            <Tooltip
+              content={request.needs ? request.always : "Allow this and the like from now on"}
+              keys={keys.always}
+              side="top"
+            >
               <Button data-approves {...answers("always", canAlways)}>
-                Always
+                {request.needs ? "Always here" : "Always"}
               </Button>
             </Tooltip>
           )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { ParkedRequest } from "@/api";
+import { NeedName } from "@/features/sandbox";
 import { plural } from "@/lib/format";
 import { MarkedCommand, Sentence, VisibleText } from "@/ui";
 import { subject } from "./words";
@@ -47,6 +48,18 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
         )}
       </figure>
       <dl className="flex flex-col gap-1.5">
+        {request.needs && (
+          <Fact name="Asks to">
+            {request.needs.map((need) => (
+              <NeedName key={JSON.stringify(need)} need={need} />
+            ))}
+          </Fact>
+        )}
+        {verdict.sandbox === "inside" && (
+          <Fact name="Sandbox">
+            {request.for_run ? "The command is running in it, and waits for your answer." : "The command runs in it."}
+          </Fact>
+        )}
         {action && (
           <Fact name="Action">
             <VisibleText text={action} />

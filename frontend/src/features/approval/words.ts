@@ -5,8 +5,10 @@ const wishes: Record<CallKind, string> = {
   action: "wants to run an action",
   tool: "wants to call a tool",
   permission: "asks for permission",
+  connection: "wants to connect to",
 };
 
-export const headline = ({ client, kind }: ParkedRequest) => `${client.slice(0, 60)} ${wishes[kind]}`;
+export const headline = ({ client, kind, need = "" }: ParkedRequest) =>
+  `${client.slice(0, 60)} ${wishes[kind]}${kind === "connection" ? ` ${need}` : ""}`;
 
 export const subject = ({ command, tool, action }: ParkedRequest) => command || tool || action || "";

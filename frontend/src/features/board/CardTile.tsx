@@ -3,6 +3,7 @@ import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react"
 import { memo } from "react";
 import type { Card } from "@/api";
 import { AgentBadge } from "@/features/agents";
+import { CardPorts } from "@/features/sandbox";
 import { useDraft } from "@/lib/drafts";
 import { usePart } from "@/lib/store";
 import { BlockedMark } from "./BlockedMark";
@@ -26,7 +27,7 @@ interface Props {
 }
 
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
-  const { project, board, known, requests, agents, worktrees } = useFacts();
+  const { project, board, known, requests, agents, worktrees, ports } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
   const pointed = usePart(cursor, (key) => key === card.key);
   const { draft } = useDraft(project, card.key, "body");
@@ -96,6 +97,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
         <AgentBadge card={card} agent={agents?.[card.key]} tree={worktrees?.[card.key]} requests={requests} />
+        <CardPorts ports={ports} card={card.key} tabIndex={tabIndex} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />
       </div>

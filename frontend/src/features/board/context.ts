@@ -10,6 +10,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const agents = useOp("conversations.states", { project }).data;
   const worktrees = useOp("worktrees.list", { project }).data;
   const moves = useOp("cards.waitingMoves", {}).data;
+  const ports = useOp("sandbox.ports", {}).data;
   return useMemo(
     () => ({
       project,
@@ -20,10 +21,11 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       entries: entries ?? [],
       known: entries?.map(({ action }) => action.name) ?? [],
       requests: requests?.filter((request) => request.project === project) ?? [],
+      ports: ports?.filter((port) => port.project === project) ?? [],
       waitingMoves: moves?.filter((move) => move.project === project && !move.outcome) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, agents, worktrees, entries, requests, runs, moves],
+    [project, actions, columns, checks, agents, worktrees, entries, requests, runs, moves, ports],
   );
 }
 

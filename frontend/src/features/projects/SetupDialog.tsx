@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { type Rule, type Setup, useOp, useOpMutation } from "@/api";
+import { call, type Rule, type Setup, useOp, useOpMutation } from "@/api";
+import { SandboxOffer, useSandboxOffer } from "@/features/sandbox";
 import { baseName, plural } from "@/lib/format";
 import {
   Badge,
@@ -11,6 +12,7 @@ import {
   Loading,
   ProblemList,
   toast,
+  toastError,
   VisibleText,
 } from "@/ui";
 import { OneTabStop } from "./OneTabStop";
@@ -55,9 +57,12 @@ function RuleChip({ rule, ticked, onChange }: { rule: Rule; ticked: boolean; onC
   );
 }
 
-/** Offers the actions found in a project's build files, and starter rules. */
+/** Offers the sandbox, the actions found in a project's build files, and starter rules. */
 export default function SetupDialog({ project, onClose }: { project: string; onClose: () => void }) {
-  const { data, error } = useOp("projects.suggest", { project }, { fresh: true });
+  const { data: suggested, error } = useOp("projects.suggest", { project }, { fresh: true });
+  const sandbox = useSandboxOffer(project);
+  // Everything appears at once, so that nothing is agreed to unseen, and nothing moves under the pointer.
+  const data = sandbox.loading ? undefined : suggested;
   const setup = data ?? nothing;
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const tick = (keys: string[], ticked: boolean) =>
@@ -73,23 +78,39 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
   const init = useOpMutation("projects.init", {
     quiet: true,
     onSuccess() {
-      toast(`Added ${chosen}.`);
+      if (chosen) toast(`Added ${chosen}.`);
       onClose();
     },
   });
+  const [switching, setSwitching] = useState(false);
+  const submit = async () => {
+    if (sandbox.choice) {
+      setSwitching(true);
+      const now = await call("sandbox.set", sandbox.choice).catch(toastError);
+      setSwitching(false);
+      // If the self-test has just failed, the dialog stays, and shows the cause.
+      if (!now || now.enabled !== sandbox.choice.enabled) return;
+    }
+    init.mutate({ project, actions: actions.map((found) => found.action), rules });
+  };
 
   return (
     <Dialog
       size="lg"
       title={`Set up ${baseName(project)}`}
-      description="What you choose is saved under .agent/ in the project, and can be changed at any time."
+      description="Actions and rules are saved under .agent/ in the project. All of this can be changed at any time."
       onClose={onClose}
-      onSubmit={() => init.mutate({ project, actions: actions.map((found) => found.action), rules })}
+      onSubmit={submit}
       footer={
         <>
           <Button onClick={onClose}>Not now</Button>
-          <Button type="submit" variant="primary" disabled={!chosen} busy={init.isPending}>
-            Add {chosen}
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={!chosen && !sandbox.choice?.enabled}
+            busy={switching || init.isPending}
+          >
+            {!chosen && sandbox.choice?.enabled ? "Turn on the sandbox" : `Add ${chosen}`}
           </Button>
         </>
       }
@@ -97,6 +118,7 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
       {!data && <Loading error={error} label="Reading the build files" />}
       <ErrorNote error={init.error} />
       <ProblemList problems={setup.problems} />
+      {data && <SandboxOffer offer={sandbox} />}
       {data && setup.actions.length === 0 && (
         <p className="text-muted">
           No new actions were found in package.json, a Taskfile, Makefile or justfile, go.mod, Cargo.toml or

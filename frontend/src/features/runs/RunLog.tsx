@@ -1,7 +1,8 @@
 import { CircleStop, Hand, Info, RotateCw, X } from "lucide-react";
 import { Fragment, lazy } from "react";
 import { type Run, useOp, useOpMutation } from "@/api";
-import { showRequest } from "@/features/approval";
+import { headline, showRequest } from "@/features/approval";
+import { Blocked, confinementWords } from "@/features/sandbox";
 import { formatBytes } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import {
@@ -103,6 +104,22 @@ function Controls({ run }: { run: Run }) {
   );
 }
 
+/** A question that the run has put to the owner since it started. */
+function Waiting({ run }: { run: Run }) {
+  const request = useOp("requests.pending", {}).data?.find((parked) => parked.for_run === run.run_id);
+  if (!request) return null;
+  const review = (
+    <Button size="sm" variant="needs" onClick={() => showRequest(request.id)}>
+      Review
+    </Button>
+  );
+  return (
+    <Callout banner tone="needs" icon={Hand} actions={review}>
+      <VisibleText text={`${headline(request)}.`} /> {run.waits_for && "Its time limit is paused until you answer."}
+    </Callout>
+  );
+}
+
 function Progress({ run }: { run: Run }) {
   const { progress } = useLive(run);
   if (!progress || !isOpen(run)) return null;
@@ -136,6 +153,7 @@ export default function RunLog({ runId, onClose }: LogViewProps) {
       </span>
       {hasFailed(run) && <span>exit {run.exit_code}</span>}
       <span>{run.allowed_by}</span>
+      <span>{run.sandbox && confinementWords[run.sandbox]}</span>
     </span>
   );
   return (
@@ -151,6 +169,8 @@ export default function RunLog({ runId, onClose }: LogViewProps) {
         </div>
       </Toolbar>
       {run?.error && <Callout banner>{run.error}</Callout>}
+      {run && <Waiting run={run} />}
+      {run && <Blocked run={run} />}
       {run && <ChangesBar run={run} />}
       {run ? <LogPane run={run} details={details} chart={<Chart run={run} />} /> : <Loading error={error} />}
     </div>

@@ -13,6 +13,7 @@ import {
   Unplug,
 } from "lucide-react";
 import { type Run, useOp } from "@/api";
+import { ConfinementMark } from "@/features/sandbox";
 import { formatDuration } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import { useNow } from "@/lib/time";
@@ -37,6 +38,7 @@ export const hasFailed = (run: Run) => run.status === "finished" && run.exit_cod
 
 /** "Passed" and "Failed" are words for checks. Any other run says only how it ended. */
 export function stateOf(run: Run): { word: string; icon: LucideIcon; tone: Tone } {
+  if (run.waits_for) return states.pending;
   if (run.status !== "finished") return states[run.status];
   const failed = hasFailed(run);
   if (run.action && !run.service) return failed ? states.failed : states.passed;
@@ -73,6 +75,7 @@ export function RunCommand({ run }: { run: Run }) {
           Left running
         </Badge>
       )}
+      <ConfinementMark run={run} />
       {run.action && <span className="mr-2 font-medium">{run.action}</span>}
       <code className={clsx("text-sm", run.action && "text-muted")}>
         <VisibleText text={run.command.slice(0, 300)} />
