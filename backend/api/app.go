@@ -54,6 +54,8 @@ type Notice struct {
 	Message string `json:"message"`
 	// OpenProject is a repository that an agent asked for and that is not open.
 	OpenProject string `json:"open_project,omitzero"`
+	// RunID is the run that it is about.
+	RunID string `json:"run_id,omitzero"`
 }
 
 // NoticeRef names a Notice.

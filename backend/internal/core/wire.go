@@ -45,10 +45,11 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	}
 	c.Servers = servers
 
-	// The gate: inbox, sandbox, judge, guards, runner.
+	// The gate: inbox, undo, sandbox, judge, guards, runner.
 	c.Inbox = inbox.New(db, bus, masker)
+	c.Undo = undo.New(undo.Parts{DB: db, Bus: bus, Masker: masker, Settings: app.Settings, Dir: app.Dir, Changed: &c.Feeds.FilesChanged})
 	c.Sandbox = confinement.New(confinement.Parts{
-		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Masker: masker, Supervisor: supervisor, Inbox: c.Inbox,
+		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Masker: masker, Supervisor: supervisor, Inbox: c.Inbox, Undo: c.Undo,
 		DataDir: app.Dir.Path(""), OwnAddresses: app.OwnAddresses,
 	})
 	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
@@ -58,7 +59,6 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Logs: app.Logs, Masker: masker, Supervisor: supervisor, Changes: &c.Feeds.RunChanged,
 		Slots: func() int { return app.Settings().MaxRuns }, Worker: app.Program, Sandbox: c.Sandbox,
 	})
-	c.Undo = undo.New(undo.Parts{DB: db, Bus: bus, Masker: masker, Settings: app.Settings, Dir: app.Dir})
 	c.Gate = gate.New(gate.Parts{Judge: c.Judge, Guards: c.Guards, Inbox: c.Inbox, Runner: c.Runner, Proof: c.Proof, Snapshots: c.Undo, Projects: projects, DB: db, Bus: bus, Masker: masker})
 
 	// What calls the gate.
@@ -79,6 +79,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	// Who hears of what.
 	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
 	c.Feeds.RunChanged.Subscribe(c.Boards.RunChanged)
+	c.Feeds.FilesChanged.Subscribe(c.Sandbox.FilesChanged)
 	c.Feeds.CardDeleted.Subscribe(c.Agents.CardDeleted)
 	c.Feeds.Landed.Subscribe(c.Agents.Landed)
 	c.Feeds.QuestionAnswered.Subscribe(c.Agents.QuestionAnswered)

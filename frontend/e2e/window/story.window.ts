@@ -37,6 +37,9 @@ test("press a card's action, approve an agent's command, and find it all after a
     await desktop.sees(/npm (run )?test/, "[role=dialog]");
     await desktop.click(/^Add 1 action and \d+ rules/);
     await desktop.sees("No cards yet");
+    // The rest is about asking, which the sandbox would spare.
+    await expect.poll(() => desktop.text("[role=dialog]")).toBe("");
+    expect(await app.cli("sandbox", "off")).toMatchObject({ code: 0 });
   });
 
   await test.step("make a card and press its chip", async () => {

@@ -5,7 +5,7 @@ import { closeProject, offerSetup, openProject } from "@/features/projects";
 import { SandboxBanner } from "@/features/sandbox";
 import { AddressForm } from "@/features/settings";
 import { plural } from "@/lib/format";
-import { navigate } from "@/lib/route";
+import { navigate, openLog } from "@/lib/route";
 import { useStore } from "@/lib/store";
 import { Button, Callout, Dialog, IconButton, ProblemList, toastError } from "@/ui";
 
@@ -41,7 +41,7 @@ export function AppBanners() {
   return (
     <div className="max-h-40 shrink-0 overflow-y-auto">
       {status?.listen_error && <PortBanner message={status.listen_error} address={status.listen} />}
-      {status?.notices.map(({ id, message, open_project: root }) => (
+      {status?.notices.map(({ id, message, open_project: root, run_id }) => (
         <Callout
           key={id}
           banner
@@ -50,6 +50,11 @@ export function AppBanners() {
               {root && (
                 <Button size="sm" onClick={() => openProject(root).then(() => dismiss.mutate({ id }), toastError)}>
                   Open project
+                </Button>
+              )}
+              {run_id && (
+                <Button size="sm" onClick={() => openLog(run_id)}>
+                  Show the run
                 </Button>
               )}
               <IconButton size="sm" icon={X} label="Dismiss" onClick={() => dismiss.mutate({ id })} />

@@ -17,19 +17,19 @@ func (r *Run) blocked(processes []*sandbox.Run, record store.Run, output func() 
 			blocks = append(blocks, block)
 		}
 	}
-	for _, need := range r.ungranted() {
+	refusedHosts := r.ungranted()
+	for _, need := range refusedHosts {
 		add(api.Block{Need: need})
 	}
 	if len(processes) == 0 {
 		return blocks
 	}
-	// A pipeline's filters start first, so the one that printed the complaint may be any of them.
-	suspect := suspectOutput(record, output)
-	for _, process := range processes {
-		for _, guess := range process.Blocked(suspect) {
-			if need, ok := r.needFor(guess, record); ok {
-				add(api.Block{Need: need, Evidence: guess.Evidence})
-			}
+	// The stages of a pipeline have the same rights, so one can judge the output of all.
+	for _, guess := range processes[0].Blocked(suspectOutput(record, output)) {
+		need, ok := r.needFor(guess, record)
+		// A tool reports the proxy's refusal as it would a missing sign-in.
+		if ok && (need.Kind != api.NeedSignIn || len(refusedHosts) == 0) {
+			add(api.Block{Need: need, Evidence: guess.Evidence})
 		}
 	}
 	return blocks

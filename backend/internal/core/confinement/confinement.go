@@ -16,6 +16,7 @@ import (
 	"runboard/backend/events"
 	"runboard/backend/internal/core/inbox"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/sandbox"
 	"runboard/backend/proc"
@@ -32,6 +33,7 @@ type Parts struct {
 	Masker     *secrets.Masker
 	Supervisor *proc.Supervisor
 	Inbox      *inbox.Inbox
+	Undo       *undo.Undo
 	// DataDir is Runboard's data folder.
 	DataDir string
 	// OwnAddresses lists where the app itself listens. No grant lets a run reach those ports.
@@ -57,6 +59,8 @@ type Confinement struct {
 	runs map[string]*Run
 	// trees are the working trees that have had a run since the app started, by real path.
 	trees map[string]*tree
+	// ending counts the ended runs that still have, or may have, a process in the background.
+	ending sync.WaitGroup
 }
 
 // New starts nothing, and so costs nothing while no project uses the sandbox.
@@ -70,7 +74,10 @@ func New(parts Parts) *Confinement {
 }
 
 // Close ends every sandbox. Stop the runs first, so that they end politely.
-func (c *Confinement) Close() { c.sandbox.Close() }
+func (c *Confinement) Close() {
+	c.sandbox.Close()
+	c.ending.Wait()
+}
 
 // Standing is how a project's sandbox stands at one moment.
 type Standing struct {

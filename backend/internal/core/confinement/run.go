@@ -100,15 +100,18 @@ func (r *Run) End(record *store.Run, output func() (stdout, stderr string)) {
 	r.mu.Lock()
 	processes := r.processes
 	r.mu.Unlock()
+	// This snapshot begins before the run's own ends, so that no change falls between them.
+	endBackground := r.watchBackground(processes)
 	record.Blocked = r.blocked(processes, *record, output)
-	go func() {
+	c := r.confinement
+	c.ending.Go(func() {
 		for _, process := range processes {
 			<-process.Released()
 		}
 		r.cancel()
-		c := r.confinement
+		endBackground()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		delete(c.runs, r.Record.RunID)
-	}()
+	})
 }

@@ -106,5 +106,5 @@ func (c *Confinement) planted(path string, finding gitguard.Finding) {
 		message = fmt.Sprintf("%s appeared while a confined run was going. Git would obey it outside the sandbox, so it was renamed to %s. Rename it back if you want it.",
 			finding.Path, strings.TrimPrefix(finding.RenamedTo, path+"/"))
 	}
-	c.parts.Projects.Warn(c.parts.Masker.String(message))
+	c.parts.Projects.Warn(api.Notice{Message: c.parts.Masker.String(message)})
 }

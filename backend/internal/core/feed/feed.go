@@ -18,6 +18,8 @@ import (
 type Feeds struct {
 	// RunChanged tells of a run that was queued, started or ended, once that is recorded. Listeners must not block.
 	RunChanged Feed[store.Run]
+	// FilesChanged tells what changed in a working tree while a confined run ran. After a crash it comes at the next start.
+	FilesChanged Feed[FilesChanged]
 	// CardDeleted tells of a card that the owner deleted.
 	CardDeleted Feed[CardDeleted]
 	// QuestionAnswered tells of a card's question that the owner answered in the app.
@@ -37,6 +39,13 @@ type Feeds struct {
 	LandingGivenUp Feed[Landing]
 	// LandingChanged tells of every change to a landing, once that is recorded. Listeners must not block.
 	LandingChanged Feed[Landing]
+}
+
+// FilesChanged is the event of Feeds.FilesChanged.
+type FilesChanged struct {
+	RunID string
+	// Paths are relative to the working tree, and leave out git's data.
+	Paths []string
 }
 
 // CardDeleted is the event of Feeds.CardDeleted.

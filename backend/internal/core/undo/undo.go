@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"sync"
 
 	"runboard/backend/api"
 	"runboard/backend/datadir"
 	"runboard/backend/events"
+	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/snapshots"
 	"runboard/backend/secrets"
 	"runboard/backend/store"
@@ -31,6 +33,8 @@ type Parts struct {
 	Masker   *secrets.Masker
 	Settings func() api.Settings
 	Dir      datadir.Dir
+	// Changed, if set, hears of the files that changed during each run.
+	Changed *feed.Feed[feed.FilesChanged]
 }
 
 // Undo is safe for concurrent use.
@@ -110,8 +114,22 @@ func (u *Undo) Begin(ctx context.Context, runID, root string) (end func(context.
 			return &api.RunChanges{State: api.UndoNone, Error: u.parts.Masker.String(fmt.Sprintf(
 				"What changed is not known, because %v. The snapshot from before the run is kept, and Runboard tries again when it next starts.", err))}
 		}
+		u.announce(runID, changes)
 		return u.summarize(changes)
 	}, nil
+}
+
+// announce names a folder only if the files in it are not known.
+func (u *Undo) announce(runID string, changes []snapshots.Change) {
+	var paths []string
+	for _, change := range changes {
+		if !change.Git && (!strings.HasSuffix(change.Path, "/") || change.Hold == snapshots.NotKept) {
+			paths = append(paths, change.Path)
+		}
+	}
+	if len(paths) > 0 && u.parts.Changed != nil {
+		u.parts.Changed.Publish(feed.FilesChanged{RunID: runID, Paths: paths})
+	}
 }
 
 func (u *Undo) summarize(changes []snapshots.Change) *api.RunChanges {
@@ -143,6 +161,7 @@ func (u *Undo) Start() error {
 		slog.Error("snapshot after an interrupted run", "error", err)
 	}
 	for runID, changes := range recovered {
+		u.announce(runID, changes)
 		err := u.parts.DB.Write(func(tx *store.Tx) error { return tx.SetRunChanges(runID, u.summarize(changes)) })
 		if err != nil {
 			return err

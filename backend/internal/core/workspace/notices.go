@@ -16,16 +16,13 @@ const (
 )
 
 // Warn shows the owner a notice that must not be missed: it outlasts a restart, until it is dismissed.
-func (w *Workspace) Warn(message string) {
+func (w *Workspace) Warn(warning api.Notice) {
 	w.changeWarnings(func(warnings []api.Notice) []api.Notice {
 		if len(warnings) >= maxWarnings {
-			message = "There were more warnings about confined runs than can be listed. Look at the files that the latest runs changed."
+			warning = api.Notice{Message: "There were more warnings about confined runs than can be listed. Look at the files that the latest runs changed."}
 		}
-		warning := api.Notice{ID: trust.Hash(message), Message: message}
-		if slices.Contains(warnings, warning) {
-			return warnings
-		}
-		return append(warnings, warning)
+		warning.ID = trust.Hash(warning.Message)
+		return append(slices.DeleteFunc(warnings, func(old api.Notice) bool { return old.ID == warning.ID }), warning)
 	})
 }
 
