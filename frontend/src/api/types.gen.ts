@@ -136,6 +136,8 @@ export interface Notice {
   message: string;
   /** OpenProject is a repository that an agent asked for and that is not open. */
   open_project?: string;
+  /** RunID is the run that it is about. */
+  run_id?: string;
 }
 
 /** NoticeRef names a Notice. */
