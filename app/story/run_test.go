@@ -49,7 +49,7 @@ func TestRunsAnswerAsTheContractSays(t *testing.T) {
 		"no command":        {},
 		"a parse error":     {"command": "echo 'open"},
 		"a mistyped value":  {"command": 7},
-		"a missing cwd":     {"command": "pwd", "cwd": "folder"},
+		"a missing cwd":     {"command": "pwd", "cwd": "missing"},
 		"too long a time":   {"command": "pwd", "timeout_seconds": 3601},
 		"too long a line":   {"command": "echo " + strings.Repeat("x", 128<<10)},
 		"too deep a nest":   {"command": strings.Repeat("( ", 60) + "pwd" + strings.Repeat(" )", 60)},
