@@ -163,7 +163,10 @@ func (s *scan) folder(dir *os.Root, name string, info fs.FileInfo, old *item, sc
 	if len(leftOut) > 0 {
 		made.Text = fmt.Sprintf("%x", sha256.Sum256(leftOut))
 	}
-	made.Sum = s.write.put(encoded)
+	made.Sum = sha256.Sum256(encoded)
+	if old == nil || old.Kind != folder || old.Sum != made.Sum {
+		s.write.put(encoded)
+	}
 	s.unwatchGone(name, old, made)
 	return made, nil
 }
