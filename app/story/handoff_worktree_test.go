@@ -117,7 +117,7 @@ func TestHandoffMergeAndRemovalLoseNothing(t *testing.T) {
 	}
 	a.Write("other.txt", "being edited\n")
 	a.Write("new file.txt", "the owner's\n")
-	refused("uncommitted changes", "other.txt", "new file.txt")
+	refused("uncommitted changes", "new file.txt")
 	a.Git("checkout", "other.txt")
 	apptest.Must(t, os.Remove(a.Path("new file.txt")))
 	a.Git("switch", "-qc", "elsewhere")

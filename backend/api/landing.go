@@ -7,7 +7,7 @@ var (
 	// ListLandings answers each card's latest landing, by card key.
 	ListLandings = query[ProjectRef, map[string]Landing]("landings.list", TopicLandings)
 	// ListStuckLandings answers those that wait for the owner, in all open projects, oldest first.
-	ListStuckLandings = query[None, []Landing]("landings.stuck", TopicLandings, TopicProjects)
+	ListStuckLandings = query[None, []Landing]("landings.stuck", TopicLandings, TopicProjects, TopicWorktrees)
 	PreviewLanding    = ownerQuery[CardRef, LandingPreview]("landings.preview", TopicLandings, TopicWorktrees, TopicActions)
 	// LandCard queues a landing. A card that is on its way already keeps its place.
 	LandCard = command[LandInput, Landing]("landings.add")
@@ -75,6 +75,8 @@ type Landing struct {
 	Squash  bool         `json:"squash,omitzero"`
 	// Override is set if the owner chose to skip the checks.
 	Override bool `json:"override,omitzero"`
+	// Direct is set if it came through MergeWorktree, whose caller gets any failure in place of the agent and the inbox.
+	Direct bool `json:"direct,omitzero"`
 	// By is who queued it.
 	By       Actor     `json:"by"`
 	QueuedAt time.Time `json:"queued_at"`

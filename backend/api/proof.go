@@ -30,6 +30,8 @@ type Check struct {
 	// Changed are the first files that changed since the run, of ChangedCount in all.
 	Changed      []string `json:"changed,omitzero"`
 	ChangedCount int      `json:"changed_count,omitzero"`
+	// Borrowed is set for a pass on a card whose worktree has no change of its own, which therefore says nothing of the card.
+	Borrowed bool `json:"borrowed,omitzero"`
 	// Uncovered describes code that a pass may depend on, although a change in it would not make the pass stale.
 	Uncovered []string `json:"uncovered,omitzero"`
 }

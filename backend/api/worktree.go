@@ -25,8 +25,10 @@ type Worktree struct {
 	// Setup names the action that prepares it, and SetupRun is its latest run.
 	Setup    string `json:"setup,omitzero"`
 	SetupRun string `json:"setup_run,omitzero"`
-	// Merged is set once it has been merged.
+	// Merged is set while all of its work has landed. New work clears it.
 	Merged bool `json:"merged,omitzero"`
+	// LandedAt is the commit that its last landing left it at.
+	LandedAt string `json:"landed_at,omitzero"`
 	// Warning says which of its submodules or included files it did not get.
 	Warning string `json:"warning,omitzero"`
 }

@@ -31,7 +31,8 @@ func (g git) snapshot() string {
 		g.fail(err)
 	}
 	g.runner.Index = index
-	g.line("add", "--all")
+	// Without --sparse, git refuses a new file outside the patterns of a sparse checkout.
+	g.line("add", "--all", "--sparse")
 	return g.line("write-tree")
 }
 

@@ -22,7 +22,7 @@ const (
 )
 
 // Furnish gives dir, a checkout of a card's work, what git leaves out of a new one: its submodules, and the
-// ignored files that .worktreeinclude names. It can be repeated. It overwrites no file, and leaves the submodules
+// ignored files that .worktreeinclude names. It can be repeated. It overwrites no file in the card's own worktree, and leaves the submodules
 // at the paths in keep alone. What fails does not stop the rest, and the error names each failure.
 func (r Repository) Furnish(ctx context.Context, tree api.Worktree, dir string, keep []string) error {
 	g := r.git(ctx)
@@ -32,7 +32,7 @@ func (r Repository) Furnish(ctx context.Context, tree api.Worktree, dir string, 
 	}
 	// The card's own tree may hold the only copy of a submodule's commit.
 	modules := submodules{r: r, dir: dir, sources: append(slices.Clone(owners), tree.Dir), vouched: heads + tree.Base, keep: keep}
-	return errors.Join(modules.fill(ctx), r.copyIncluded(ctx, owners, dir))
+	return errors.Join(modules.fill(ctx), r.copyIncluded(ctx, owners, dir, dir != tree.Dir))
 }
 
 // submodules fills those of one checkout. They are cloned from the copies on this machine, which is

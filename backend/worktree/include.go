@@ -61,7 +61,8 @@ func (g git) ignoredAmong(files []string) []string {
 }
 
 // copyIncluded copies from each of the owner's checkouts in turn, so that the first to have a file wins.
-func (r Repository) copyIncluded(ctx context.Context, owners []string, dir string) error {
+// With renew, it replaces a copy that differs from the owner's file.
+func (r Repository) copyIncluded(ctx context.Context, owners []string, dir string, renew bool) error {
 	var patterns []string
 	for _, checkout := range slices.Backward(owners) {
 		own, err := includePatterns(checkout)
@@ -72,15 +73,28 @@ func (r Repository) copyIncluded(ctx context.Context, owners []string, dir strin
 	}
 	g := r.git(ctx)
 	var failures []error
+	seen := map[string]bool{}
 	for _, checkout := range owners {
 		// A file that dir does not ignore would be committed with the card's work.
 		for _, name := range g.in(dir).ignoredAmong(g.in(checkout).included(patterns)) {
+			if renew && !seen[name] && !isCopy(checkout, dir, name) {
+				removeWithin(dir, name)
+			}
+			seen[name] = true
 			if err := copyNew(checkout, dir, filepath.FromSlash(name)); err != nil && !errors.Is(err, fs.ErrExist) {
 				failures = append(failures, fmt.Errorf("%s was not copied: %w", name, err))
 			}
 		}
 	}
 	return errors.Join(append(failures[:min(len(failures), 5)], *g.err)...)
+}
+
+// removeWithin follows no link out of dir. A file that cannot be removed stays as the copy.
+func removeWithin(dir, name string) {
+	if root, err := os.OpenRoot(dir); err == nil {
+		defer root.Close()
+		_ = root.Remove(name)
+	}
 }
 
 // copyNew copies a file with its mode, and a link as a link. It follows no link out of either folder.

@@ -3,76 +3,62 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitland"
 )
 
 // Proposal is what to merge.
 type Proposal struct {
 	// Files is the Snapshot that was checked. Whatever of it is uncommitted gets a commit with Message.
 	Files, Message string
-	// Board names the folders of the main checkout whose uncommitted changes are no obstacle, unless the merge touches them.
+	// Board has no effect: uncommitted changes are an obstacle only in the files that the merge writes.
 	Board []string
 }
 
-// Merge brings a worktree's work into its base, which the main checkout must be on.
+// Merge brings a worktree's work into its base, which must be checked out. It runs no check and no hook.
 func (r Repository) Merge(ctx context.Context, tree api.Worktree, proposal Proposal) (api.Merge, error) {
-	// Git must not be cut off while it rewrites the main checkout.
-	main := r.git(context.WithoutCancel(ctx))
-	own := main.in(tree.Dir)
-	main.fail(r.Check(tree))
-	refuse := func(files []string, format string, args ...any) (api.Merge, error) {
-		return api.Merge{Reason: fmt.Sprintf(format, args...) + " Nothing was changed.", Files: files}, *main.err
+	lander := gitland.Repository(r)
+	plan, err := r.planMerge(ctx, tree, proposal)
+	if err == nil {
+		err = lander.Advance(ctx, tree.Base, plan)
 	}
-	base := main.baseOf(tree)
-	switch on := main.branch(); {
-	case on != tree.Base:
-		return refuse(nil, "The project is on %s, and this card merges into %s. Switch to that first.", cmp.Or(on, "no branch"), tree.Base)
-	case main.unfinished():
-		return refuse(nil, "The main checkout is in the middle of a merge or the like. Finish or abort that first.")
-	case own.unfinished():
-		return refuse(nil, "The worktree is in the middle of a merge or the like. Finish or abort that first.")
+	refusal, refused := errors.AsType[*gitland.Refusal](err)
+	switch {
+	case refused:
+		return refusal.AsMerge(), nil
+	case errors.Is(err, gitland.ErrNothingToLand):
+		return api.Merge{Reason: "There is nothing to merge: " + tree.Base + " has all of this. Nothing was changed."}, nil
+	case err != nil:
+		return api.Merge{}, err
 	}
-
-	head := own.line("rev-parse", "HEAD")
-	work := head
-	if own.line("rev-parse", head+"^{tree}") != proposal.Files {
-		work = own.commit(proposal.Files, proposal.Message, head)
-	}
-	if main.contains(base, work) {
-		return refuse(nil, "There is nothing to merge: %s has all of this.", tree.Base)
-	}
-	result := work
-	if !main.contains(work, base) {
-		output, clean := main.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, work)
-		merged := fields(output)
-		if len(merged) == 0 {
-			return api.Merge{}, fmt.Errorf("The merge could not be worked out; it takes git 2.38 or newer. %w", *main.err)
-		}
-		if !clean {
-			conflict, err := refuse(merged[1:], "This card and %[1]s changed the same parts of these files. Merge %[1]s into the worktree, resolve them there, and run the checks again.", tree.Base)
-			conflict.Conflict = true
-			return conflict, err
-		}
-		result = main.commit(merged[0], "Merge "+proposal.Message, base, work)
-	}
-	if files := main.inTheWay(base, result, proposal.Board); len(files) > 0 {
-		return refuse(files, "The main checkout has uncommitted changes in these files. Commit, stash or move them first.")
-	}
-	main.line("merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", result)
-	if *main.err != nil {
-		return api.Merge{}, *main.err
-	}
-	if work != head {
-		own.line("reset", "--quiet", work)
-	}
-	if *main.err != nil {
-		return api.Merge{Merged: true, Reason: "The worktree still shows its work as uncommitted: " + (*main.err).Error()}, nil
+	if err := lander.Settle(ctx, plan.Card); err != nil {
+		return api.Merge{Merged: true, Reason: "The worktree could not be brought up to date: " + err.Error()}, nil
 	}
 	return api.Merge{Merged: true}, nil
+}
+
+func (r Repository) planMerge(ctx context.Context, tree api.Worktree, proposal Proposal) (gitland.Plan, error) {
+	lander := gitland.Repository(r)
+	if err := cmp.Or(r.Check(tree), lander.CheckCheckedOut(ctx, tree.Base), lander.CheckIdentity(ctx)); err != nil {
+		return gitland.Plan{}, err
+	}
+	work, err := lander.Read(ctx, gitland.Reading{Tree: tree, Files: proposal.Files})
+	if err := cmp.Or(err, work.Conflict()); err != nil {
+		return gitland.Plan{}, err
+	}
+	shape := gitland.Shape{Tree: work.Merged, Message: proposal.Message, WorkMessage: proposal.Message}
+	if work.NeedsMergeCommit() {
+		shape.Message = "Merge " + proposal.Message
+	}
+	plan, err := lander.Commit(ctx, work, shape)
+	if err != nil {
+		return plan, err
+	}
+	return plan, lander.KeepSubmoduleCommits(ctx, plan)
 }
 
 func (g git) unfinished() bool {
@@ -92,24 +78,4 @@ func (g git) commit(files, message string, parents ...string) string {
 		args = append(args, "-S")
 	}
 	return g.line(append(args, files)...)
-}
-
-// inTheWay names the tracked files with uncommitted changes, and the untracked ones that the merge would write.
-func (g git) inTheWay(from, to string, board []string) (files []string) {
-	written := map[string]bool{}
-	for _, name := range g.list("diff-tree", "-r", "--no-renames", "--name-only", "-z", from, to) {
-		written[name] = true
-	}
-	for _, name := range g.status("--untracked-files=no") {
-		onBoard := slices.ContainsFunc(board, func(folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") })
-		if written[name] || !onBoard {
-			files = append(files, name)
-		}
-	}
-	for _, name := range g.list("ls-files", "--others", "--exclude-standard", "-z") {
-		if written[name] {
-			files = append(files, name)
-		}
-	}
-	return files
 }

@@ -13,6 +13,7 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/gitdir"
+	"runboard/backend/internal/gitland"
 	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/trust"
 )
@@ -93,6 +94,11 @@ func (r Repository) Remove(ctx context.Context, tree api.Worktree, discard strin
 		// A commit that is on no branch would be lost with the worktree.
 		if own.branch() == "" && own.line("for-each-ref", "--count=1", "--contains", "HEAD", heads) == "" {
 			files = append(files, "commits that are on no branch")
+		}
+		submodules, err := gitland.Repository(r).SubmodulesWithOnlyCopy(ctx, tree)
+		g.fail(err)
+		for _, name := range submodules {
+			files = append(files, "commits that exist only in the submodule "+name)
 		}
 		if confirm := trust.Hash(files...); len(files) > 0 && discard != confirm {
 			return api.Removal{Files: files, Confirm: confirm}, *g.err

@@ -11,6 +11,7 @@ import (
 	"runboard/backend/core/workspace"
 	"runboard/backend/internal/core/actor"
 	"runboard/backend/internal/core/handoff"
+	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/worktrees"
 	"runboard/backend/internal/released"
 	"runboard/backend/rpc"
@@ -41,7 +42,8 @@ type Parts struct {
 // Handoff is safe for concurrent use.
 type Handoff struct {
 	Parts
-	inner *handoff.Handoff
+	inner    *handoff.Handoff
+	landings *landing.Landings
 }
 
 // New plugs into the gate and its workspace. Call it before either starts.
@@ -57,6 +59,10 @@ func New(parts Parts) (*Handoff, error) {
 		DB: g.DB, Bus: g.Bus, Feeds: c.Feeds, Projects: g.Workspace, Scopes: c.Scopes, Login: g.Env, Supervisor: g.Supervisor, Masker: g.Masker,
 		Worker: g.Worker, Bridge: parts.Bridge, Serving: parts.Serving, Quitting: parts.Quitting,
 	})
+	landings := landing.New(landing.Parts{
+		Gate: c.Gate, Proof: boards.Proof, Boards: boards, Worktrees: trees, Agents: inner,
+		DB: g.DB, Bus: g.Bus, Feeds: c.Feeds, Projects: g.Workspace, Logs: g.Logs, Masker: g.Masker,
+	})
 
 	g.Hooks.CardRoot = func(project *workspace.Project, card string) string { return index.Of(project, card).Dir }
 	c.Feeds.CardDeleted.Subscribe(inner.CardDeleted)
@@ -64,6 +70,7 @@ func New(parts Parts) (*Handoff, error) {
 	c.Feeds.TurnEnded.Subscribe(trees.TurnEnded)
 	g.Workspace.Extend(index.Open)
 	g.Workspace.Extend(inner.Open)
+	g.Workspace.Extend(landings.Open)
 	refuseWhileRunning := g.Workspace.Closing
 	g.Workspace.Closing = func(project *workspace.Project) error {
 		if err := inner.RefuseClosing(project.Root); err != nil {
@@ -71,17 +78,21 @@ func New(parts Parts) (*Handoff, error) {
 		}
 		return refuseWhileRunning(project)
 	}
-	return &Handoff{parts, inner}, nil
+	return &Handoff{parts, inner, landings}, nil
 }
 
 // Register serves the operations on conversations and worktrees.
 func (h *Handoff) Register(r *rpc.Router) {
 	h.inner.Register(r)
 	h.inner.Worktrees.Register(r)
+	h.landings.Register(r)
 }
 
 // Resume takes up the conversations that were open when the app last ended. Call it once the agents' port is open.
-func (h *Handoff) Resume() { h.inner.Resume() }
+func (h *Handoff) Resume() {
+	h.inner.Resume()
+	h.landings.Resume()
+}
 
 // Start hands a card to an agent, in a new conversation.
 func (h *Handoff) Start(ctx context.Context, by string, project *workspace.Project, in api.StartAgentInput) (started api.Conversation, err error) {
@@ -95,7 +106,7 @@ func (h *Handoff) CreateWorktree(ctx context.Context, by string, project *worksp
 
 // Merge brings a card's work into the project, if its required checks are fresh.
 func (h *Handoff) Merge(ctx context.Context, by string, project *workspace.Project, in api.MergeInput) (merge api.Merge, err error) {
-	return h.inner.Merge(ctx, actor.Owner(by), project, in)
+	return h.landings.Merge(ctx, actor.Owner(by), project, in)
 }
 
 // RemoveWorktree returns a card to the main checkout. It works for a card that was deleted, too.

@@ -97,10 +97,14 @@ func (c *Core) Start() error {
 }
 
 // Resume takes up the conversations that the app's last end cut off. Call it once the agents' port is open.
-func (c *Core) Resume() { c.Agents.Resume() }
+func (c *Core) Resume() {
+	c.Agents.Resume()
+	c.Landings.Resume()
+}
 
 // Close ends every run, agent and server, and returns once they are gone.
 func (c *Core) Close() {
+	c.Landings.Close()
 	c.Gate.Close()
 	c.Sandbox.Close()
 	c.Undo.Close()

@@ -77,6 +77,9 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	})
 
 	// Who hears of what.
+	c.Boards.WorkOf = c.Landings.WorkOf
+	c.Feeds.TurnEnded.Subscribe(c.Landings.TurnEnded)
+	c.Feeds.CardDeleted.Subscribe(c.Landings.CardDeleted)
 	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
 	c.Feeds.RunChanged.Subscribe(c.Boards.RunChanged)
 	c.Feeds.FilesChanged.Subscribe(c.Sandbox.FilesChanged)
@@ -104,6 +107,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	servers.Register(app.Router, c.Gate)
 	c.Worktrees.Register(app.Router)
 	c.Agents.Register(app.Router)
+	c.Landings.Register(app.Router)
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login,
 		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login), TestSandbox: c.Sandbox.Test,

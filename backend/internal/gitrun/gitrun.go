@@ -32,6 +32,8 @@ type Git struct {
 	Input string
 	// Allow says which of the programs that the repository names may run.
 	Allow Programs
+	// HooksDir, if set, is where OwnersHooks takes the hooks from, whatever the repository's config says.
+	HooksDir string
 	// Supervisor, if set, starts git, so that whatever git starts can be ended with it. Git is then
 	// looked up in the PATH of Env, and otherwise in the app's own.
 	Supervisor *proc.Supervisor

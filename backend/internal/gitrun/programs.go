@@ -46,6 +46,8 @@ func (g Git) arguments(args []string) ([]string, error) {
 	settings := []string{"--no-pager", "-c", "core.fsmonitor=", "-c", "maintenance.auto=false", "-c", "gc.auto=0"}
 	if g.Allow < OwnersHooks {
 		settings = append(settings, "-c", "core.hooksPath="+os.DevNull)
+	} else if g.HooksDir != "" {
+		settings = append(settings, "-c", "core.hooksPath="+g.HooksDir)
 	}
 	if g.Allow == NoPrograms {
 		if mayStartPrograms(args) {

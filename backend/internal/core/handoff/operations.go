@@ -29,7 +29,6 @@ func (h *Handoff) Register(r *rpc.Router) {
 	workspace.Handle(w, r, api.ReconnectAgent, h.reconnect)
 	workspace.Handle(w, r, api.CreateWorktree, byOwner(h.CreateWorktree))
 	workspace.Handle(w, r, api.UpdateWorktree, byOwner(h.UpdateWorktree))
-	workspace.Handle(w, r, api.MergeWorktree, byOwner(h.Merge))
 	workspace.Handle(w, r, api.RemoveWorktree, byOwner(h.RemoveWorktree))
 }
 

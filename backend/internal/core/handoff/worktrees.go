@@ -26,18 +26,10 @@ func (h *Handoff) CreateWorktree(ctx context.Context, by api.Actor, project *wor
 	return h.Worktrees.Create(ctx, by, project, card, in)
 }
 
-// Merge brings a card's work into the project, if its required checks are fresh.
-func (h *Handoff) Merge(ctx context.Context, by api.Actor, project *workspace.Project, in api.MergeInput) (api.Merge, error) {
-	_, card, err := h.Boards.Card(project, in.Card)
-	if err != nil {
-		return api.Merge{}, err
-	}
-	defer h.lock(project, card.Key)()
-	tree, err := h.idleTree(project, card.Key)
-	if err != nil {
-		return api.Merge{}, err
-	}
-	return h.Worktrees.Land(ctx, by, project, tree, in.Tree)
+// IdleTree gives a card's worktree, unless an agent is in the middle of a turn there.
+func (h *Handoff) IdleTree(project *workspace.Project, card string) (api.Worktree, error) {
+	defer h.lock(project, card)()
+	return h.idleTree(project, card)
 }
 
 // RemoveWorktree returns a card to the main checkout, and ends an agent that idles in the worktree.

@@ -29,6 +29,8 @@ type admission struct {
 	api.Move
 	column api.Column
 	proofs []api.Proof
+	// overridden is set for a card that the owner landed without its checks.
+	overridden bool
 	// id names the entry, if the column has conditions.
 	id string
 }
@@ -41,6 +43,11 @@ type evidence struct {
 	actions   []string
 	proofs    []api.Proof
 	missing   []api.Check
+	// column is the one that it was gathered for.
+	column string
+	// unlanded says why the card is not finished work, and overridden that it landed without its checks.
+	unlanded   string
+	overridden bool
 }
 
 // gather may scan a whole tree, so mu must not be held.
@@ -68,9 +75,13 @@ func (b *Board) gather(ctx context.Context, key, root string, actions []string) 
 type destination struct {
 	card   *board.Card
 	column api.Column
+	// anew has a card judged as if it entered, even if it is in the column.
+	anew bool
 }
 
-func (d destination) entering() bool { return d.card == nil || d.card.Column != d.column.Name }
+func (d destination) entering() bool {
+	return d.anew || d.card == nil || d.card.Column != d.column.Name
+}
 
 // destinationOf finds a card and a column. An empty name means the card's own column. It needs mu.
 func (b *Board) destinationOf(key, name string) (destination, error) {
@@ -79,7 +90,7 @@ func (b *Board) destinationOf(key, name string) (destination, error) {
 		return destination{}, err
 	}
 	column, err := board.FindColumn(b.columns(), cmp.Or(name, card.Column))
-	return destination{card, column}, err
+	return destination{card: card, column: column}, err
 }
 
 // judge holds the destination that locate gives to its column's conditions. It
@@ -92,19 +103,20 @@ func (b *Board) judge(ctx context.Context, actor Actor, locate func() (destinati
 		if err != nil || !to.entering() {
 			return to, admission{Move: api.Move{Moved: true}}, err
 		}
-		if len(to.column.Requires) == 0 {
-			return to, b.weigh(to.column, evidence{}), nil
-		}
 		var key string
 		if to.card != nil {
 			key = to.card.Key
 		}
+		if len(to.column.Requires) == 0 && (!to.column.Done || !b.hasWorktree(key)) {
+			return to, b.weigh(to.column, evidence{}), nil
+		}
 		root := b.rootOf(key, actor)
-		if gathered.key == key && gathered.root == root && slices.Equal(gathered.actions, to.column.Requires) {
+		if gathered.column == to.column.Name && gathered.key == key && gathered.root == root && slices.Equal(gathered.actions, to.column.Requires) {
 			return to, b.weigh(to.column, gathered), nil
 		}
 		b.mu.Unlock()
-		gathered, err = b.gather(ctx, key, root, to.column.Requires)
+		gathered, err = b.gatherFor(ctx, key, root, to.column)
+		gathered.column = to.column.Name
 		b.mu.Lock()
 		if err != nil {
 			return to, admission{}, err
@@ -114,7 +126,7 @@ func (b *Board) judge(ctx context.Context, actor Actor, locate func() (destinati
 
 // weigh needs mu.
 func (b *Board) weigh(column api.Column, gathered evidence) admission {
-	judged := admission{Move: api.Move{Missing: gathered.missing}, column: column, proofs: gathered.proofs}
+	judged := admission{Move: api.Move{Missing: gathered.missing}, column: column, proofs: gathered.proofs, overridden: gathered.overridden}
 	if hasConditions(column) {
 		judged.id = newEntryID()
 	}
@@ -122,6 +134,9 @@ func (b *Board) weigh(column api.Column, gathered evidence) admission {
 	if count := b.occupancy(column); column.Limit > 0 && count >= column.Limit {
 		judged.Full = true
 		reasons = append(reasons, fmt.Sprintf("%s is full: it holds %d, and its limit is %d.", column.Name, count, column.Limit))
+	}
+	if gathered.unlanded != "" {
+		reasons = append(reasons, gathered.unlanded)
 	}
 	for _, check := range gathered.missing {
 		reasons = append(reasons, fmt.Sprintf("%s requires a fresh pass of “%s”, which %s", column.Name, check.Action, standing(check)))
@@ -168,14 +183,14 @@ func (a admission) event(kind api.TimelineKind, actor Actor, summary string) boa
 	}
 	return board.Event{
 		Kind: kind, Actor: actor.signature(), Summary: summary,
-		Arrival: board.Arrival{To: a.column.Name, Entry: a.id, Proofs: a.proofs, Override: !a.Moved},
+		Arrival: board.Arrival{To: a.column.Name, Entry: a.id, Proofs: a.proofs, Override: !a.Moved || a.overridden},
 	}
 }
 
 func (a admission) entry(key string, actor Actor) store.CardEntry {
 	now := time.Now().UTC()
 	entry := store.CardEntry{Card: key, Column: a.column.Name, ID: a.id, Entry: api.Entry{State: api.EntryProven, By: actor.Who.String(), At: &now, Proofs: a.proofs}}
-	if !a.Moved {
+	if !a.Moved || a.overridden {
 		entry.Entry.State = api.EntryOverridden
 	}
 	return entry

@@ -21,11 +21,13 @@ func (b *Board) Checks(ctx context.Context) (api.Checks, error) {
 			ownRoots[card.Key] = root
 		}
 	}
-	return checker.Chips(ownRoots, func(named string) string {
+	chips, err := checker.Chips(ownRoots, func(named string) string {
 		card, err := current.Find(named)
 		if err != nil {
 			return ""
 		}
 		return card.Key
 	})
+	b.markBorrowed(ctx, chips)
+	return chips, err
 }

@@ -182,7 +182,7 @@ func (b *Board) show(cards ...*board.Card) []api.Card {
 			over = column.Limit > 0 && b.occupancy(column) > column.Limit
 		}
 		shown[i] = card.Card
-		shown[i].Entry = b.entryOf(card, column, over)
+		shown[i].Entry = b.withoutUnlandedProof(card.Key, column, b.entryOf(card, column, over))
 		shown[i].Dependencies, shown[i].Blocked = dependencies.of(card)
 	}
 	return shown

@@ -7,6 +7,7 @@
 package kanban
 
 import (
+	"context"
 	"sync"
 
 	"runboard/backend/actions"
@@ -31,6 +32,8 @@ type Parts struct {
 	RootFor func(project *workspace.Project, card string) string
 	// WorktreeOf gives a card's worktree, which has no Dir if the card has none. If it is nil, no card has one.
 	WorktreeOf func(project *workspace.Project, card string) api.Worktree
+	// WorkOf says how the work in a card's worktree stands, and may run git. A later part sets it, before any project opens.
+	WorkOf func(ctx context.Context, project *workspace.Project, card string) (Work, error)
 }
 
 // Kanban is safe for concurrent use.

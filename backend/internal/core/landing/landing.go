@@ -11,7 +11,9 @@ package landing
 
 import (
 	"context"
+	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"runboard/backend/api"
 	"runboard/backend/events"
@@ -46,7 +48,8 @@ type Parts struct {
 // Landings is safe for concurrent use.
 type Landings struct {
 	Parts
-	queues sync.Map // project root → *queue
+	queues  sync.Map // project root → *queue
+	resumed atomic.Bool
 }
 
 // New makes the landings of all projects. The workspace must call Open for each.
@@ -59,7 +62,43 @@ func (l *Landings) Open(project *workspace.Project) (workspace.Section, error) {
 		return nil, err
 	}
 	l.queues.Store(project.Root, q)
+	if l.resumed.Load() {
+		q.wake()
+		q.followPullRequests()
+	}
 	return q, nil
+}
+
+// Resume takes up the landings that the app's last end cut off. Call it once the agents are resumed.
+func (l *Landings) Resume() {
+	l.resumed.Store(true)
+	l.eachQueue(func(q *queue) {
+		q.wake()
+		q.followPullRequests()
+	})
+}
+
+// Close stops all work on landings. Call it before the gate closes, so that a check which that ends is not taken for a failure.
+func (l *Landings) Close() { l.eachQueue((*queue).stop) }
+
+// TurnEnded lets a card that waits for its agent go on.
+func (l *Landings) TurnEnded(turn feed.TurnEnded) {
+	if q, err := l.queueOf(turn.Project); err == nil {
+		q.wake()
+	}
+}
+
+// CardDeleted takes the card out of its queue.
+func (l *Landings) CardDeleted(deleted feed.CardDeleted) {
+	if err := l.Cancel(deleted.Project, deleted.Card); err != nil {
+		slog.Warn("cancel the landing of a deleted card", "card", deleted.Card, "error", err)
+	}
+}
+
+func (l *Landings) eachQueue(do func(*queue)) {
+	for _, q := range l.queues.Range {
+		do(q.(*queue))
+	}
 }
 
 func (l *Landings) queueOf(project *workspace.Project) (*queue, error) {
@@ -86,7 +125,7 @@ func (l *Landings) Add(ctx context.Context, by api.Actor, project *workspace.Pro
 	if err != nil {
 		return api.Landing{}, err
 	}
-	r, err := q.add(ctx, by, in)
+	r, _, err := q.add(ctx, by, in, false)
 	return r.Landing, err
 }
 
@@ -111,4 +150,25 @@ func (l *Landings) RequiredChecks(project *workspace.Project) ([]string, error) 
 		return []string{"test"}, nil
 	}
 	return required, nil
+}
+
+// WorkOf tells the board how the work in a card's worktree stands.
+func (l *Landings) WorkOf(ctx context.Context, project *workspace.Project, card string) (kanban.Work, error) {
+	tree, err := l.Worktrees.Index.Need(project, card)
+	if err != nil {
+		return kanban.Work{}, err
+	}
+	if l.Worktrees.Recheck(ctx, project, tree).Merged {
+		work := kanban.Work{Landed: true}
+		if landing, _ := l.Of(project, card); landing.State == api.LandingLanded {
+			work.Landing = &landing
+		}
+		return work, nil
+	}
+	if tree.LandedAt != "" || l.Worktrees.Check(project, tree.Dir) != nil {
+		return kanban.Work{}, nil
+	}
+	// A worktree whose base is gone has not landed either, and the owner must still be able to override that.
+	hasWork, err := l.Worktrees.Git(project).HasWork(ctx, tree)
+	return kanban.Work{Untouched: err == nil && !hasWork}, ctx.Err()
 }

@@ -2,40 +2,100 @@ package worktrees
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"os"
+	"path/filepath"
 
 	"runboard/backend/api"
-	"runboard/backend/board"
-	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/workspace"
-	"runboard/backend/worktree"
+	"runboard/backend/internal/gitland"
+	"runboard/backend/trust"
 )
 
-// missing gives the checks that finished work requires, and that the card's worktree has no fresh pass of.
-func (w *Worktrees) missing(ctx context.Context, project *workspace.Project, card string) ([]api.Check, error) {
+// This file has what a landing needs to know of worktrees.
+
+// Git gives the means to land. It disarms what confined runs have planted so far, so do not keep it across a run.
+func (w *Worktrees) Git(project *workspace.Project) gitland.Repository {
+	return gitland.Repository(w.repository(project))
+}
+
+// Confined reports whether the project's runs are in the sandbox.
+func (w *Worktrees) Confined(project *workspace.Project) (bool, error) {
+	if w.Sandbox == nil {
+		return false, nil
+	}
+	standing, err := w.Sandbox.Standing(project.Root)
+	return standing.Active, err
+}
+
+// Check refuses a folder that is not a worktree of the project.
+func (w *Worktrees) Check(project *workspace.Project, dir string) error {
+	return w.repository(project).Check(api.Worktree{Dir: dir})
+}
+
+// Snapshot identifies a worktree's files as they are now.
+func (w *Worktrees) Snapshot(ctx context.Context, project *workspace.Project, tree api.Worktree) (string, error) {
+	return w.repository(project).Snapshot(ctx, tree)
+}
+
+// Stage gives the worktree in which a branch's landings are checked. If there is none, it makes one at commit.
+func (w *Worktrees) Stage(ctx context.Context, project *workspace.Project, branch, commit string) (string, error) {
+	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
+		return "", err
+	}
+	parent, err := filepath.EvalSymlinks(w.Dir)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(parent, "landing-"+trust.Hash(project.Root, branch)[:10])
+	if w.Check(project, dir) == nil {
+		return dir, nil
+	}
+	if w.Sandbox != nil {
+		w.Sandbox.Forget(dir)
+	}
+	defer w.lockRepository(project)()
+	return dir, w.Git(project).MakeStage(context.WithoutCancel(ctx), dir, commit)
+}
+
+// MarkLanded records that a card's work has landed, which left its worktree at commit.
+func (w *Worktrees) MarkLanded(project *workspace.Project, card, commit string) error {
+	tree := w.Index.Of(project, card)
+	if tree.Dir == "" {
+		return nil
+	}
+	tree.Merged, tree.LandedAt = true, commit
+	return w.Index.put(project, tree)
+}
+
+// Recheck gives a worktree with Merged as it is now: new work since its landing clears that, and taking the work back restores it.
+func (w *Worktrees) Recheck(ctx context.Context, project *workspace.Project, tree api.Worktree) api.Worktree {
+	if !tree.Merged && tree.LandedAt == "" || w.Check(project, tree.Dir) != nil {
+		return tree
+	}
+	git := w.Git(project)
+	// A pull request lands elsewhere, so the local base need not have the commit.
+	landed, err := git.Holds(ctx, tree, tree.LandedAt)
+	if err == nil && !landed {
+		var hasWork bool
+		hasWork, err = git.HasWork(ctx, tree)
+		landed = !hasWork
+	}
+	now := w.Index.Of(project, tree.Card)
+	if err != nil || landed == tree.Merged || now.Dir != tree.Dir || now.LandedAt != tree.LandedAt {
+		return tree
+	}
+	now.Merged = landed
+	_ = w.Index.put(project, now) // If it cannot be stored, the next look finds the same.
+	return now
+}
+
+// Missing gives the checks that any column requires, and that the card's worktree has no fresh pass of.
+func (w *Worktrees) Missing(ctx context.Context, project *workspace.Project, card string) ([]api.Check, error) {
 	cards, err := w.Boards.Of(project)
 	if err != nil {
 		return nil, err
 	}
-	var missing []api.Check
-	named := map[string]bool{}
-	// A board may put its checks on a column before the last, such as Review.
-	for _, column := range cards.Get().Columns {
-		if len(column.Requires) == 0 {
-			continue
-		}
-		checks, err := cards.Missing(ctx, kanban.Actor{}, card, column.Name)
-		if err != nil {
-			return nil, err
-		}
-		for _, check := range checks {
-			if !named[check.Action] {
-				missing, named[check.Action] = append(missing, check), true
-			}
-		}
-	}
-	return missing, nil
+	return cards.MissingAnywhere(ctx, card)
 }
 
 func (w *Worktrees) diff(ctx context.Context, project *workspace.Project, in api.CardRef) (api.CardDiff, error) {
@@ -50,43 +110,6 @@ func (w *Worktrees) diff(ctx context.Context, project *workspace.Project, in api
 	for i, file := range diff.Files {
 		diff.Files[i].Patch = w.Masker.String(file.Patch)
 	}
-	diff.Missing, err = w.missing(ctx, project, tree.Card)
+	diff.Missing, err = w.Missing(ctx, project, tree.Card)
 	return diff, err
-}
-
-// Land brings the work in a card's tree into the project, if its required checks are fresh.
-// shown, if set, is the content that the owner looked at, and nothing else lands.
-func (w *Worktrees) Land(ctx context.Context, by api.Actor, project *workspace.Project, tree api.Worktree, shown string) (merge api.Merge, err error) {
-	cards, card, err := w.Boards.Card(project, tree.Card)
-	if err != nil {
-		return merge, err
-	}
-	defer w.lockRepository(project)()
-	defer w.Bus.Changed(project.Root, api.TopicWorktrees)
-	// The files are taken before and after the checks are read, so that what merges is what passed.
-	repository := w.repository(project)
-	files, err := repository.Snapshot(ctx, tree)
-	if err == nil {
-		merge.Missing, err = w.missing(ctx, project, card.Key)
-	}
-	if err != nil || len(merge.Missing) > 0 {
-		var names []string
-		for _, check := range merge.Missing {
-			names = append(names, check.Action)
-		}
-		merge.Reason = "Merging needs a fresh pass of " + strings.Join(names, ", ") + " in the card's worktree."
-		return merge, err
-	}
-	if again, err := repository.Snapshot(ctx, tree); err != nil || again != files || shown != "" && shown != files {
-		return api.Merge{Reason: "The card's files have changed since this diff. Look at it again, then merge."}, err
-	}
-	message := w.Masker.String(fmt.Sprintf("%s (%s)", card.Title, card.ID))
-	merge, err = repository.Merge(ctx, tree, worktree.Proposal{Files: files, Message: message, Board: board.Owned(project.Root)})
-	if !merge.Merged {
-		return merge, err
-	}
-	// The merge stands even if its card is read-only.
-	_, _ = cards.Update(ctx, kanban.Actor{Who: by}, card.Key, kanban.Update{Note: "Merged " + tree.Branch + " into " + tree.Base})
-	tree.Merged = true
-	return merge, w.Index.put(project, tree)
 }

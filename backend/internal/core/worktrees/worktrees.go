@@ -90,11 +90,11 @@ func (w *Worktrees) repository(project *workspace.Project) worktree.Repository {
 	return worktree.Repository{Root: project.Root, Supervisor: w.Supervisor, Env: w.Scopes.Of(project.Root, project.Root).Env}
 }
 
-func (w *Worktrees) listWorktrees(_ context.Context, project *workspace.Project, _ api.ProjectRef) (map[string]api.Worktree, error) {
+func (w *Worktrees) listWorktrees(ctx context.Context, project *workspace.Project, _ api.ProjectRef) (map[string]api.Worktree, error) {
 	trees, err := w.DB.Worktrees(project.Root)
 	byCard := map[string]api.Worktree{}
 	for _, tree := range trees {
-		byCard[tree.Card] = tree
+		byCard[tree.Card] = w.Recheck(ctx, project, tree)
 	}
 	return byCard, err
 }

@@ -1,0 +1,147 @@
+package landing
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/core/actor"
+	"runboard/backend/internal/core/judge"
+	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/gitland"
+	"runboard/backend/trust"
+)
+
+// Each branch has a stage: a worktree of Runboard's own, in which merged trees are checked.
+// It stays between landings, so that its dependencies and build caches are warm.
+
+// logTail is how many bytes of a failed run's output are kept with the failure.
+const logTail = 6000
+
+// load puts the stage at a commit, with the files of a git tree and those that the owner has it include.
+func (a *attempt) load(head, tree string) (err error) {
+	a.stage, err = a.Worktrees.Stage(a.ctx, a.project, a.record.Branch, head)
+	if err != nil {
+		return err
+	}
+	a.dependencies, err = a.git().LoadStage(a.ctx, a.stage, head, tree, a.work)
+	if err != nil {
+		return err
+	}
+	if err := a.Worktrees.Furnish(a.ctx, a.project, a.tree, a.stage); err != nil {
+		// The checks may well do without what is missing, and fail if they cannot.
+		slog.Warn("furnish the merged tree", "card", a.record.Card, "error", err)
+	}
+	return nil
+}
+
+// install runs the action that prepares a worktree, unless it has passed here for the same dependencies.
+// It then loads the stage again, since an installer may rewrite tracked files.
+func (a *attempt) install(head, tree string) error {
+	name := a.Worktrees.InstallAction(a.project, a.tree)
+	entry, exists := a.project.Policy().Action(name)
+	if !exists {
+		return nil
+	}
+	dataDir, err := a.git().DataDir(a.ctx, a.stage)
+	if err != nil {
+		return err
+	}
+	// The mark is in the stage's own git folder, so that it goes when the stage does.
+	mark, wanted := filepath.Join(dataDir, "runboard-installed"), trust.Hash(workspace.DefinitionHash(entry.Action), a.dependencies)
+	if installed, _ := readPlainFile(mark); installed == wanted {
+		return nil
+	}
+	if err := os.RemoveAll(mark); err != nil {
+		return err
+	}
+	if err := a.run(judge.Call{Kind: api.CallAction, Action: name}, api.FaultCheck, "The set-up action “"+name+"”"); err != nil {
+		return err
+	}
+	if err := a.load(head, tree); err != nil {
+		return err
+	}
+	return writeNewFile(mark, wanted)
+}
+
+// check gives a pass of each required check on a commit. A check that has passed on the same files, anywhere, is not run again.
+func (a *attempt) check(commit, tree string) (proofs []api.Proof, err error) {
+	required, err := a.RequiredChecks(a.project)
+	if err == nil {
+		err = a.git().PointStage(a.ctx, a.stage, commit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	used := false
+	for _, name := range required {
+		// An earlier check may have written files that its own proof does not cover.
+		if used {
+			if err := a.load(commit, tree); err != nil {
+				return nil, err
+			}
+		}
+		chip, pass, err := a.standing(name)
+		used = err == nil && pass == nil
+		if used {
+			chip, pass, err = a.runCheck(name, commit, tree)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if pass == nil {
+			return nil, gitland.Refuse(api.FaultOther, chip.Changed, "“%s” passed on the merged tree, but that is no proof. %s", name, chip.Reason)
+		}
+		proofs = append(proofs, *pass)
+	}
+	return proofs, nil
+}
+
+func (a *attempt) runCheck(name, commit, tree string) (api.Check, *api.Proof, error) {
+	err := a.install(commit, tree)
+	if err == nil {
+		err = a.run(judge.Call{Kind: api.CallAction, Action: name}, api.FaultCheck, "“"+name+"”")
+	}
+	if err != nil {
+		return api.Check{}, nil, err
+	}
+	return a.standing(name)
+}
+
+func (a *attempt) standing(name string) (api.Check, *api.Proof, error) {
+	checker, err := a.Proof.Now(a.ctx, a.project)
+	if err != nil {
+		return api.Check{}, nil, err
+	}
+	return checker.Check(name, a.record.Card, a.stage)
+}
+
+// run takes a call through the gate, in the stage. A run that fails is a refusal with the given fault.
+func (a *attempt) run(call judge.Call, fault api.LandingFault, what string) error {
+	call.Project, call.Root, call.Caller, call.Card = a.project.Root, a.stage, actor.App, a.record.Card
+	call.Reason = "Landing " + a.record.Card + " on " + a.record.Branch
+	result := a.Gate.Submit(a.ctx, call, 0)
+	if runID := result.RunID; result.Status.Open() {
+		// The id only lets a screen show the run, so a failure to store it stops nothing.
+		_ = a.update(&a.record, func(r *record) { r.RunID = runID })
+		result = a.Gate.AwaitEnd(a.ctx, runID)
+		if a.ctx.Err() != nil && a.life.Err() == nil {
+			a.Gate.Stop(a.life, runID, actor.App)
+		}
+	}
+	failure := api.LandingFailure{Fault: fault, Action: call.Action, RunID: result.RunID, Reason: what + " failed on the merged tree."}
+	switch {
+	case result.Status == api.StatusFinished && result.ExitCode != nil && *result.ExitCode == 0:
+		return nil
+	case result.Status == api.StatusTimedOut:
+		failure.Reason = what + " ran out of time on the merged tree."
+	case result.Status != api.StatusFinished:
+		failure.Fault, failure.Reason = api.FaultOther, what+" did not run to its end. "+result.Error
+	}
+	page, _ := a.Logs.Page(result.RunID, -logTail) // A call that was refused has no log.
+	failure.Log = ansi.Strip(page.Text)
+	return &gitland.Refusal{LandingFailure: failure}
+}

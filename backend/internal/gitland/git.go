@@ -1,0 +1,184 @@
+// Package gitland is the git side of landing a card: reading its work, merging that apart from
+// every checkout, making the commits, and moving a branch together with its checkout.
+//
+// Only Advance and Settle change anything that a person works in. Both are whole or nothing, leave
+// unrelated edits alone, and may be called again after a crash. What keeps a card from landing is a *Refusal.
+package gitland
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
+	"runboard/backend/proc"
+)
+
+const heads = "refs/heads/"
+
+// Repository is a project's checkout. Git runs there with the owner's filters and signing program,
+// so whatever a confined run has planted must be disarmed before each use.
+type Repository struct {
+	Root       string
+	Supervisor *proc.Supervisor
+	// Env is the owner's login environment.
+	Env []string
+}
+
+// Refusal is a reason not to land that is no fault of git's or the disk's.
+type Refusal struct{ api.LandingFailure }
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// AsMerge words the refusal as the outcome of a merge.
+func (r *Refusal) AsMerge() api.Merge {
+	return api.Merge{Reason: r.Reason + " Nothing was changed.", Conflict: r.Fault == api.FaultConflict, Files: r.Files}
+}
+
+// Refuse makes a Refusal.
+func Refuse(fault api.LandingFault, files []string, format string, args ...any) error {
+	return &Refusal{api.LandingFailure{Fault: fault, Files: files, Reason: fmt.Sprintf(format, args...)}}
+}
+
+// git runs commands in one folder. After the first failure it runs none, and err says what failed.
+type git struct {
+	ctx    context.Context
+	runner gitrun.Git
+	err    *error
+}
+
+func (r Repository) git(ctx context.Context, dir string) git {
+	return git{ctx: ctx, runner: gitrun.Git{Dir: dir, Env: r.Env, Allow: gitrun.OwnersFilters, Supervisor: r.Supervisor}, err: new(error)}
+}
+
+// in gives a git for another folder. A failure of either one stops both.
+func (g git) in(dir string) git {
+	g.runner.Dir = dir
+	return g
+}
+
+// apart gives a git whose failures do not stop this one.
+func (g git) apart() git {
+	g.err = new(error)
+	return g
+}
+
+func (g git) withIndex(file string) git {
+	g.runner.Index = file
+	return g
+}
+
+func (g git) withInput(text string) git {
+	g.runner.Input = text
+	return g
+}
+
+func (g git) fail(err error) {
+	if *g.err == nil {
+		*g.err = err
+	}
+}
+
+func (g git) failed() bool { return *g.err != nil }
+
+// exec runs a command, and counts an exit code above tolerated as a failure.
+func (g git) exec(tolerated int, args ...string) (output string, code int) {
+	g.fail(g.ctx.Err())
+	if g.failed() {
+		return "", -1
+	}
+	result, err := g.runner.Run(g.ctx, args...)
+	if err != nil {
+		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
+		return "", -1
+	}
+	if result.Code > tolerated || result.Code < 0 {
+		g.fail(errors.Join(g.ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint)))
+	}
+	return strings.TrimSuffix(result.Output, "\n"), result.Code
+}
+
+// run gives what a command prints, without the last line break.
+func (g git) run(args ...string) string {
+	output, _ := g.exec(0, args...)
+	return output
+}
+
+// ask is run for a command that says no by exiting with 1.
+func (g git) ask(args ...string) (string, bool) {
+	output, code := g.exec(1, args...)
+	return output, code == 0
+}
+
+// list splits what a command prints with -z.
+func (g git) list(args ...string) []string { return split(g.run(args...), 0) }
+
+func split(output string, separator rune) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == separator })
+}
+
+// commitOf is empty if there is no such commit.
+func (g git) commitOf(name string) string {
+	commit, _ := g.ask("rev-parse", "--quiet", "--verify", name+"^{commit}")
+	return commit
+}
+
+func (g git) treeOf(commit string) string { return g.run("rev-parse", "--verify", commit+"^{tree}") }
+
+func (g git) contains(commit, ancestor string) bool {
+	_, yes := g.ask("merge-base", "--is-ancestor", ancestor, commit)
+	return yes
+}
+
+// headRef is the branch's full name, or HEAD where that is detached.
+func (g git) headRef() string {
+	if ref, attached := g.ask("symbolic-ref", "--quiet", "HEAD"); attached {
+		return ref
+	}
+	return "HEAD"
+}
+
+// dataDir is the checkout's own git folder.
+func (g git) dataDir() string { return g.run("rev-parse", "--absolute-git-dir") }
+
+func (g git) setting(name string) string {
+	value, _ := g.ask("config", "--get", name)
+	return value
+}
+
+const submoduleMode = "160000"
+
+// entry is one side of a change. It has no mode if the path does not exist on that side.
+type entry struct{ mode, id string }
+
+func (e entry) isFile() bool      { return e.mode != "" && e.mode != submoduleMode }
+func (e entry) isSubmodule() bool { return e.mode == submoduleMode }
+
+type change struct {
+	path          string
+	before, after entry
+}
+
+func (g git) changes(from, to string) (changes []change) {
+	side := func(mode, id string) entry {
+		if mode == "000000" {
+			return entry{}
+		}
+		return entry{mode, id}
+	}
+	fields := g.list("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", from, to)
+	for i := 0; i+1 < len(fields); i += 2 {
+		parts := strings.Fields(strings.TrimPrefix(fields[i], ":"))
+		changes = append(changes, change{fields[i+1], side(parts[0], parts[2]), side(parts[1], parts[3])})
+	}
+	return changes
+}
+
+func exists(path ...string) bool {
+	_, err := os.Lstat(filepath.Join(path...))
+	return err == nil
+}

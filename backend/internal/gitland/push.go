@@ -1,0 +1,34 @@
+package gitland
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
+)
+
+// Remote names the one to which git would push a branch.
+func (r Repository) Remote(ctx context.Context, branch string) (string, error) {
+	g := r.git(ctx, r.Root)
+	remote := cmp.Or(g.setting("branch."+branch+".pushRemote"), g.setting("remote.pushDefault"), g.setting("branch."+branch+".remote"), "origin")
+	if !slices.Contains(strings.Fields(g.run("remote")), remote) {
+		g.fail(Refuse(api.FaultOther, nil, "The repository has no remote named %s to push to.", remote))
+	}
+	return remote, *g.err
+}
+
+// Push sends a commit to the remote, under the name of the card's branch. It never forces.
+func (r Repository) Push(ctx context.Context, tree api.Worktree, commit string, withHooks bool) error {
+	remote, err := r.Remote(ctx, tree.Base)
+	g := r.git(ctx, r.Root)
+	g.fail(err)
+	g.runner.Env = slices.Concat(r.Env, []string{"GIT_TERMINAL_PROMPT=0"})
+	if withHooks {
+		g.runner.Allow = gitrun.OwnersHooks
+	}
+	g.run("push", "--quiet", "--recurse-submodules=check", "--", remote, commit+":"+heads+tree.Branch)
+	return *g.err
+}

@@ -1,0 +1,72 @@
+package gitland
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"runboard/backend/discover"
+	"runboard/backend/trust"
+)
+
+// MakeStage makes a worktree on no branch, in which merged trees are checked. It replaces whatever is at dir.
+func (r Repository) MakeStage(ctx context.Context, dir, commit string) error {
+	g := r.git(ctx, r.Root)
+	g.fail(os.RemoveAll(dir))
+	// Forcing it twice takes over the record of an earlier stage, even of one that a crash left half made.
+	g.run("worktree", "add", "--force", "--force", "--detach", "--no-checkout", dir, commit)
+	return *g.err
+}
+
+// LoadStage puts the stage at the commit head, with the files of tree staged on top. Ignored files
+// stay, which keeps dependencies and build caches warm.
+//
+// It gives a hash of the files that say which dependencies the tree needs.
+func (r Repository) LoadStage(ctx context.Context, dir, head, tree string, work Work) (dependencies string, err error) {
+	g := r.git(ctx, dir)
+	g.reset(head, tree)
+	files := g.treeEntries(tree)
+	g.resetSubmodules(files, []string{work.Tree.Dir, r.Root})
+	var manifests []string
+	for _, file := range files {
+		if file.after.isSubmodule() || namesDependencies(file.path) {
+			manifests = append(manifests, file.path, file.after.id)
+		}
+	}
+	return trust.Hash(manifests...), *g.err
+}
+
+// namesDependencies reports a file whose change calls for installing again. A change of what is ignored
+// does too, since it can let the stage's cleaning take installed files.
+func namesDependencies(file string) bool {
+	return discover.NamesPackages(file) || slices.Contains([]string{"go.mod", "go.sum", "Cargo.toml", "Gemfile", "composer.json", ".gitignore"}, path.Base(file))
+}
+
+func (g git) reset(head, tree string) {
+	dataDir := g.dataDir()
+	if g.failed() {
+		return
+	}
+	// Nobody else works here, so a lock is left from a crash. The checks need every file, so the owner's sparse patterns go too.
+	for _, name := range []string{"index.lock", "HEAD.lock", "info/sparse-checkout"} {
+		g.fail(os.RemoveAll(filepath.Join(dataDir, name)))
+	}
+	g.run("update-ref", "--no-deref", "HEAD", head)
+	g.run("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
+	g.run("clean", "-ffdq")
+}
+
+// PointStage puts the stage at a commit that has just the files that it holds.
+func (r Repository) PointStage(ctx context.Context, dir, commit string) error {
+	g := r.git(ctx, dir)
+	g.run("update-ref", "--no-deref", "HEAD", commit)
+	return *g.err
+}
+
+// Staged gives the git tree of what is staged in a checkout.
+func (r Repository) Staged(ctx context.Context, dir string) (string, error) {
+	g := r.git(ctx, dir)
+	return g.run("write-tree"), *g.err
+}
