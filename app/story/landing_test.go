@@ -216,7 +216,8 @@ func TestLandingConfinesChecksAndHooksWhereTheSandboxIsOn(t *testing.T) {
 func TestLandingKeepsItsDependenciesWarmAndItsIncludedFilesFresh(t *testing.T) {
 	a := landingApp(t, func(a *apptest.App) {
 		a.Write(".agent/board.json", `{"columns": [{"name": "Backlog"}, {"name": "Done"}]}`)
-		a.Write(".agent/actions.json", `[{"name": "test", "command": "cat installed.log env.log"}, {"name": "install", "command": "touch installed.log"}]`)
+		a.Write(".agent/actions.json", `[{"name": "test", "command": "cat installed.log env.log"}, {"name": "install", "command": "npm ci"}]`)
+		a.Write(a.Bin+"/npm", "#!/bin/sh\ntouch installed.log\n")
 		a.Write(".worktreeinclude", "env.log\n")
 		a.Write("env.log", "one")
 	})
