@@ -848,6 +848,8 @@ export interface Landing {
   squash?: boolean;
   /** Override is set if the owner chose to skip the checks. */
   override?: boolean;
+  /** Direct is set if it came through MergeWorktree, whose caller gets any failure in place of the agent and the inbox. */
+  direct?: boolean;
   /** By is who queued it. */
   by: Actor;
   queued_at: string;
@@ -1017,6 +1019,8 @@ export interface Check {
   /** Changed are the first files that changed since the run, of ChangedCount in all. */
   changed?: string[];
   changed_count?: number;
+  /** Borrowed is set for a pass on a card whose worktree has no change of its own, which therefore says nothing of the card. */
+  borrowed?: boolean;
   /** Uncovered describes code that a pass may depend on, although a change in it would not make the pass stale. */
   uncovered?: string[];
 }
@@ -2004,8 +2008,10 @@ export interface Worktree {
   /** Setup names the action that prepares it, and SetupRun is its latest run. */
   setup?: string;
   setup_run?: string;
-  /** Merged is set once it has been merged. */
+  /** Merged is set while all of its work has landed. New work clears it. */
   merged?: boolean;
+  /** LandedAt is the commit that its last landing left it at. */
+  landed_at?: string;
   /** Warning says which of its submodules or included files it did not get. */
   warning?: string;
 }
@@ -2378,7 +2384,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "conversations.transcript": ["transcript"],
   "guards.list": ["guards", "trust"],
   "landings.list": ["landings"],
-  "landings.stuck": ["landings", "projects"],
+  "landings.stuck": ["landings", "projects", "worktrees"],
   "landings.preview": ["landings", "worktrees", "actions"],
   "projects.list": ["projects", "trust", "rules", "actions"],
   "projects.suggest": ["rules", "actions"],
