@@ -23,6 +23,8 @@ linters:
     presets: [std-error-handling]
     paths: [node_modules]
     rules:
+      # The linter does not see that a generic function uses an embedded type through an interface.
+      - { linters: [unused], path: "^backend/(core|internal/released)/", text: '(type|field) front |field inner |\.slot ' }
       # Servers of the older protocol revisions still announce changes on that stream.
       - { linters: [staticcheck], text: "SA1019: transport.WithContinuousListening" }
 formatters:
