@@ -17,12 +17,15 @@ func init() { commands = append(commands, cardsCommand) }
 type listedCard struct {
 	ID string `json:"id"`
 	// Key names the card in place of ID, where two files share that.
-	Key       string   `json:"key,omitzero"`
-	Title     string   `json:"title"`
-	Column    string   `json:"column"`
-	Assignee  string   `json:"assignee,omitzero"`
-	Warnings  []string `json:"warnings,omitzero"`
-	DependsOn []string `json:"depends_on,omitzero"`
+	Key      string   `json:"key,omitzero"`
+	Title    string   `json:"title"`
+	Column   string   `json:"column"`
+	Assignee string   `json:"assignee,omitzero"`
+	Warnings []string `json:"warnings,omitzero"`
+	// Stage is empty for a card that has none.
+	Stage api.Stage `json:"stage"`
+	// DependsOn is a list even when it is empty.
+	DependsOn []string `json:"depends_on"`
 	Parent    string   `json:"parent,omitzero"`
 }
 
@@ -48,7 +51,7 @@ func keysInApp(s *session, root string, loaded *board.Board) map[string]string {
 	return keys
 }
 
-// cardsCommand reads the files itself, so it needs neither the app nor its data.
+// cardsCommand reads the files itself, so it needs neither the app nor its data, except for the stages.
 func cardsCommand(s *session) *cobra.Command {
 	return &cobra.Command{
 		Use: "cards", Short: "List the cards, by column", Args: cobra.NoArgs,
@@ -61,12 +64,13 @@ func cardsCommand(s *session) *cobra.Command {
 			printProblems(loaded.Problems)
 			keys := keysInApp(s, root, loaded)
 			keyOf := func(card *board.Card) string { return cmp.Or(keys[card.Path], card.Key) }
+			stageOf := s.stageFinder(root, loaded)
 			if s.json {
 				cards := make([]listedCard, len(loaded.Cards))
 				for i, card := range loaded.Cards {
 					cards[i] = listedCard{
 						ID: card.ID, Title: card.Title, Column: card.Column, Assignee: card.Assignee, Warnings: card.Warnings,
-						DependsOn: card.DependsOn, Parent: card.Parent,
+						DependsOn: append([]string{}, card.DependsOn...), Parent: card.Parent, Stage: stageOf(card, keyOf(card)),
 					}
 					if keyOf(card) != card.ID {
 						cards[i].Key = keyOf(card)
@@ -80,7 +84,7 @@ func cardsCommand(s *session) *cobra.Command {
 			}
 			rows := make([][]string, len(loaded.Cards))
 			for i, card := range loaded.Cards {
-				rows[i] = []string{keyOf(card), card.Column, card.Title}
+				rows[i] = []string{keyOf(card), card.Column, stageWords(stageOf(card, keyOf(card))), card.Title}
 				for _, warning := range card.Warnings {
 					say("%s: %s", card.Path, warning)
 				}
@@ -90,7 +94,7 @@ func cardsCommand(s *session) *cobra.Command {
 					}
 				}
 			}
-			return printTable([]string{"ID", "COLUMN", "TITLE"}, rows)
+			return printTable([]string{"ID", "COLUMN", "STAGE", "TITLE"}, rows)
 		},
 	}
 }

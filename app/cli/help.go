@@ -11,7 +11,7 @@ import (
 var groups = []struct{ title, commands string }{
 	{"Set up", "open init sandbox connect disconnect doctor tools"},
 	{"Answer agents", "pending approve deny trust check"},
-	{"Cards and runs", "cards agent worktree run exec runs log stop undo land"},
+	{"Cards and runs", "cards agent queue worktree run exec runs log stop undo land"},
 	{"MCP servers", "servers secret mcp token"},
 	{"The app", "serve status quit"},
 }

@@ -24,11 +24,12 @@ const (
 	noticeInterval = 2 * time.Second
 )
 
-// notifier tells the owner of requests while they are not looking at the window.
+// notifier tells the owner of requests, and of work that waits for them, while they are not looking at the window.
 // A notification only leads to the dialog: it cannot show enough to approve from.
 type notifier struct {
 	focused atomic.Bool
-	latest  atomic.Pointer[api.Request]
+	// latest is the event that the last notification was about.
+	latest atomic.Pointer[api.Event]
 }
 
 func (n *notifier) run(w *window) {
@@ -42,13 +43,13 @@ func (n *notifier) run(w *window) {
 			return
 		}
 		for _, event := range batch {
-			if event.Type != api.EventRequest || n.focused.Load() || time.Since(sent) < noticeInterval {
+			if event.Type != api.EventRequest && event.Type != api.EventWork || n.focused.Load() || time.Since(sent) < noticeInterval {
 				continue
 			}
 			sent = time.Now()
-			n.latest.Store(event.Request)
+			n.latest.Store(&event)
 			send := sender()
-			if err := send(describe(*event.Request, w.app.Masker.String)); err != nil {
+			if err := send(describe(event, w.app.Masker.String)); err != nil {
 				slog.Warn("send a notification", "error", err)
 			}
 		}
@@ -66,9 +67,9 @@ func (n *notifier) connect(w *window) sendFunc {
 	}
 	if err == nil {
 		runtime.OnNotificationResponse(w.ctx, func(result runtime.NotificationResult) {
-			if request := n.latest.Load(); result.Error == nil && request != nil {
+			if event := n.latest.Load(); result.Error == nil && event != nil {
 				w.show()
-				w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: request.Project, Request: request})
+				w.app.Bus.Publish(api.Event{Type: api.EventShow, Project: event.Project, Request: event.Request, Work: event.Work})
 			}
 		})
 		_, err = runtime.RequestNotificationAuthorization(w.ctx)
@@ -91,8 +92,18 @@ func sendByAppleScript(notice runtime.NotificationOptions) error {
 		"Runboard", notice.Title, notice.Body).Run()
 }
 
-func describe(request api.Request, mask func(string) string) runtime.NotificationOptions {
-	body := []rune(mask(cmp.Or(request.Command, request.Tool)))
+var workHeadlines = map[api.Stage]string{
+	api.StageInReview: "Work waits for your review", api.StageStuck: "A card is stuck", api.StagePaused: "The queue is paused",
+}
+
+func describe(event api.Event, mask func(string) string) runtime.NotificationOptions {
+	var id, headline, subject string
+	if request := event.Request; request != nil {
+		id, headline, subject = request.ID, request.Client+" needs you", cmp.Or(request.Command, request.Tool)
+	} else {
+		id, headline, subject = event.Work.Card, workHeadlines[event.Work.Stage], event.Work.Card+" "+event.Work.Title
+	}
+	body := []rune(mask(subject))
 	if len(body) > maxNoticeLength {
 		body = append(body[:maxNoticeLength], '…')
 	}
@@ -105,5 +116,5 @@ func describe(request api.Request, mask func(string) string) runtime.Notificatio
 	if goruntime.GOOS == "linux" { // Its notification servers read the body as markup.
 		text = html.EscapeString(text)
 	}
-	return runtime.NotificationOptions{ID: request.ID, Title: request.Client + " needs you in " + filepath.Base(request.Project), Body: text}
+	return runtime.NotificationOptions{ID: id, Title: headline + " in " + filepath.Base(event.Project), Body: text}
 }

@@ -13,7 +13,9 @@ const (
 	EventOutput EventType = "output"
 	// EventRequest carries a Request that was just parked.
 	EventRequest EventType = "request"
-	// EventShow asks the screen to show Project, and Request if set.
+	// EventWork carries the Work of a card that has just come to wait for the owner.
+	EventWork EventType = "work"
+	// EventShow asks the screen to show Project, and Request or the card of Work if set.
 	EventShow EventType = "show"
 	// EventReload opens every stream, and follows a gap in one: read everything again.
 	EventReload EventType = "reload"
@@ -48,10 +50,11 @@ type Event struct {
 	Project string    `json:"project,omitzero"`
 	Topic   Topic     `json:"topic,omitzero"`
 	// Subject narrows a change to one thing, such as a conversation.
-	Subject string   `json:"subject,omitzero"`
-	Run     *Run     `json:"run,omitzero"`
-	Output  *Output  `json:"output,omitzero"`
-	Request *Request `json:"request,omitzero"`
+	Subject string     `json:"subject,omitzero"`
+	Run     *Run       `json:"run,omitzero"`
+	Output  *Output    `json:"output,omitzero"`
+	Request *Request   `json:"request,omitzero"`
+	Work    *CardStage `json:"work,omitzero"`
 }
 
 // Output says that a run's log has grown to Next bytes. A reader that stands

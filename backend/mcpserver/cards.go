@@ -13,18 +13,26 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/board"
 	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/workspace"
 )
 
 const defaultCardLimit = 50
 
 type cardTools struct {
-	server *Server
-	boards *kanban.Kanban
+	server  *Server
+	boards  *kanban.Kanban
+	stageOf stageFinder
 }
 
+// stageFinder gives a card's stage, which is empty if it has none.
+type stageFinder func(project *workspace.Project, card string) api.Stage
+
+// noStage is the stageFinder of a server that has no queue behind it.
+func noStage(*workspace.Project, string) api.Stage { return "" }
+
 // addCardTools lets agents work from the board.
-func (s *Server) addCardTools(boards *kanban.Kanban) {
-	t := cardTools{s, boards}
+func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder) {
+	t := cardTools{s, boards, stageOf}
 	text := func(name, description string) mcp.ToolOption {
 		return mcp.WithString(name, mcp.Description(description))
 	}
@@ -141,7 +149,8 @@ func (t cardTools) get(ctx context.Context, _ mcp.CallToolRequest, args struct{ 
 	if err != nil {
 		return nil, err
 	}
-	return wholeCard(b.Brief(ctx, actor, args.ID))
+	briefing, err := b.Brief(ctx, actor, args.ID)
+	return wholeCard(briefing, t.stageOf(b.OpenProject(), briefing.Card.Key), err)
 }
 
 type createCardArgs struct {
@@ -171,7 +180,7 @@ func (t cardTools) create(ctx context.Context, _ mcp.CallToolRequest, args creat
 	}
 	// The card exists, so a failure to read its checks must not look like a refusal.
 	if briefing, err := b.Brief(ctx, actor, card.Key); err == nil {
-		return wholeCard(briefing, nil)
+		return wholeCard(briefing, t.stageOf(b.OpenProject(), card.Key), nil)
 	}
 	return jsonResult(summarize(card), false), nil
 }

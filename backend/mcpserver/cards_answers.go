@@ -61,6 +61,7 @@ func summarize(card api.Card) cardSummary {
 // cardAnswer has the body last, since some clients cut a long answer short.
 type cardAnswer struct {
 	cardSummary
+	Stage       api.Stage      `json:"stage"`
 	Path        string         `json:"path"`
 	Revision    string         `json:"revision"`
 	Checks      []api.Check    `json:"checks"`
@@ -90,12 +91,12 @@ func runEvent(run api.Run) cardEvent {
 	}
 }
 
-func wholeCard(card kanban.Briefing, err error) (*mcp.CallToolResult, error) {
+func wholeCard(card kanban.Briefing, stage api.Stage, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
 	answer := cardAnswer{
-		cardSummary: summarize(card.Card), Path: card.Card.Path, Revision: card.Revision,
+		cardSummary: summarize(card.Card), Stage: stage, Path: card.Card.Path, Revision: card.Revision,
 		Checks: card.Checks, Questions: card.Questions, Body: card.Body,
 	}
 	if card.LastFailure != nil {

@@ -13,7 +13,9 @@ func New(g *gate.Gate, token func() (string, error)) *Server {
 }
 
 // AddCardTools adds the tools that read and change cards.
-func (s *Server) AddCardTools(boards *kanban.Kanban) { s.addCardTools(released.Behind(boards)) }
+func (s *Server) AddCardTools(boards *kanban.Kanban) {
+	s.addCardTools(released.Behind(boards), noStage)
+}
 
 // AddGateway offers each project's shared tools to the callers in that project, as <server>__<tool>.
 func (s *Server) AddGateway(g *gateway.Gateway) { s.addGateway(released.Behind(g)) }

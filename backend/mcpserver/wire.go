@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"net/http"
+	"runboard/backend/api"
 
 	"runboard/backend/core/gate"
 	"runboard/backend/internal/core"
@@ -35,7 +36,8 @@ func Wire(app App, parts gate.Parts, token func() (string, error)) (*Backend, er
 	var exec *Server
 	c, err := core.Wire(app, func(c *core.Core) handoff.Doors {
 		exec = newServer(c.Gate, app.Projects, app.Bus, c.Index.RootFor, token)
-		exec.addCardTools(c.Boards)
+		// The queues are made after the doors.
+		exec.addCardTools(c.Boards, func(project *workspace.Project, card string) api.Stage { return c.Queues.StageOf(project, card) })
 		exec.addGateway(c.Servers)
 		return agentDoors{exec, c.Servers}
 	})

@@ -26,6 +26,8 @@ type Script struct {
 	// Silent answers nothing, and Deaf ignores an interruption.
 	Silent bool `json:"silent"`
 	Deaf   bool `json:"deaf"`
+	// Otherwise answers each prompt for which there is no turn.
+	Otherwise Turn `json:"otherwise"`
 	// Loads says what happens at each attempt to resume, in order: the steps hang and fail, or nil for success.
 	Loads []Step `json:"loads"`
 }

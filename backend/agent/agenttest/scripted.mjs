@@ -2,6 +2,7 @@
 //
 // The script has turns, each a list of steps such as {"say": "Hello"}, and switches: stdioOnly, resumes,
 // signedOut, silent, deaf. Its loads are one step, or null, for each attempt to resume.
+// Once the turns are used up, it plays the steps in otherwise.
 // All that the agent is told goes to SCRIPT.json.journal, as lines of JSON.
 import { spawn, spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } from "node:fs";
@@ -164,7 +165,7 @@ const methods = {
   },
   async "session/prompt"() {
     cancelled = false;
-    for (const step of script.turns?.[earlier("session/prompt")] ?? [{ say: "Nothing more to do." }]) {
+    for (const step of script.turns?.[earlier("session/prompt")] ?? script.otherwise ?? [{ say: "Nothing more to do." }]) {
       const answer = !cancelled && (await play(step));
       if (answer?.result || answer?.error) return answer;
     }

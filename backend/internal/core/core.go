@@ -15,6 +15,7 @@ import (
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/proof"
+	"runboard/backend/internal/core/queue"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/undo"
@@ -81,6 +82,7 @@ type Core struct {
 	Worktrees *worktrees.Worktrees
 	Agents    *handoff.Handoff
 	Landings  *landing.Landings
+	Queues    *queue.Queues
 
 	projects *workspace.Workspace
 }
@@ -96,14 +98,16 @@ func (c *Core) Start() error {
 	return c.Undo.Start()
 }
 
-// Resume takes up the conversations that the app's last end cut off. Call it once the agents' port is open.
+// Resume takes up the conversations that the app's last end cut off, and then the queues. Call it once the agents' port is open.
 func (c *Core) Resume() {
 	c.Agents.Resume()
 	c.Landings.Resume()
+	c.Queues.Resume()
 }
 
 // Close ends every run, agent and server, and returns once they are gone.
 func (c *Core) Close() {
+	c.Queues.Halt()
 	c.Landings.Close()
 	c.Gate.Close()
 	c.Sandbox.Close()

@@ -19,6 +19,7 @@ import (
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/proof"
+	"runboard/backend/internal/core/queue"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/undo"
@@ -75,6 +76,9 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents,
 		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Logs: app.Logs, Masker: masker,
 	})
+	c.Queues = queue.New(queue.Parts{
+		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings, DB: db, Bus: bus, Projects: projects,
+	}, c.Feeds)
 
 	// Who hears of what.
 	c.Boards.WorkOf = c.Landings.WorkOf
@@ -89,7 +93,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Feeds.TurnEnded.Subscribe(c.Worktrees.TurnEnded)
 
 	// Each project's sections, which open in this order and close in the reverse.
-	for _, open := range []func(*workspace.Project) (workspace.Section, error){c.Index.Open, c.Proof.Open, c.Boards.Open, servers.Open, c.Guards.Open, c.Agents.Open, c.Landings.Open} {
+	for _, open := range []func(*workspace.Project) (workspace.Section, error){c.Index.Open, c.Proof.Open, c.Boards.Open, servers.Open, c.Guards.Open, c.Agents.Open, c.Landings.Open, c.Queues.Open} {
 		projects.Extend(open)
 	}
 	projects.Closing = func(project *workspace.Project) error {
@@ -108,6 +112,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Worktrees.Register(app.Router)
 	c.Agents.Register(app.Router)
 	c.Landings.Register(app.Router)
+	c.Queues.Register(app.Router)
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login,
 		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login), TestSandbox: c.Sandbox.Test,

@@ -57,12 +57,12 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 		if len(column.Requires) > 0 {
 			line("- The column %q takes the card only with a fresh pass of: %s.", column.Name, strings.Join(column.Requires, ", "))
 		}
-		if column.Done {
+		if column.Done && tree.Dir == "" {
 			line("- When the work is complete, move the card to %q.", column.Name)
 		}
 	}
 	if tree.Dir != "" {
-		line("- You are in the card's own git worktree, %s, on the branch %s. Stay in it. The owner reviews and merges your work.", tree.Dir, tree.Branch)
+		line("- You are in the card's own git worktree, %s, on the branch %s. Stay in it. When the work is complete, end your turn: it is checked and landed from there, and the card follows.", tree.Dir, tree.Branch)
 	}
 	if message = strings.TrimSpace(message); message != "" {
 		line("\nThe owner adds:\n%s", message)

@@ -114,7 +114,7 @@ func causeOf(err error) api.AgentCause {
 		return api.CauseSignedOut
 	case errors.Is(err, agent.ErrUsageLimit):
 		return api.CauseUsageLimit
-	case errors.Is(err, agent.ErrForgotten), errors.Is(err, agent.ErrLeft):
+	case errors.Is(err, agent.ErrForgotten):
 		return api.CauseCutOff
 	}
 	return ""

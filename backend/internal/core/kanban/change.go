@@ -57,6 +57,8 @@ func (b *Board) Update(ctx context.Context, actor Actor, key string, update Upda
 	switch {
 	case err != nil:
 		return api.Card{}, err
+	case update.Column == "" && update.Claim != nil && strings.TrimSpace(*update.Claim) != "":
+		return b.claim(ctx, actor, card, edit, events)
 	case !to.entering():
 		return b.saved(card.Key, b.folder.Update(card, edit, events...))
 	case !judged.Moved:
@@ -181,6 +183,9 @@ func (b *Board) Create(ctx context.Context, actor Actor, draft board.Draft) (api
 	events := []board.Event{judged.event(api.TimelineCreated, actor, "Created in "+to.column.Name)}
 	if strings.TrimSpace(draft.Assignee) != "" {
 		events = append(events, board.Event{Kind: api.TimelineEdited, Actor: actor.signature(), Summary: assignedTo + card.Assignee})
+	}
+	if err := b.saveNewColumns(); err != nil {
+		return api.Card{}, err
 	}
 	// The id is this card's from here on, whichever card had it before.
 	delete(b.holders, strings.ToLower(card.ID))

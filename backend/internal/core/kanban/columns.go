@@ -49,6 +49,9 @@ func conditionNarrows(before, after trust.Entry) bool {
 // until its removal is accepted. It needs mu.
 func (b *Board) columns() []api.Column {
 	columns := slices.Clone(b.current.Columns)
+	if b.isNew() {
+		columns = slices.Clone(newColumns)
+	}
 	for _, entry := range b.ledger.InForce() {
 		condition := conditionOf(entry)
 		i := slices.IndexFunc(columns, func(column api.Column) bool { return sameColumn(column.Name, condition.Name) })
