@@ -54,7 +54,7 @@ func TestOnlyANewBoardGetsAReviewColumn(t *testing.T) {
 		{".agent/board/old.md", before},
 		{".agent/board/history/deleted.jsonl", before},
 		{board.ConfigFile, before},
-		{"backlog/config.yml", "[To Do In Progress Done]"},
+		{"backlog/tasks/task-1 - Old.md", "[To Do In Progress Done]"},
 	} {
 		f := newFixture(t)
 		f.Write(c.file, "{}")
