@@ -22,11 +22,10 @@ type listedCard struct {
 	Column   string   `json:"column"`
 	Assignee string   `json:"assignee,omitzero"`
 	Warnings []string `json:"warnings,omitzero"`
-	// Stage is empty for a card that has none.
-	Stage api.Stage `json:"stage"`
-	// DependsOn is a list even when it is empty.
-	DependsOn []string `json:"depends_on"`
-	Parent    string   `json:"parent,omitzero"`
+	// A card that has none of these reads exactly as it did in version 0.1.0.
+	Stage     api.Stage `json:"stage,omitzero"`
+	DependsOn []string  `json:"depends_on,omitempty"`
+	Parent    string    `json:"parent,omitzero"`
 }
 
 // keysInApp gives the cards' keys by path, if two cards share an id and the app
@@ -70,7 +69,7 @@ func cardsCommand(s *session) *cobra.Command {
 				for i, card := range loaded.Cards {
 					cards[i] = listedCard{
 						ID: card.ID, Title: card.Title, Column: card.Column, Assignee: card.Assignee, Warnings: card.Warnings,
-						DependsOn: append([]string{}, card.DependsOn...), Parent: card.Parent, Stage: stageOf(card, keyOf(card)),
+						DependsOn: card.DependsOn, Parent: card.Parent, Stage: stageOf(card, keyOf(card)),
 					}
 					if keyOf(card) != card.ID {
 						cards[i].Key = keyOf(card)

@@ -71,6 +71,9 @@ func queueAddCommand(s *session) *cobra.Command {
 			if err == nil {
 				input.Project, err = s.openProject()
 			}
+			if err == nil {
+				input.Base, err = s.chooseBase(input.Project, input.Base)
+			}
 			if err == nil && command.Flags().Changed("slots") {
 				_, err = call(s, api.SetQueueSlots, api.QueueSlotsInput{Project: input.Project, Slots: slots})
 			}
@@ -85,6 +88,7 @@ func queueAddCommand(s *session) *cobra.Command {
 	flags.BoolVar(&input.Land, "land", false, "land each card once its checks pass, with no review")
 	flags.StringVarP(&input.Message, "message", "m", "", "`text` to add to each card's first prompt")
 	flags.StringVar(&input.Setup, "setup", "", "the `action` that prepares each worktree")
+	flags.StringVar(&input.Base, "base", "", baseFlagUsage)
 	flags.IntVar(&slots, "slots", 0, "set how many of this project's cards are worked on at once (3 at first)")
 	return command
 }

@@ -85,8 +85,10 @@ type QueueInput struct {
 	Command string   `json:"command,omitzero"`
 	// Message follows each card in its first prompt.
 	Message string `json:"message,omitzero"`
-	// Setup names the action that prepares each worktree.
-	Setup string `json:"setup,omitzero"`
+	// Setup, NoSetup and Base are as in CreateWorktreeInput. The base is settled when the cards are queued.
+	Setup   string `json:"setup,omitzero"`
+	NoSetup bool   `json:"no_setup,omitzero"`
+	Base    string `json:"base,omitzero"`
 	// Land lands each card once its checks pass, with no review.
 	Land bool `json:"land,omitzero"`
 }

@@ -28,8 +28,8 @@ func (r Repository) Branches(ctx context.Context, checkout string) (branches []s
 	return branches, current, *g.err
 }
 
-// chosenBase checks the owner's choice of a base. No choice means the branch of the project's root.
-func (r Repository) chosenBase(ctx context.Context, base string) (string, error) {
+// ChosenBase checks the owner's choice of a base. No choice means the branch of the project's root.
+func (r Repository) ChosenBase(ctx context.Context, base string) (string, error) {
 	branches, current, err := r.Branches(ctx, r.Root)
 	switch {
 	case err != nil:

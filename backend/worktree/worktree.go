@@ -24,7 +24,7 @@ const (
 )
 
 // Base gives the branch that a new worktree would start from, or says why there can be none.
-func (r Repository) Base(ctx context.Context) (string, error) { return r.chosenBase(ctx, "") }
+func (r Repository) Base(ctx context.Context) (string, error) { return r.ChosenBase(ctx, "") }
 
 var notInSlug = lazyregexp.New(`[^a-z0-9]+`)
 
@@ -48,7 +48,7 @@ func (r Repository) Create(ctx context.Context, parent, card, title string) (api
 
 // CreateFrom is Create from a chosen local branch. An empty base means the one that Base gives.
 func (r Repository) CreateFrom(ctx context.Context, parent, card, title, base string) (api.Worktree, error) {
-	base, err := r.chosenBase(ctx, base)
+	base, err := r.ChosenBase(ctx, base)
 	if err != nil {
 		return api.Worktree{}, err
 	}

@@ -51,7 +51,7 @@ test("a card is handed to an agent, followed, and merged", async ({ app, page, o
   await expect(agent).toContainText("Waits for its next turn");
   await agent.getByRole("button", { name: "Interrupt" }).click();
   await expect(agent.getByRole("log")).toContainText("Stopping here.");
-  await expect(page.getByText("node: Finished")).toBeVisible();
+  await expect(page.getByText("In review", { exact: true })).toBeVisible();
 
   const changes = page.getByRole("region", { name: "Changes" });
   await changes.getByRole("button", { name: "greeting.txt" }).click();

@@ -77,7 +77,8 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Logs: app.Logs, Masker: masker,
 	})
 	c.Queues = queue.New(queue.Parts{
-		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings, DB: db, Bus: bus, Projects: projects,
+		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings,
+		DB: db, Bus: bus, Projects: projects, Masker: masker,
 	}, c.Feeds)
 
 	// Who hears of what.

@@ -27,7 +27,7 @@ export function App() {
   const theme = useOp("app.settings", {}).data?.theme;
   useEffect(() => theme && applyTheme(theme), [theme]);
   useEvents((event) => {
-    if (event.type === "show" && event.project && !event.request) navigate({ project: event.project });
+    if (event.type === "show" && event.project && !event.request && !event.work) navigate({ project: event.project });
   });
 
   if (projects && !signedOut) return <Frame projects={projects} />;

@@ -5,9 +5,9 @@ import { pause } from "@/lib/time";
 /** After this long the frame is drawn with what there is, so that a slow answer shows as loading. */
 const PATIENCE_MS = 400;
 const HOME = "board";
-const frameReads = ["app.settings", "app.status", "requests.pending", "cards.questions"] as const;
+const frameReads = ["app.settings", "app.status", "requests.pending", "cards.questions", "cards.waitingWork"] as const;
 // Not the checks: they look at the whole working tree, which may take long.
-const boardReads = ["board.get", "conversations.states", "worktrees.list"] as const;
+const boardReads = ["board.get", "conversations.states", "worktrees.list", "cards.stages"] as const;
 
 /** The project that a route shows: the one it names, else the last one shown, else the first. */
 export function projectFor(projects: Project[], root?: string): Project | undefined {

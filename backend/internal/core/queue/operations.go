@@ -43,15 +43,17 @@ func (q *queue) add(ctx context.Context, in api.QueueInput) error {
 	if len(in.Cards) == 0 {
 		return api.Errorf(api.CodeInvalid, "Name the cards to queue.")
 	}
-	start := api.StartAgentInput{Project: q.project.Root, Agent: in.Agent, Argv: in.Argv, Command: in.Command, Message: q.Agents.Masker.String(in.Message), Worktree: true, Setup: in.Setup}
+	start := api.StartAgentInput{
+		Project: q.project.Root, Agent: in.Agent, Argv: in.Argv, Command: in.Command, Message: q.Masker.String(in.Message),
+		Worktree: true, Setup: in.Setup, NoSetup: in.NoSetup,
+	}
 	agent, err := q.Agents.Installed(q.project, start)
 	if err != nil {
 		return err
 	}
-	if entry, found := q.project.Policy().Action(in.Setup); in.Setup != "" && (!found || entry.Action.Service) {
-		return api.Errorf(api.CodeNotFound, "There is no action %q that could prepare a worktree.", in.Setup)
-	}
-	if err := q.Worktrees.Unavailable(ctx, q.project); err != nil {
+	// The owner may have switched to another branch by the time that a card starts.
+	start.Base, err = q.Worktrees.Settle(ctx, q.project, in.Base, in.Setup)
+	if err != nil {
 		return err
 	}
 	cards := byKey(q.board.Positions(true))

@@ -22,6 +22,7 @@ import (
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
+	"runboard/backend/secrets"
 	"runboard/backend/store"
 )
 
@@ -37,6 +38,7 @@ type Parts struct {
 	DB       *store.Store
 	Bus      *events.Bus
 	Projects *workspace.Workspace
+	Masker   *secrets.Masker
 }
 
 // Queues holds the queue of each open project. It is safe for concurrent use.

@@ -68,3 +68,11 @@ func installOffer(project *workspace.Project) *api.Action {
 	}
 	return nil
 }
+
+// Settle checks the choices for worktrees that are to be made later, and gives their base.
+func (w *Worktrees) Settle(ctx context.Context, project *workspace.Project, base, setup string) (string, error) {
+	if err := checkSetup(project, setup); err != nil {
+		return "", err
+	}
+	return w.repository(project).ChosenBase(ctx, base)
+}

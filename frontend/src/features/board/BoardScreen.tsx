@@ -1,6 +1,7 @@
 import { Plus } from "lucide-react";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type Board, isCode, useOp, useOpMutation } from "@/api";
+import { needsOwner, PauseBanner } from "@/features/queue";
 import { useProject } from "@/lib/project";
 import { useRoute } from "@/lib/route";
 import { createStore, useStore } from "@/lib/store";
@@ -22,6 +23,8 @@ import { inFlight, moveCard, refusal } from "./moves";
 import { CardPanel } from "./panel/CardPanel";
 import { RefusalDialog } from "./RefusalDialog";
 import { RenumberDialog } from "./RenumberDialog";
+import { SelectionBar, selectOnClick } from "./SelectionBar";
+import { clearSelection } from "./selection";
 
 /** Each project's filter, which outlasts a visit to another screen. */
 const filters = createStore<Record<string, view.Filter>>({});
@@ -31,7 +34,10 @@ export function BoardScreen() {
   const project = useProject();
   const { data: board, error } = useOp("board.get", { project });
   useLayoutEffect(() => {
-    if (lastProject && lastProject !== project) for (const store of [cursor, wanted, composing]) store.set(undefined);
+    if (lastProject && lastProject !== project) {
+      for (const store of [cursor, wanted, composing]) store.set(undefined);
+      clearSelection();
+    }
     lastProject = project;
   }, [project]);
   return board && (!error || isCode(error, "unavailable")) ? (
@@ -60,11 +66,13 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
   );
   const open = named && (cards.find(({ key }) => key === named) ?? cards.find(({ id }) => id === named))?.key;
   const filtering = view.isFiltering(filter);
-  const asking = filter.needsMe ? facts.requests : undefined;
+  const requests = filter.needsMe ? facts.requests : undefined;
+  const stages = filter.needsMe ? facts.stages : undefined;
   const lanes = useMemo(() => {
-    const matches = view.matcher(filter, found && new Set(found), new Set(asking?.map(({ card }) => card)));
+    const waiting = [...(requests ?? []), ...Object.values(stages ?? {}).filter(needsOwner)];
+    const matches = view.matcher(filter, found && new Set(found), new Set(waiting.map(({ card }) => card)));
     return view.arrange(board.columns, cards, { matches: filtering ? matches : undefined, unfolded, open });
-  }, [board.columns, cards, filter, filtering, found, asking, unfolded, open]);
+  }, [board.columns, cards, filter, filtering, found, requests, stages, unfolded, open]);
 
   useEffect(() => {
     // Back from another screen, or sent here by a link, the board starts at the card.
@@ -116,6 +124,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
             onColumns={() => setEditing("columns")}
             onDeleted={() => setShowingDeleted(true)}
           />
+          <PauseBanner />
           <Problems {...{ project, board }} />
           <div className="relative flex min-h-0 flex-1">
             <div
@@ -123,6 +132,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
               tabIndex={-1}
               data-columns
               className="flex min-w-0 flex-1 overflow-x-auto bg-sunken"
+              onClickCapture={(event) => selectOnClick(event, lanes)}
               onPointerDown={({ nativeEvent, currentTarget }) =>
                 followPress(nativeEvent, currentTarget, (placement) => latestDrop.current(placement))
               }
@@ -141,6 +151,7 @@ function LoadedBoard({ project, board }: { project: string; board: Board }) {
                 </Button>
               </div>
             </div>
+            <SelectionBar lanes={lanes} />
             {empty && <FirstSteps onCreate={create} />}
           </div>
         </div>

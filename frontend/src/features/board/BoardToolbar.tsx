@@ -2,6 +2,7 @@ import { Columns3, Hand, type LucideIcon, Plus, Tag, Trash2, User, X } from "luc
 import { type KeyboardEvent, useMemo, useRef } from "react";
 import type { Card } from "@/api";
 import { ActionToolbar } from "@/features/actions";
+import { QueueButton } from "@/features/queue";
 import { useHotkey } from "@/lib/hotkeys";
 import { useStore } from "@/lib/store";
 import { Button, IconButton, Kbd, SearchInput, Slot, Toolbar } from "@/ui";
@@ -121,6 +122,7 @@ export function BoardToolbar({ cards, filter, onFilter, onLeaveSearch, onCreate,
         onChange={(assignees) => change({ assignees })}
       />
       {filtering && <IconButton size="sm" icon={X} label="Clear filters" keys="x" onClick={clear} />}
+      <QueueButton />
       <div className="flex min-w-0 flex-1 justify-end">
         <ActionToolbar card={card} />
       </div>

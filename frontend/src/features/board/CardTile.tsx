@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react";
 import { memo } from "react";
-import type { Card } from "@/api";
+import type { Card, CardAgent, CardStage } from "@/api";
 import { AgentBadge } from "@/features/agents";
+import { StageBadge } from "@/features/queue";
 import { CardPorts } from "@/features/sandbox";
 import { useDraft } from "@/lib/drafts";
 import { usePart } from "@/lib/store";
@@ -15,6 +16,8 @@ import { cursor, openCard } from "./cursor";
 import { dragged } from "./drag";
 import { Labels } from "./Labels";
 import { Avatar, ChecklistMark, EntryMark } from "./marks";
+import { SelectBox } from "./SelectBox";
+import { selected } from "./selection";
 
 const SHOWN_LABELS = 3;
 
@@ -26,10 +29,20 @@ interface Props {
   tabStop: boolean;
 }
 
+/** Picks the one badge that says how a card stands: its stage, or else the state of its agent. */
+function standing(stage?: CardStage, agent?: CardAgent) {
+  // BlockedMark says this, and by what.
+  const saidAlready = stage?.stage === "blocked" && !stage.queued;
+  const waitsForOwner = stage?.stage === "working" && agent?.state === "needs_you";
+  return !stage || saidAlready || waitsForOwner ? { agent } : { stage };
+}
+
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
-  const { project, board, known, requests, agents, worktrees, ports } = useFacts();
+  const { project, board, known, requests, agents, worktrees, stages, ports } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
   const pointed = usePart(cursor, (key) => key === card.key);
+  const checked = usePart(selected, (keys) => keys.has(card.key));
+  const { stage, agent } = standing(stages?.[card.key], agents?.[card.key]);
   const { draft } = useDraft(project, card.key, "body");
   const needsYou = card.needs_human || requests.some((request) => request.card === card.key);
   const { labels = [], warnings = [] } = card;
@@ -38,13 +51,15 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
   return (
     <div
       className={clsx(
-        "relative select-none rounded-lg border bg-raised px-2.5 py-2",
+        "group relative select-none rounded-lg border px-2.5 py-2",
+        checked ? "bg-accent-soft" : "bg-raised",
         "-outline-offset-1 outline-accent-fg has-[[data-handle]:focus-visible]:outline-2",
         open || pointed ? "border-accent-fg" : "hover:border-line-strong",
         lifted && "opacity-40",
       )}
     >
       <div className="flex h-4 items-center gap-2 text-faint text-xs">
+        <SelectBox {...{ card, checked }} />
         <span className="min-w-8 flex-1 truncate">{card.id}</span>
         {/^(high|urgent|critical)$/i.test(card.priority ?? "") && (
           <ChevronsUp role="img" aria-label={`Priority: ${card.priority}`} className="text-muted" />
@@ -93,10 +108,11 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         </p>
       )}
       <div className="pointer-events-none relative mt-1.5 flex flex-wrap items-center gap-1 empty:hidden [&_:is(a,button)]:pointer-events-auto">
+        {stage && <StageBadge stage={stage} />}
         {chips.map((action) => (
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
-        <AgentBadge card={card} agent={agents?.[card.key]} tree={worktrees?.[card.key]} requests={requests} />
+        <AgentBadge card={card} agent={agent} tree={worktrees?.[card.key]} requests={requests} />
         <CardPorts ports={ports} card={card.key} tabIndex={tabIndex} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />

@@ -9,6 +9,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const runs = useOp("app.status", {}).data?.open_runs;
   const agents = useOp("conversations.states", { project }).data;
   const worktrees = useOp("worktrees.list", { project }).data;
+  const stages = useOp("cards.stages", { project }).data;
   const moves = useOp("cards.waitingMoves", {}).data;
   const ports = useOp("sandbox.ports", {}).data;
   return useMemo(
@@ -18,6 +19,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       checks,
       agents,
       worktrees,
+      stages,
       entries: entries ?? [],
       known: entries?.map(({ action }) => action.name) ?? [],
       requests: requests?.filter((request) => request.project === project) ?? [],
@@ -25,7 +27,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       waitingMoves: moves?.filter((move) => move.project === project && !move.outcome) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, agents, worktrees, entries, requests, runs, moves, ports],
+    [project, actions, columns, checks, agents, worktrees, stages, entries, requests, runs, moves, ports],
   );
 }
 

@@ -17,7 +17,7 @@ export const isFiltering = ({ query, labels, assignees, needsMe }: Filter) =>
 /** Backlog.md keeps several assignees, which arrive as one list. */
 export const assigneesOf = (card: Card) => (card.assignee ?? "").split(", ");
 
-/** found are the keys that the search answered, and asking those of the cards with a parked request. */
+/** found are the keys that the search answered, and asking those of the cards with a parked request or with work that waits for the owner. */
 export function matcher(filter: Filter, found: Set<string> | undefined, asking: Set<string | undefined>) {
   return (card: Card) =>
     (!found || found.has(card.key)) &&

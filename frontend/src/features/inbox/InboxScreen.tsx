@@ -2,6 +2,7 @@ import { CheckCheck, ChevronRight, FileDiff, SquareTerminal, Unplug, Wrench } fr
 import type { ReactNode } from "react";
 import type { ParkedRequest, Project } from "@/api";
 import { headline, shown, subject } from "@/features/approval";
+import { WorkItem } from "@/features/queue";
 import { baseName, plural } from "@/lib/format";
 import { navigate, useRoute } from "@/lib/route";
 import { Ago, Badge, Button, EmptyState, Loading, Section, Tabs, VisibleText } from "@/ui";
@@ -63,13 +64,14 @@ function Group({ title, children }: { title: string; children: ReactNode[] }) {
 }
 
 function Waiting() {
-  const { requests, questions, reviews, total, error } = useWaiting();
+  const { requests, questions, work, reviews, total, error } = useWaiting();
   if (error) return <Loading error={error} />;
   if (total === 0) {
     const connect = <Button onClick={() => navigate({ screen: "connect" })}>Connect an agent</Button>;
     return (
       <EmptyState icon={CheckCheck} title="Nothing needs you" actions={connect}>
-        Commands that no rule covers, agents' questions and changes to review arrive here, from every open project.
+        Commands that no rule covers, agents' questions, finished work and changes to review arrive here, from every
+        open project.
       </EmptyState>
     );
   }
@@ -83,6 +85,11 @@ function Waiting() {
       <Group title="Questions">
         {questions.map((open) => (
           <QuestionItem key={`${open.project} ${open.card.key} ${open.question.id}`} {...open} markClass={mark} />
+        ))}
+      </Group>
+      <Group title="Work">
+        {work.map((item) => (
+          <WorkItem key={`${item.project} ${item.card}`} work={item} markClass={mark} />
         ))}
       </Group>
       <Group title="Changes to review">

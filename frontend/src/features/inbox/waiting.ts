@@ -5,11 +5,16 @@ export function useWaiting() {
   const pending = useOp("requests.pending", {});
   const requests = pending.data ?? [];
   const questions = useOp("cards.questions", {}).data ?? [];
+  const work = useOp("cards.waitingWork", {}).data ?? [];
   const reviews = (useOp("projects.list", {}).data ?? []).filter((project) => project.changes > 0);
-  const roots = [...[...requests, ...questions].map(({ project }) => project), ...reviews.map(({ root }) => root)];
+  const roots = [
+    ...[...requests, ...questions, ...work].map(({ project }) => project),
+    ...reviews.map(({ root }) => root),
+  ];
   return {
     requests,
     questions,
+    work,
     reviews,
     error: pending.error,
     total: roots.length,

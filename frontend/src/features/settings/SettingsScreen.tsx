@@ -30,7 +30,7 @@ const limits = [
 function Notifications() {
   const [permission, setPermission] = useState(Notification.permission);
   return (
-    <Row title="Notifications" hint="For a request that arrives while this tab is in the background.">
+    <Row title="Notifications" hint="For a request or finished work that arrives while this tab is in the background.">
       {permission === "default" ? (
         <Button onClick={() => Notification.requestPermission().then(setPermission)}>Turn on</Button>
       ) : (

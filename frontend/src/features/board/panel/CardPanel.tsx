@@ -2,6 +2,7 @@ import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
 import { AgentSection } from "@/features/agents";
+import { StageNote } from "@/features/queue";
 import { useDraft } from "@/lib/drafts";
 import { useHotkey } from "@/lib/hotkeys";
 import { navigate } from "@/lib/route";
@@ -95,7 +96,7 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
 }
 
 function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
-  const { project } = useFacts();
+  const { project, stages } = useFacts();
   const { card } = detail;
   return (
     <div className="flex flex-col gap-5 px-5 pt-4 pb-6">
@@ -107,6 +108,7 @@ function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
           </Callout>
         ))}
         {card.read_only && <Callout>This card is read-only.</Callout>}
+        <StageNote stage={stages?.[card.key]} />
         <Properties card={card} cards={cards} />
       </div>
       <Questions detail={detail} />
