@@ -67,7 +67,7 @@ func (b *Board) advance(ctx context.Context, actor Actor, key string, isTarget, 
 		target := slices.IndexFunc(columns, isTarget)
 		current := slices.IndexFunc(columns, func(column api.Column) bool { return column.Name == stay.column.Name })
 		if target >= 0 && !columns[target].Done && !columns[target].Unlisted && (current < target || alsoFrom(stay.column)) {
-			return destination{stay.card, columns[target]}, nil
+			return destination{card: stay.card, column: columns[target]}, nil
 		}
 		return stay, nil
 	})
