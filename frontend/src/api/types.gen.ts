@@ -697,10 +697,10 @@ export interface ErrorBody {
 }
 
 /** EventType says which fields of an Event are set. */
-export type EventType = "changed" | "run" | "output" | "request" | "show" | "reload";
+export type EventType = "changed" | "run" | "output" | "request" | "work" | "show" | "reload";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "sandbox" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -712,6 +712,7 @@ export interface AppEvent {
   run?: Run;
   output?: Output;
   request?: ParkedRequest;
+  work?: CardStage;
 }
 
 /** Output says that a run's log has grown to Next bytes. A reader that stands at Offset appends Text; any other catches up through runs.log. In a flood Text is empty and Offset equals Next. */
@@ -1047,6 +1048,73 @@ export interface Proof {
   action: string;
   run_id: string;
   tree: string;
+}
+
+/** Stage says how far a card's work has come. */
+export type Stage = "blocked" | "queued" | "working" | "checking" | "in_review" | "landing" | "landed" | "stuck" | "paused";
+
+/** CardStage is a card's stage, with what explains it. */
+export interface CardStage {
+  project: string;
+  card: string;
+  title: string;
+  stage: Stage;
+  /** WaitsFor are the keys of the cards that block it. */
+  waits_for: string[];
+  /** Queued is set while the card is in the queue. Agent is then whom it is for, and Land is set if it needs no review. */
+  queued?: boolean;
+  agent?: string;
+  land?: boolean;
+  /** Place counts from 1 among the cards whose stage is StageQueued. */
+  place?: number;
+  /** Returns counts how often a failed check went back to the agent. */
+  returns?: number;
+  /** Reason says why it is stuck or paused, and RunID names the run that failed, if one did. */
+  reason?: string;
+  run_id?: string;
+  /** InLanding is set if the stage comes from the card's landing. */
+  in_landing?: boolean;
+  /** Since is when it came to this stage, if that is known. */
+  since?: string;
+}
+
+/** Queue is a project's queue. A card leaves it when it has landed. */
+export interface Queue {
+  /** Cards are in the order in which they were queued. */
+  cards: CardStage[];
+  /** Slots is how many of them are worked on at once. */
+  slots: number;
+  /** Paused says why no card starts, if that is so. */
+  paused?: string;
+}
+
+/** QueueInput names the cards in the order in which to take them, and the agent as StartAgentInput does. */
+export interface QueueInput {
+  project: string;
+  cards: string[];
+  agent?: string;
+  argv?: string[];
+  command?: string;
+  /** Message follows each card in its first prompt. */
+  message?: string;
+  /** Setup, NoSetup and Base are as in CreateWorktreeInput. The base is settled when the cards are queued. */
+  setup?: string;
+  no_setup?: boolean;
+  base?: string;
+  /** Land lands each card once its checks pass, with no review. */
+  land?: boolean;
+}
+
+/** QueueCardsRef names cards in the queue. */
+export interface QueueCardsRef {
+  project: string;
+  cards?: string[];
+}
+
+/** QueueSlotsInput sets how many of a project's queued cards are worked on at once. */
+export interface QueueSlotsInput {
+  project: string;
+  slots: number;
 }
 
 /** CallKind says what was asked for. */
@@ -2218,6 +2286,18 @@ export interface Operations {
   "projects.environment": { input: ProjectRef; output: Environment };
   "projects.refreshEnvironment": { input: ProjectRef; output: Environment };
   "checks.list": { input: ProjectRef; output: Checks };
+  "queue.get": { input: ProjectRef; output: Queue };
+  /** QueueCards queues all of the cards or none, and returns at once. */
+  "queue.add": { input: QueueInput; output: Queue };
+  /** UnqueueCards takes cards out of the queue, and cancels their landing. An agent that is at work goes on. */
+  "queue.remove": { input: QueueCardsRef; output: Queue };
+  /** ResumeQueue ends a pause. Given cards, it gives those that are stuck or paused another try instead. */
+  "queue.resume": { input: QueueCardsRef; output: Queue };
+  "queue.setSlots": { input: QueueSlotsInput; output: Queue };
+  /** ListStages answers, by key, the stage of each card that has one. */
+  "cards.stages": { input: ProjectRef; output: Record<string, CardStage> };
+  /** ListWaitingWork answers the cards that are in review, stuck or paused, in all open projects. Stuck landings are left to ListStuckLandings. */
+  "cards.waitingWork": { input: None; output: CardStage[] };
   "requests.pending": { input: None; output: ParkedRequest[] };
   /** AnswerRequest is refused as a conflict when it was answered already. */
   "requests.answer": { input: AnswerInput; output: Answered };
@@ -2338,6 +2418,9 @@ export type QueryOp =
   | "projects.listFolder"
   | "projects.environment"
   | "checks.list"
+  | "queue.get"
+  | "cards.stages"
+  | "cards.waitingWork"
   | "requests.pending"
   | "requests.history"
   | "rules.list"
@@ -2390,6 +2473,9 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "projects.suggest": ["rules", "actions"],
   "projects.environment": ["rules", "actions"],
   "checks.list": ["checks", "runs", "board"],
+  "queue.get": ["queue", "landings", "board"],
+  "cards.stages": ["queue", "landings", "board"],
+  "cards.waitingWork": ["queue", "landings", "board", "projects"],
   "requests.pending": ["requests"],
   "requests.history": ["requests", "trust", "rules", "actions", "board"],
   "rules.list": ["rules", "trust", "requests", "runs"],
