@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"runboard/app/apptest"
 	"runboard/backend/api"
@@ -115,5 +116,57 @@ func TestLandingByPullRequest(t *testing.T) {
 	landing := refresh(`{"state": "MERGED", "mergeCommit": {"oid": "abc123"}, "statusCheckRollup": []}`)
 	if landing.Commit != "abc123" || cardAsShown(a, "A").Column != "Done" || a.Git("rev-parse", "main") != main {
 		t.Errorf("%+v", landing)
+	}
+}
+
+func TestLandingMendsItsOwnWorktreeAndCanBeCancelled(t *testing.T) {
+	a := landingApp(t)
+	workOn(a, "A", "left")
+	a.Write(workOn(a, "B")+"/check.sh", "sleep 600\n")
+	workOn(a, "C", "other")
+	mustLand(a, "A")
+	stage := a.Runs()[0].Cwd
+	a.Write(strings.TrimSpace(a.Git("-C", stage, "rev-parse", "--absolute-git-dir"))+"/HEAD", "")
+
+	apptest.Do(a, api.LandCard, api.LandInput{Project: a.Project, Card: "B"})
+	a.Eventually("its check runs", func() bool { return a.Runs()[0].Status == api.StatusRunning })
+	if outcome := a.CLI("land", "B", "--squash"); outcome.Code != 1 || !strings.Contains(outcome.Stderr, "on other terms") {
+		t.Errorf("%+v", outcome)
+	}
+	a.MustCLI("land", "B", "--cancel")
+	mustLand(a, "C")
+	if state := apptest.Do(a, api.ListLandings, a.Ref())["B"].State; state != api.LandingCancelled || a.Runs()[1].Status != api.StatusStopped {
+		t.Errorf("%s, %+v", state, a.Runs()[1])
+	}
+}
+
+func TestLandingThroughKillsLandsEachCardOnce(t *testing.T) {
+	a := landingApp(t)
+	cards := []string{"A", "B", "C", "D"}
+	for _, card := range cards {
+		keepWorktree(a, workOn(a, card, card+"/one", card+"/two"))
+	}
+	for _, card := range cards {
+		apptest.Do(a, api.LandCard, api.LandInput{Project: a.Project, Card: card})
+	}
+	// Each life is a little longer than the last, so the kills fall all through a landing on a machine of any speed.
+	for life := time.Duration(0); cardAsShown(a, "D").Column != "Done" && life < apptest.Patience/4; life += 5*time.Millisecond + life/10 {
+		time.Sleep(life)
+		a.Kill()
+		a.Start()
+	}
+	for _, card := range cards {
+		if landing := apptest.Do(a, api.ListLandings, a.Ref())[card]; landing.State != api.LandingLanded {
+			t.Fatalf("%s is %s: %+v", card, landing.State, landing.Failure)
+		}
+		timeline := apptest.Do(a, api.GetCard, cardRef(a, card)).Timeline
+		notes := slices.DeleteFunc(timeline, func(entry api.TimelineEntry) bool { return !strings.HasPrefix(entry.Summary, "Landed on") })
+		if len(notes) != 1 || a.Read(card+"/two") != card+"\n" || !apptest.Do(a, api.ListWorktrees, a.Ref())[card].Merged {
+			t.Errorf("%s: %+v", card, notes)
+		}
+	}
+	status := a.Git("status", "--porcelain", "--ignored", ".", ":!.agent")
+	if moves := strings.Count(a.Git("reflog", "main"), "Runboard"); moves != len(cards) || status != "" || a.Exists(".git/index.lock") {
+		t.Errorf("%d moves of the branch\n%s", moves, status)
 	}
 }

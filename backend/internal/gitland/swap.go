@@ -110,16 +110,19 @@ func (c checkout) swap(m move, changes []change) {
 	afterStep()
 }
 
+// takeLock gives a file with the mark the lock's name. So no crash can leave a lock that does not say whose it is.
 func (c checkout) takeLock() {
+	marked := c.nextIndex()
+	c.fail(os.RemoveAll(marked))
+	c.fail(os.WriteFile(marked, []byte(lockMark), 0o666))
 	for deadline := time.Now().Add(lockPatience); !c.failed(); time.Sleep(20 * time.Millisecond) {
-		file, err := os.OpenFile(c.lock(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		err := os.Link(marked, c.lock())
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			err = claimName(marked, c.lock())
+		}
 		switch {
 		case err == nil:
-			_, err = file.WriteString(lockMark)
-			err = errors.Join(err, file.Close())
-			if err != nil {
-				c.fail(errors.Join(err, os.Remove(c.lock())))
-			}
+			c.fail(os.RemoveAll(marked))
 			return
 		case !errors.Is(err, fs.ErrExist):
 			c.fail(err)
@@ -127,6 +130,15 @@ func (c checkout) takeLock() {
 			c.fail(Refuse(api.FaultOther, nil, "Another git command is at work in %s. If none is, delete %s.", c.runner.Dir, c.lock()))
 		}
 	}
+}
+
+// claimName renames a file to a name that must be free, on a disk that has no links.
+func claimName(from, to string) error {
+	file, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), os.Rename(from, to))
 }
 
 // prepare writes the new files and the new index aside. It gives the files that go first, since one may make room for a folder.

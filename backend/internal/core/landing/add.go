@@ -65,6 +65,9 @@ func (q *queue) add(ctx context.Context, by api.Actor, in api.LandInput, direct 
 	}
 	before := r
 	r, err = q.replace(card.Key, decision, func(now record) (record, error) {
+		if now.open() && asksOtherwise(next.Landing, now.Landing) {
+			return now, api.Errorf(api.CodeConflict, "%s is on its way already, on other terms. Cancel that landing first.", card.Key)
+		}
 		if now.open() || now.ID != before.ID || now.State != before.State {
 			return now, errKept
 		}
@@ -74,6 +77,12 @@ func (q *queue) add(ctx context.Context, by api.Actor, in api.LandInput, direct 
 		return r, false, nil
 	}
 	return r, err == nil, err
+}
+
+// asksOtherwise reports a choice in a request that the landing under way would not honour.
+func asksOtherwise(asked, underWay api.Landing) bool {
+	return asked.Override && !underWay.Override || asked.Squash && !underWay.Squash ||
+		asked.PullRequest != nil && underWay.PullRequest == nil || asked.Message != "" && asked.Message != underWay.Message
 }
 
 func (q *queue) cancel(card string) error {

@@ -77,6 +77,9 @@ func (q *queue) tellAgent(r record) error {
 	broughtIn := r.BringIn != nil && q.settle(*r.BringIn)
 	q.Bus.Changed(q.project.Root, api.TopicWorktrees)
 	if err := q.Agents.Tell(q.project, r.Card, fmt.Sprintf("landing-%s-%d", r.ID, r.Returns), instructions(r, broughtIn)); err != nil {
+		if q.life.Err() != nil {
+			return err // The next start tells it.
+		}
 		return q.giveUp(r, "It could not go back to the card's agent. "+err.Error())
 	}
 	return q.update(&r, func(r *record) { r.Told = true })

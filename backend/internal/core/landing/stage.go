@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -23,11 +24,18 @@ const logTail = 6000
 
 // load puts the stage at a commit, with the files of a git tree and those that the owner has it include.
 func (a *attempt) load(head, tree string) (err error) {
-	a.stage, err = a.Worktrees.Stage(a.ctx, a.project, a.record.Branch, head)
-	if err != nil {
+	loadInto := func(anew bool) (err error) {
+		a.stage, err = a.Worktrees.Stage(a.ctx, a.project, a.record.Branch, head, anew)
+		if err == nil {
+			a.dependencies, err = a.git().LoadStage(a.ctx, a.stage, head, tree, a.work)
+		}
 		return err
 	}
-	a.dependencies, err = a.git().LoadStage(a.ctx, a.stage, head, tree, a.work)
+	err = loadInto(false)
+	if _, refused := errors.AsType[*gitland.Refusal](err); err != nil && !refused && a.ctx.Err() == nil {
+		// A crash or a check may have damaged the stage, which holds nothing that cannot be made again.
+		err = loadInto(true)
+	}
 	if err != nil {
 		return err
 	}

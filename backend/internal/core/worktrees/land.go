@@ -37,8 +37,8 @@ func (w *Worktrees) Snapshot(ctx context.Context, project *workspace.Project, tr
 	return w.repository(project).Snapshot(ctx, tree)
 }
 
-// Stage gives the worktree in which a branch's landings are checked. If there is none, it makes one at commit.
-func (w *Worktrees) Stage(ctx context.Context, project *workspace.Project, branch, commit string) (string, error) {
+// Stage gives the worktree in which a branch's landings are checked. If there is none, or with anew, it makes one at commit.
+func (w *Worktrees) Stage(ctx context.Context, project *workspace.Project, branch, commit string, anew bool) (string, error) {
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return "", err
 	}
@@ -47,7 +47,7 @@ func (w *Worktrees) Stage(ctx context.Context, project *workspace.Project, branc
 		return "", err
 	}
 	dir := filepath.Join(parent, "landing-"+trust.Hash(project.Root, branch)[:10])
-	if w.Check(project, dir) == nil {
+	if !anew && w.Check(project, dir) == nil {
 		return dir, nil
 	}
 	if w.Sandbox != nil {
