@@ -25,7 +25,7 @@ export function AgentBadge({ card, agent, tree, requests }: Props) {
         </Badge>
       )}
       {tree?.branch && (
-        <Branch role="img" aria-label={tree.merged ? "Merged" : "In a worktree"} className="mx-0.5 size-3 text-faint" />
+        <Branch role="img" aria-label={tree.merged ? "Landed" : "In a worktree"} className="mx-0.5 size-3 text-faint" />
       )}
     </>
   );

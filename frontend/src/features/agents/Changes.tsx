@@ -1,13 +1,13 @@
 import { FileDiff, FileMinus, FilePlus, GitBranch, RefreshCw, Trash2 } from "lucide-react";
 import { useEffect } from "react";
 import { type FileChange, refresh, useOp, type Worktree } from "@/api";
+import { LandControl } from "@/features/landing";
 import { RunState } from "@/features/runs";
 import { plural } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import { Button, CopyButton, Diff, ErrorNote, IconButton, Part, toastError, VisibleText } from "@/ui";
 import { Behind } from "./Behind";
 import { Fold } from "./Fold";
-import { MergeBar } from "./MergeBar";
 import { removeWorktree } from "./removal";
 import type { Subject } from "./state";
 
@@ -67,12 +67,12 @@ export function Changes({ subject, tree, busy }: { subject: Subject; tree: Workt
                 </p>
               )}
             </div>
-            <MergeBar {...{ subject, tree, diff, busy }} />
+            <LandControl {...{ subject, tree, diff, busy }} />
           </>
         ) : (
           <div className="flex h-9 items-center gap-2 pr-1.5 pl-3 text-muted">
             <p className="flex-1 truncate">
-              {!diff ? "Comparing…" : tree.merged ? `Merged into ${tree.base}.` : "No changes yet."}
+              {!diff ? "Comparing…" : tree.merged ? `Landed on ${tree.base}.` : "No changes yet."}
             </p>
             {diff && tree.merged && (
               <Button size="sm" disabled={busy} onClick={remove}>

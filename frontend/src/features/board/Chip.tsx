@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Asterisk, Check as CheckIcon, Hand, History, LoaderCircle, Play, X } from "lucide-react";
+import { Asterisk, Check as CheckIcon, Equal, Hand, History, LoaderCircle, Play, X } from "lucide-react";
 import { useState } from "react";
 import type { Card, Check } from "@/api";
 import { usePressAction } from "@/features/actions";
@@ -7,7 +7,7 @@ import { showRequest } from "@/features/approval";
 import { formatDuration } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import { Tooltip } from "@/ui";
-import { checkOf, inWords, standingOf } from "./checks";
+import { checkOf, inWords, isBorrowed, standingOf } from "./checks";
 import { useFacts } from "./context";
 
 export const looks = {
@@ -20,6 +20,8 @@ export const looks = {
   waiting: { word: "needs you", icon: Hand, style: "border-transparent bg-needs-soft text-needs" },
 };
 
+const borrowedPass = { word: "passed", icon: Equal, style: "border-line-strong text-muted" };
+
 /** Lists the code that a pass says nothing about. */
 export function Uncovered({ check: { uncovered = [] } }: { check: Check }) {
   return uncovered.map((gap) => (
@@ -31,13 +33,14 @@ export function Uncovered({ check: { uncovered = [] } }: { check: Check }) {
 
 /** An action's state on a card, and its run button. */
 export function Chip({ card, action, tabIndex }: { card: Card; action: string; tabIndex?: number }) {
-  const { checks, requests, entries } = useFacts();
+  const { board, checks, requests, entries } = useFacts();
   const press = usePressAction();
   const [pressed, setPressed] = useState(false);
   const check = checkOf(checks, card, action);
   const request = requests.find((parked) => parked.action === action && parked.card === card.key);
   const state = request ? "waiting" : standingOf(check);
-  const { word, icon, style } = looks[state];
+  const borrowed = !request && isBorrowed(check, card, checks, board);
+  const { word, icon, style } = borrowed ? borrowedPass : looks[state];
   const Icon = pressed ? LoaderCircle : icon;
   const unsupported = entries.find((entry) => entry.action.name === action)?.action.unsupported;
   const status = request ? "Waiting for your approval" : unsupported || inWords(check);
@@ -55,6 +58,7 @@ export function Chip({ card, action, tabIndex }: { card: Card; action: string; t
       content={
         <>
           {status}
+          {borrowed && <div>This card has no change of its own yet.</div>}
           <Uncovered check={check} />
           <div className="text-faint">{next}</div>
         </>

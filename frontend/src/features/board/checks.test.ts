@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkOf, chipsOf, inWords, staleness, standingOf, unmendedFailure } from "./checks";
+import { checkOf, chipsOf, inWords, isBorrowed, staleness, standingOf, unmendedFailure } from "./checks";
 
 const columns = [{ name: "Backlog" }, { name: "Doing" }, { name: "Done", requires: ["lint"] }];
 
@@ -48,4 +48,15 @@ test("a failure is shown until it is mended, and does not come back when the pas
   expect(shown(own, { command: "make", exit_code: 0 })).toBe(false);
   expect(shown({ state: "passed", run_id: "0" })).toBe(false);
   expect(shown({ state: "stale", run_id: "2", at: "2026-01-01T11:00:00Z" })).toBe(false);
+});
+
+test("a pass is borrowed on a card with no change of its own", () => {
+  const pass = { action: "test", state: "passed" };
+  const borrowed = (card, own?) =>
+    isBorrowed(own ?? pass, { key: "a", ...card }, { shared: {}, cards: own ? { a: { test: own } } : {} }, { columns });
+  expect(borrowed({ column: "Backlog" })).toBe(true);
+  expect(borrowed({ column: "Backlog", assignee: "claude" })).toBe(false);
+  expect(borrowed({ column: "Doing" })).toBe(false);
+  expect(borrowed({ column: "Backlog" }, pass)).toBe(false);
+  expect(borrowed({ column: "Doing" }, { ...pass, borrowed: true })).toBe(true);
 });

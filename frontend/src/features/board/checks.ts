@@ -18,6 +18,16 @@ export function checkOf(checks: Checks | undefined, card: Card, action: string):
   return own(own(checks?.cards, card.key), action) ?? own(checks?.shared, action) ?? { action, state: "never" };
 }
 
+/**
+ * Whether a pass on a card comes from code that the card has not changed. The backend knows that of a card with a
+ * worktree. One without has no change while nobody has taken it up: it is in the first column, with no assignee.
+ */
+export function isBorrowed(check: Check, card: Card, checks: Checks | undefined, board: Pick<Board, "columns">) {
+  if (standingOf(check) !== "passed") return false;
+  if (own(own(checks?.cards, card.key), check.action)) return !!check.borrowed;
+  return card.column === board.columns[0]?.name && !card.assignee;
+}
+
 /** Why a check is out of date, naming the files that changed; "" if it is not. */
 export function staleness({ reason = "", changed = [], changed_count = changed.length }: Check): string {
   const named = changed.slice(0, 5);

@@ -1,0 +1,3 @@
+export { LandControl } from "./LandControl";
+export { PullRequestBadge } from "./PullRequestBadge";
+export { StuckLanding } from "./StuckLanding";
