@@ -2,7 +2,10 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,11 +39,12 @@ func BenchmarkLanding(b *testing.B) {
 		app.Write(tree.Dir+"/notes", "mine")
 	}
 
-	var added, checks []time.Duration
+	var added, checks, worked []time.Duration
 	for i := range cards {
-		began := time.Now()
+		began, before := time.Now(), processorTime(b, app.PID())
 		landing := apptest.Do(app, api.LandCard, api.LandInput{Project: app.Project, Card: fmt.Sprint("c", i), Wait: true})
 		took := time.Since(began)
+		worked = append(worked, processorTime(b, app.PID())-before)
 		if landing.State != api.LandingLanded || len(app.Runs()) != i+1 {
 			b.Fatalf("%+v: %+v", landing, landing.Failure)
 		}
@@ -48,7 +52,22 @@ func BenchmarkLanding(b *testing.B) {
 		added, checks = append(added, took-check), append(checks, check)
 	}
 	// The first landing also checks out the tree that the later ones reuse.
-	first, warm := added[0], slices.Sorted(slices.Values(added[1:]))
-	median, check := warm[len(warm)/2], checks[len(checks)-1]
-	report("Landing a card, 10,000 files; its check alone", median+check, check, fmt.Sprintf("adds %d ms; the first adds %d ms", median.Milliseconds(), first.Milliseconds()))
+	warm := func(samples []time.Duration) time.Duration {
+		return slices.Sorted(slices.Values(samples[1:]))[len(samples)/2-1]
+	}
+	note := fmt.Sprintf("adds %d ms, with %d ms of processor time; the first adds %d ms", warm(added).Milliseconds(), warm(worked).Milliseconds(), added[0].Milliseconds())
+	report("Landing a card, 10,000 files; its check alone", warm(added)+warm(checks), warm(checks), note)
+}
+
+// processorTime is what a process and its ended children have used. A busy machine changes it far less than the time on the clock.
+func processorTime(b *testing.B, pid int) (used time.Duration) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	apptest.Must(b, err)
+	const tick = 10 * time.Millisecond
+	for _, field := range strings.Fields(string(stat))[13:17] {
+		ticks, err := strconv.Atoi(field)
+		apptest.Must(b, err)
+		used += time.Duration(ticks) * tick
+	}
+	return used
 }
