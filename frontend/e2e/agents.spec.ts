@@ -3,7 +3,7 @@ import { expect, expectAccessible, test } from "./support";
 
 const scripted = join(import.meta.dirname, "../../backend/agent/agenttest/scripted.mjs");
 
-test("a card is handed to an agent, followed, and merged", async ({ app, page, open }) => {
+test("a card is handed to an agent, followed, and landed", async ({ app, page, open }) => {
   app.write(
     ".agent/board/T-1.md",
     "---\nid: T-1\ntitle: Add the greeting\nstation: Doing\n---\nIt should say hello.\n",
@@ -56,10 +56,9 @@ test("a card is handed to an agent, followed, and merged", async ({ app, page, o
   const changes = page.getByRole("region", { name: "Changes" });
   await changes.getByRole("button", { name: "greeting.txt" }).click();
   await expect(changes).toContainText("+hello");
-  await expect(changes.getByRole("button", { name: "Merge" })).toBeDisabled();
   await expectAccessible(page);
-  await changes.getByRole("button", { name: "Run checks" }).click();
-  await changes.getByRole("button", { name: "Merge" }).click();
+  await changes.getByRole("button", { name: "Land…" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Land" }).click();
   await changes.getByRole("button", { name: "Clean up" }).click();
   expect(app.read("greeting.txt")).toBe("hello\n");
   await expect(page.getByRole("dialog")).toContainText("build.log");

@@ -5,7 +5,14 @@ import { pause } from "@/lib/time";
 /** After this long the frame is drawn with what there is, so that a slow answer shows as loading. */
 const PATIENCE_MS = 400;
 const HOME = "board";
-const frameReads = ["app.settings", "app.status", "requests.pending", "cards.questions", "cards.waitingWork"] as const;
+const frameReads = [
+  "app.settings",
+  "app.status",
+  "requests.pending",
+  "cards.questions",
+  "landings.stuck",
+  "cards.waitingWork",
+] as const;
 // Not the checks: they look at the whole working tree, which may take long.
 const boardReads = ["board.get", "conversations.states", "worktrees.list", "cards.stages"] as const;
 

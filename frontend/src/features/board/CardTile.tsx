@@ -3,6 +3,7 @@ import { ChevronsUp, Hand, Lock, PencilLine, TriangleAlert } from "lucide-react"
 import { memo } from "react";
 import type { Card, CardAgent, CardStage } from "@/api";
 import { AgentBadge } from "@/features/agents";
+import { PullRequestBadge } from "@/features/landing";
 import { StageBadge } from "@/features/queue";
 import { CardPorts } from "@/features/sandbox";
 import { useDraft } from "@/lib/drafts";
@@ -38,7 +39,7 @@ function standing(stage?: CardStage, agent?: CardAgent) {
 }
 
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
-  const { project, board, known, requests, agents, worktrees, stages, ports } = useFacts();
+  const { project, board, known, requests, agents, worktrees, landings, stages, ports } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
   const pointed = usePart(cursor, (key) => key === card.key);
   const checked = usePart(selected, (keys) => keys.has(card.key));
@@ -113,6 +114,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}
         <AgentBadge card={card} agent={agent} tree={worktrees?.[card.key]} requests={requests} />
+        <PullRequestBadge landing={landings?.[card.key]} tabIndex={tabIndex} />
         <CardPorts ports={ports} card={card.key} tabIndex={tabIndex} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />

@@ -10,6 +10,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const agents = useOp("conversations.states", { project }).data;
   const worktrees = useOp("worktrees.list", { project }).data;
   const stages = useOp("cards.stages", { project }).data;
+  const landings = useOp("landings.list", { project }).data;
   const moves = useOp("cards.waitingMoves", {}).data;
   const ports = useOp("sandbox.ports", {}).data;
   return useMemo(
@@ -19,6 +20,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       checks,
       agents,
       worktrees,
+      landings,
       stages,
       entries: entries ?? [],
       known: entries?.map(({ action }) => action.name) ?? [],
@@ -27,7 +29,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       waitingMoves: moves?.filter((move) => move.project === project && !move.outcome) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, agents, worktrees, stages, entries, requests, runs, moves, ports],
+    [project, actions, columns, checks, agents, worktrees, landings, stages, entries, requests, runs, moves, ports],
   );
 }
 

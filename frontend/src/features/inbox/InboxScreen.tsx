@@ -2,6 +2,7 @@ import { CheckCheck, ChevronRight, FileDiff, SquareTerminal, Unplug, Wrench } fr
 import type { ReactNode } from "react";
 import type { ParkedRequest, Project } from "@/api";
 import { headline, shown, subject } from "@/features/approval";
+import { StuckLanding } from "@/features/landing";
 import { WorkItem } from "@/features/queue";
 import { baseName, plural } from "@/lib/format";
 import { navigate, useRoute } from "@/lib/route";
@@ -64,7 +65,7 @@ function Group({ title, children }: { title: string; children: ReactNode[] }) {
 }
 
 function Waiting() {
-  const { requests, questions, work, reviews, total, error } = useWaiting();
+  const { requests, questions, stuck, work, reviews, total, error } = useWaiting();
   if (error) return <Loading error={error} />;
   if (total === 0) {
     const connect = <Button onClick={() => navigate({ screen: "connect" })}>Connect an agent</Button>;
@@ -85,6 +86,11 @@ function Waiting() {
       <Group title="Questions">
         {questions.map((open) => (
           <QuestionItem key={`${open.project} ${open.card.key} ${open.question.id}`} {...open} markClass={mark} />
+        ))}
+      </Group>
+      <Group title="Did not land">
+        {stuck.map((landing) => (
+          <StuckLanding key={landing.id} landing={landing} markClass={mark} />
         ))}
       </Group>
       <Group title="Work">

@@ -6,14 +6,16 @@ export function useWaiting() {
   const requests = pending.data ?? [];
   const questions = useOp("cards.questions", {}).data ?? [];
   const work = useOp("cards.waitingWork", {}).data ?? [];
+  const stuck = useOp("landings.stuck", {}).data ?? [];
   const reviews = (useOp("projects.list", {}).data ?? []).filter((project) => project.changes > 0);
   const roots = [
-    ...[...requests, ...questions, ...work].map(({ project }) => project),
+    ...[...requests, ...questions, ...stuck, ...work].map(({ project }) => project),
     ...reviews.map(({ root }) => root),
   ];
   return {
     requests,
     questions,
+    stuck,
     work,
     reviews,
     error: pending.error,
