@@ -103,7 +103,7 @@ func (s *session) exec(in api.ExecInput, options execOptions) error {
 	switch {
 	case end.Status.Open():
 		say("runboard: This has not ended: %s. Do not send the line again. To collect its result, run: %s exec --resume %s",
-			waitingFor(end.Status), shellWord(launch.CommandLine()), end.RunID)
+			waitingFor(end.ExecStatus), shellWord(launch.CommandLine()), end.RunID)
 		if end.Status == api.StatusRunning {
 			return execTimedOut
 		}

@@ -27,8 +27,11 @@ type execEnd struct {
 	began bool
 }
 
-func waitingFor(status api.RunStatus) string {
-	switch status {
+func waitingFor(status api.ExecStatus) string {
+	if status.WaitsFor != "" {
+		return "it is waiting for the owner's answer about " + status.WaitsFor
+	}
+	switch status.Status {
 	case api.StatusPending:
 		return "it is waiting for the owner's answer"
 	case api.StatusQueued:
@@ -47,7 +50,7 @@ func relayExec(ctx context.Context, conn net.Conn, in api.ExecInput, keepAlive t
 	}
 	for {
 		var head [5]byte
-		stopSaying := sayAlive(keepAlive, end.Status)
+		stopSaying := sayAlive(keepAlive, end.ExecStatus)
 		_, err := io.ReadFull(frames, head[:])
 		stopSaying()
 		if err != nil {
@@ -63,13 +66,16 @@ func relayExec(ctx context.Context, conn net.Conn, in api.ExecInput, keepAlive t
 		case api.ExecStderr:
 			_, err = os.Stderr.Write(data)
 		case api.ExecState, api.ExecEnd:
+			end.ExecStatus = api.ExecStatus{}
 			err = json.Unmarshal(data, &end.ExecStatus)
 			if kind == api.ExecEnd {
 				return end, err
 			}
 			end.began = end.began || end.Status == api.StatusRunning
 			if !end.began {
-				say("runboard: This has not started: %s.", waitingFor(end.Status))
+				say("runboard: This has not started: %s.", waitingFor(end.ExecStatus))
+			} else if end.WaitsFor != "" {
+				say("runboard: This has paused: %s.", waitingFor(end.ExecStatus))
 			}
 		}
 		if err != nil {
@@ -105,7 +111,7 @@ func postExec(conn net.Conn, in api.ExecInput) (io.Reader, error) {
 }
 
 // sayAlive says on stderr, until stop, that the call lives. It is for agents that kill a command which prints nothing.
-func sayAlive(every time.Duration, status api.RunStatus) (stop func()) {
+func sayAlive(every time.Duration, status api.ExecStatus) (stop func()) {
 	if every <= 0 {
 		return func() {}
 	}

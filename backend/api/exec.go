@@ -47,6 +47,8 @@ type ExecStatus struct {
 	Status   RunStatus `json:"status"`
 	RunID    string    `json:"run_id,omitzero"`
 	ExitCode *int      `json:"exit_code,omitzero"`
+	// WaitsFor names what a running line has stopped to ask the owner about.
+	WaitsFor string `json:"waits_for,omitzero"`
 	// Message is for the caller to print on its stderr.
 	Message string `json:"message,omitzero"`
 	Folder  string `json:"folder,omitzero"`

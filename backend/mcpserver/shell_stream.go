@@ -115,7 +115,7 @@ func (d *shellDoor) attend(ctx context.Context, out frameWriter, call *shellCall
 		status = api.ExecStatus{Status: api.StatusStopped, RunID: runID, Message: "It was cancelled."}
 	default:
 		d.handOver(call)
-		status.Message = ""
+		status.Message, status.WaitsFor = "", last.WaitsFor
 	}
 	out.status(api.ExecEnd, status)
 }
@@ -125,11 +125,12 @@ func stream(ctx context.Context, out frameWriter, call *shellCall) (runner.Resul
 	runID := call.ticket.RunID()
 	ended := make(chan runner.Result, 1)
 	go func() { ended <- call.ticket.Follow(ctx) }()
-	for announced := false; ; {
+	var told runner.Reading
+	for {
 		reading := call.terminal.Read()
-		if reading.Started && !announced {
-			announced = true
-			out.status(api.ExecState, api.ExecStatus{Status: api.StatusRunning, RunID: runID})
+		if reading.Started != told.Started || reading.WaitsFor != told.WaitsFor {
+			told.Started, told.WaitsFor = reading.Started, reading.WaitsFor
+			out.status(api.ExecState, api.ExecStatus{Status: api.StatusRunning, RunID: runID, WaitsFor: reading.WaitsFor})
 		}
 		out.output(reading, runID)
 		select {

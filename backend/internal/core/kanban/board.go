@@ -32,6 +32,8 @@ type Board struct {
 	entries map[string]store.CardEntry
 	// holders are by id, in lower case.
 	holders map[string]store.CardHolder
+	// claimers keeps who claimed each card as it was read, which saves reading its history again.
+	claimers map[*board.Card]string
 	// conditioned holds the conditions that were last seen in force, by the column's key.
 	conditioned map[string]api.Column
 	// waiting holds each card's move that waits for runs, by the card's key.

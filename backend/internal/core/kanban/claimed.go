@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"runboard/backend/api"
+	"runboard/backend/board"
 )
 
 // ClaimedBy gives the keys of the unfinished cards that an agent holds. isAgent is
@@ -13,11 +14,18 @@ func (b *Board) ClaimedBy(isAgent func(name string) bool) (keys []string) {
 	defer b.mu.Unlock()
 	// The board is not read again, since this is asked for every line that an agent runs.
 	columns := b.columns()
+	claimers := map[*board.Card]string{}
+	defer func() { b.claimers = claimers }()
 	for _, card := range b.current.Cards {
 		if card.Assignee == "" || slices.ContainsFunc(columns, func(column api.Column) bool { return column.Done && column.Name == card.Column }) {
 			continue
 		}
-		if isAgent(card.Assignee) || isAgent(b.assigner(card)) {
+		claimer, known := b.claimers[card]
+		if !known {
+			claimer = b.assigner(card)
+		}
+		claimers[card] = claimer
+		if isAgent(card.Assignee) || isAgent(claimer) {
 			keys = append(keys, card.Key)
 		}
 	}

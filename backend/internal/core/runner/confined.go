@@ -83,6 +83,7 @@ func (r *Runner) hold(run *Run, what string) (release func()) {
 			delete(run.holds, what)
 		}
 		project := run.record.Project
+		run.tellTerminalsOfHolds()
 		r.mu.Unlock()
 		r.parts.Bus.Changed(project, api.TopicRuns)
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -31,6 +33,7 @@ type Terminal struct {
 	attached bool
 	started  bool
 	folder   string
+	waitsFor string
 }
 
 // NewTerminal makes a terminal with its reader attached. With wantsFolder, the shell is asked where its line ended.
@@ -47,6 +50,8 @@ type Reading struct {
 	Started bool
 	// Folder is where the line ended, if its shell has said so.
 	Folder string
+	// WaitsFor names what the run has stopped to ask the owner about, if anything.
+	WaitsFor string
 	// Changed closes when there is more to read.
 	Changed <-chan struct{}
 }
@@ -55,7 +60,7 @@ type Reading struct {
 func (t *Terminal) Read() Reading {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	reading := Reading{Chunks: t.unread, Dropped: t.dropped, Started: t.started, Folder: t.folder}
+	reading := Reading{Chunks: t.unread, Dropped: t.dropped, Started: t.started, Folder: t.folder, WaitsFor: t.waitsFor}
 	t.unread, t.size, t.dropped = nil, 0, 0
 	t.wake()
 	reading.Changed = t.changed
@@ -131,4 +136,12 @@ func alsoTo(ctx context.Context, log io.Writer, terminals []*Terminal, stderr bo
 func (r *Runner) Feeds(runID string, terminal *Terminal) bool {
 	run := r.Find(runID)
 	return run != nil && slices.Contains(run.Spec.Terminals, terminal)
+}
+
+// tellTerminalsOfHolds needs the runner's mu.
+func (run *Run) tellTerminalsOfHolds() {
+	waitsFor := run.runner.parts.Masker.String(strings.Join(slices.Sorted(maps.Keys(run.holds)), ", "))
+	for _, terminal := range run.Spec.Terminals {
+		terminal.update(func() { terminal.waitsFor = waitsFor })
+	}
 }
