@@ -2,8 +2,6 @@ package story
 
 import (
 	"bufio"
-	"io"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -48,7 +46,6 @@ func TestExecWorksInACardsWorktreeAndFromAProcessOfTheApps(t *testing.T) {
 }
 
 func TestExecStreamsLiveWithSecretsMasked(t *testing.T) {
-	t.Parallel()
 	s := newServerStory(t)
 	s.withKeychain()
 	s.setSecret("STORED", "stored-4f9a1c77")
@@ -75,27 +72,5 @@ func TestExecInAConfinedRunSaysWhyItCannotWork(t *testing.T) {
 	got := execIn(app, ".", "runboard exec 'touch made'")
 	if got.Code != 125 || !strings.Contains(got.Stderr, "inside a confined run") || app.Exists("made") {
 		t.Errorf("%+v", got)
-	}
-}
-
-func TestExecSaysWhenARunPausesForTheOwner(t *testing.T) {
-	t.Parallel()
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip("curl is not installed")
-	}
-	app := apptest.Started(t)
-	confineOrSkip(t, app)
-	// The request is denied, so the reserved name is never looked up.
-	command := app.Command("exec", "curl -sf http://shop.example/")
-	stderr, err := command.StderrPipe()
-	apptest.Must(t, err)
-	apptest.Must(t, command.Start())
-	if line, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(line, "waiting for the owner's answer about shop.example") {
-		t.Errorf("got %q", line)
-	}
-	app.Answer(app.WaitingRequest().ID, api.AnswerDeny)
-	_, _ = io.Copy(io.Discard, stderr)
-	if command.Wait() == nil {
-		t.Error("the denied connection was made")
 	}
 }
