@@ -756,6 +756,8 @@ export interface ExecStatus {
   status: RunStatus;
   run_id?: string;
   exit_code?: number;
+  /** WaitsFor names what a running line has stopped to ask the owner about. */
+  waits_for?: string;
   /** Message is for the caller to print on its stderr. */
   message?: string;
   folder?: string;
