@@ -100,11 +100,12 @@ func TestAQueuedCardIsCheckedSentBackAndLeftForReview(t *testing.T) {
 func TestLandingAReviewedCardStartsItsDependents(t *testing.T) {
 	a := queueApp(t, withReview)
 	queueFor(a, agenttest.Script{Turns: []agenttest.Turn{greet}}, "A")
+	a.MustCLI("worktree", "create", "B")
 	second := queueFor(a, oneTurn(toolStep("exec", "get_card", apptest.Args{"id": "B"})), "B")
 	awaitStage(a, "A", api.StageInReview, "Review")
 	apptest.Do(a, api.LandCard, api.LandInput{Project: a.Project, Card: "A"})
 	awaitStage(a, "A", api.StageLanded, "Done")
-	// B writes nothing, so its check passes only if it began from A's work.
+	// B writes nothing, so its check passes only if its worktree was given A's work.
 	if stage := awaitStage(a, "B", api.StageInReview, "Review"); stage.Returns != 0 || !strings.Contains(agenttest.Noted[string](second, "tool")[0], `"stage":"working"`) {
 		t.Errorf("%+v, after %q", stage, agenttest.Noted[string](second, "tool"))
 	}

@@ -22,6 +22,11 @@ func (s *Store) SaveSetting(name string, value any) error {
 	})
 }
 
+// DropSetting removes a setting, if there is one.
+func (tx *Tx) DropSetting(name string) error {
+	return tx.run("DELETE FROM settings WHERE name = ?", name)
+}
+
 // Projects are the open projects' roots, in the order they were opened.
 func (s *Store) Projects() ([]string, error) {
 	return selectAll(s, scanValue[string], "SELECT root FROM projects ORDER BY position")

@@ -48,6 +48,15 @@ func (r Repository) Create(ctx context.Context, parent, card, title string) (api
 
 // CreateFrom is Create from a chosen local branch. An empty base means the one that Base gives.
 func (r Repository) CreateFrom(ctx context.Context, parent, card, title, base string) (api.Worktree, error) {
+	tree, err := r.Name(ctx, parent, card, title, base)
+	if err != nil {
+		return tree, err
+	}
+	return tree, r.Make(ctx, tree)
+}
+
+// Name chooses a free folder and branch for a card's worktree, and makes neither.
+func (r Repository) Name(ctx context.Context, parent, card, title, base string) (api.Worktree, error) {
 	base, err := r.ChosenBase(ctx, base)
 	if err != nil {
 		return api.Worktree{}, err
@@ -71,9 +80,36 @@ func (r Repository) CreateFrom(ctx context.Context, parent, card, title, base st
 		}
 		name = fmt.Sprint(stem, "-", number)
 	}
-	tree := api.Worktree{Card: card, Dir: filepath.Join(parent, name), Branch: branchPrefix + name, Base: base}
-	g.line("worktree", "add", "--no-track", "-b", tree.Branch, tree.Dir, heads+base)
-	return tree, *g.err
+	return api.Worktree{Card: card, Dir: filepath.Join(parent, name), Branch: branchPrefix + name, Base: base}, *g.err
+}
+
+// Make makes the worktree that Name gave.
+func (r Repository) Make(ctx context.Context, tree api.Worktree) error {
+	g := r.git(ctx)
+	g.line("worktree", "add", "--no-track", "-b", tree.Branch, tree.Dir, heads+tree.Base)
+	return *g.err
+}
+
+// Unmake clears away whatever a Make that was cut off has left. Nobody may have worked in that worktree.
+// All the same, it leaves everything alone if the branch has a commit that its base has not.
+func (r Repository) Unmake(ctx context.Context, tree api.Worktree) error {
+	g := r.git(ctx)
+	tip, exists := g.commitOf(heads + tree.Branch)
+	if exists && !g.contains(heads+tree.Base, tip) {
+		return *g.err
+	}
+	common := g.line("rev-parse", "--path-format=absolute", "--git-common-dir")
+	if *g.err != nil {
+		return *g.err
+	}
+	// A git that was killed keeps the branch and the worktree locked.
+	g.fail(os.RemoveAll(filepath.Join(common, heads+tree.Branch+".lock")))
+	g.fail(os.RemoveAll(tree.Dir))
+	g.exec(128, "worktree", "remove", "--force", "--force", tree.Dir) // Git may not have heard of it yet.
+	if exists {
+		g.line("update-ref", "-d", heads+tree.Branch, tip)
+	}
+	return *g.err
 }
 
 // Check refuses a folder that is no longer a worktree of this repository, whose settings could be anyone's.

@@ -85,17 +85,29 @@ func (q *queue) prompt(j job) error {
 		}
 	}
 	if errors.Is(err, handoff.ErrCannotResume) {
-		start := j.Order.Start
-		if j.Began {
-			start.Message = strings.TrimSpace(start.Message + "\n\n" + takeOver + "\n\n" + j.Note)
-		}
-		_, err = q.Agents.Start(q.life, j.Order.By, q.project, start)
+		err = q.start(j)
 	}
 	if err != nil {
 		return q.agentFailed(j, "", err.Error())
 	}
 	j.Began = true
 	return q.proceed(j.at(stepWorking))
+}
+
+// start begins a new conversation on a job's card.
+func (q *queue) start(j job) error {
+	start := j.Order.Start
+	if j.Began {
+		start.Message = strings.TrimSpace(start.Message + "\n\n" + takeOver + "\n\n" + j.Note)
+	} else if q.Worktrees.Index.Of(q.project, j.Card).Dir != "" {
+		// A worktree from before the card was queued lacks the work of its dependencies.
+		// If it cannot be updated, the agent is sent that conflict when the card lands.
+		if _, err := q.Agents.UpdateWorktree(q.life, j.Order.By, q.project, api.CardRef{Card: j.Card}); err != nil {
+			slog.Warn("update a queued card's worktree", "card", j.Card, "error", err)
+		}
+	}
+	_, err := q.Agents.Start(q.life, j.Order.By, q.project, start)
+	return err
 }
 
 const (

@@ -2,6 +2,7 @@ package worktrees
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"sync"
 
@@ -67,9 +68,24 @@ func (x *Index) Need(project *workspace.Project, card string) (api.Worktree, err
 	return api.Worktree{}, api.Errorf(api.CodeNotFound, "The card %.80q has no worktree.", card)
 }
 
+// holds reports whether a folder is some card's worktree.
+func (x *Index) holds(dir string) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, tree := range x.trees {
+		if tree.Dir == dir {
+			return true
+		}
+	}
+	return false
+}
+
 // put stores a card's worktree. One with no Dir is forgotten.
 func (x *Index) put(project *workspace.Project, tree api.Worktree) error {
-	if err := x.db.Decide(func(tx *store.Tx) error { return tx.PutWorktree(project.Root, tree) }); err != nil {
+	err := x.db.Decide(func(tx *store.Tx) error {
+		return errors.Join(tx.PutWorktree(project.Root, tree), tx.DropSetting(begunSetting(project, tree.Card)))
+	})
+	if err != nil {
 		return err
 	}
 	x.mu.Lock()

@@ -2,6 +2,7 @@ package worktrees
 
 import (
 	"context"
+	"log/slog"
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/judge"
@@ -20,7 +21,7 @@ func (w *Worktrees) Create(ctx context.Context, by api.Actor, project *workspace
 	}
 	ctx = context.WithoutCancel(ctx)
 	unlock := w.lockRepository(project)
-	tree, err := w.repository(project).CreateFrom(ctx, w.Dir, card.Key, w.Masker.String(card.Title), in.Base)
+	tree, err := w.make(ctx, project, card, in.Base)
 	unlock()
 	if err != nil {
 		return tree, err
@@ -30,6 +31,33 @@ func (w *Worktrees) Create(ctx context.Context, by api.Actor, project *workspace
 		return tree, err
 	}
 	return w.prepareNew(ctx, by, project, tree)
+}
+
+// make makes a card's worktree, which the caller must then put in the index. Until it has, the worktree is on
+// record as begun, so that the next try after a crash takes its place, and leaves no stray one beside it.
+func (w *Worktrees) make(ctx context.Context, project *workspace.Project, card api.Card, base string) (api.Worktree, error) {
+	repository := w.repository(project)
+	var begun api.Worktree
+	if err := w.DB.Setting(begunSetting(project, card.Key), &begun); err != nil {
+		return api.Worktree{}, err
+	}
+	if begun.Dir != "" && !w.Index.holds(begun.Dir) {
+		if err := repository.Unmake(ctx, begun); err != nil {
+			slog.Warn("clear away a worktree that was never finished", "dir", begun.Dir, "error", err)
+		}
+	}
+	tree, err := repository.Name(ctx, w.Dir, card.Key, w.Masker.String(card.Title), base)
+	if err == nil {
+		err = w.DB.SaveSetting(begunSetting(project, card.Key), tree)
+	}
+	if err != nil {
+		return api.Worktree{}, err
+	}
+	return tree, repository.Make(ctx, tree)
+}
+
+func begunSetting(project *workspace.Project, card string) string {
+	return "worktree begun for " + card + " in " + project.Root
 }
 
 // prepareNew furnishes a worktree that is Unprepared, and starts its set-up. The stored record
