@@ -43,7 +43,8 @@ func connectCommand(s *session) *cobra.Command {
 				}
 			}
 			keep("stdio", &options.Stdio, now.Options.Stdio)
-			keep("no-shell", &options.ShellOff, now.Options.ShellOff)
+			keep("no-shell", &options.ShellOff, now.Options.ShellOff && !options.GateShell)
+			keep("gate-shell", &options.GateShell, now.Options.GateShell && !options.ShellOff)
 			keep("agents-md", &options.Instruct, now.Options.Instruct)
 			settings, err := call(s, api.GetSettings, api.None{})
 			if err != nil {
@@ -62,6 +63,7 @@ func connectCommand(s *session) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "write without asking")
+	flags.BoolVar(&options.GateShell, "gate-shell", false, "send the agent's own shell through the gate, by hooks in your personal settings")
 	flags.BoolVar(&options.ShellOff, "no-shell", false, "turn the agent's own shell off, in your personal settings")
 	flags.BoolVar(&options.Instruct, "agents-md", false, "add a line to AGENTS.md that tells agents to use the exec tools")
 	flags.BoolVar(&options.Stdio, "stdio", false, "use the stdio bridge, which starts the app, in place of HTTP")
@@ -123,6 +125,13 @@ func (s *session) printConnectPreview(preview api.ConnectPreview) error {
 	}
 	for _, file := range preview.Files {
 		show("%s", strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(file.Diff))
+	}
+	for _, rule := range preview.Carried {
+		if rule.Lost == "" {
+			show("+ Carried over: %s %s, from %s", rule.Decision, rule.Rule, rule.File)
+		} else {
+			show("! Cannot be carried over: %s %s, from %s. %s", rule.Decision, rule.Rule, rule.File, rule.Lost)
+		}
 	}
 	for _, note := range preview.Notes {
 		show("Note: %s", note)

@@ -9,7 +9,7 @@ import (
 
 // groups order the help by what a person has come to do.
 var groups = []struct{ title, commands string }{
-	{"Set up", "open init sandbox connect disconnect doctor tools"},
+	{"Set up", "open init sandbox connect disconnect doctor hook tools"},
 	{"Answer agents", "pending approve deny trust check"},
 	{"Cards and runs", "cards agent queue worktree run exec runs log stop undo land"},
 	{"MCP servers", "servers secret mcp token"},

@@ -43,7 +43,7 @@ func (n *notifier) run(w *window) {
 			return
 		}
 		for _, event := range batch {
-			if event.Type != api.EventRequest && event.Type != api.EventWork || n.focused.Load() || time.Since(sent) < noticeInterval {
+			if event.Type != api.EventRequest && event.Type != api.EventWork && event.Type != api.EventAgentWaits || n.focused.Load() || time.Since(sent) < noticeInterval {
 				continue
 			}
 			sent = time.Now()

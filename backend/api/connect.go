@@ -21,13 +21,20 @@ type Connection struct {
 	Connected bool `json:"connected"`
 	// Obstacle says why it is not connected although it has an entry for Runboard.
 	Obstacle string `json:"obstacle,omitzero"`
-	// Bypass is set while it has a shell of its own, and so can go round the gate.
+	// Bypass is set while it has a shell of its own that is not gated, and so can go round the gate.
 	Bypass bool `json:"bypass"`
+	// CanGateShell is set if it has hooks that can send its own shell through the gate, and ShellGated while they do.
+	CanGateShell bool `json:"can_gate_shell,omitzero"`
+	ShellGated   bool `json:"shell_gated,omitzero"`
+	// GateObstacle says why its shell is not gated although it should be.
+	GateObstacle string `json:"gate_obstacle,omitzero"`
+	// GateLimit says when a line of a gated shell could still run ungated with nothing said.
+	GateLimit string `json:"gate_limit,omitzero"`
 	// ShellSwitch says where turning that shell off applies. It is empty if no file can.
 	ShellSwitch string `json:"shell_switch,omitzero"`
 	// Managed is set when Runboard wrote something that a disconnect would undo.
 	Managed bool `json:"managed"`
-	// Options are what connecting again keeps. ShellOff and Instruct count only where this connection set them.
+	// Options are what connecting again keeps. ShellOff, GateShell and Instruct count only where this connection set them.
 	Options  ConnectOptions `json:"options"`
 	Problems []Problem      `json:"problems"`
 }
@@ -39,6 +46,8 @@ type ConnectOptions struct {
 	ShellOff bool `json:"shell_off"`
 	// Instruct adds a line to AGENTS.md.
 	Instruct bool `json:"instruct"`
+	// GateShell sends the agent's own shell through `runboard exec`. It cannot go with ShellOff.
+	GateShell bool `json:"gate_shell,omitzero"`
 }
 
 // ConnectInput connects an agent with these options, in place of any earlier ones, or disconnects it.
@@ -55,6 +64,18 @@ type ConnectPreview struct {
 	Files  []ConnectFile `json:"files"`
 	Notes  []string      `json:"notes"`
 	Digest string        `json:"digest"`
+	// Carried are the agent's own rules that deny or ask, which a gated line would slip past unless the hook applied them.
+	Carried []CarriedRule `json:"carried,omitzero"`
+}
+
+// CarriedRule is one of an agent's own rules for its shell.
+type CarriedRule struct {
+	Decision Decision `json:"decision"`
+	// Rule is spelled as in its File.
+	Rule string `json:"rule"`
+	File string `json:"file"`
+	// Lost says why it cannot be carried over, and is empty if it is.
+	Lost string `json:"lost,omitzero"`
 }
 
 // ConnectFile is the change to one file.

@@ -55,6 +55,8 @@ type Event struct {
 	Output  *Output    `json:"output,omitzero"`
 	Request *Request   `json:"request,omitzero"`
 	Work    *CardStage `json:"work,omitzero"`
+	// Agent is set for EventAgentWaits.
+	Agent *TerminalAgent `json:"agent,omitzero"`
 }
 
 // Output says that a run's log has grown to Next bytes. A reader that stands

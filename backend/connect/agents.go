@@ -22,6 +22,7 @@ type setup struct {
 	http, stdio   []setting
 	always        []setting
 	shellOff      []setting
+	gate          gating
 	notes         []string
 	// noShell is the one of shellOff that the others only accompany.
 	noShell setting

@@ -32,6 +32,7 @@ func claude(v *view) setup {
 	for _, tool := range []string{"Bash", "PowerShell", "Monitor"} {
 		s.shellOff = append(s.shellOff, local.at("permissions", "deny").lists(tool))
 	}
+	s.gate = v.claudeGating(layers)
 	s.noShell = s.shellOff[0]
 	s.shellIsOff = slices.ContainsFunc(layers, func(layer spot) bool { return v.has(layer.at("permissions", "deny").lists("Bash")) })
 	for _, layer := range layers {

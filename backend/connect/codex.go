@@ -8,7 +8,8 @@ import (
 
 func codex(v *view) setup {
 	project := in(v.project(".codex/config.toml"))
-	user := in(filepath.Join(cmp.Or(v.Getenv("CODEX_HOME"), filepath.Join(v.Home, ".codex")), "config.toml"))
+	folder := cmp.Or(v.Getenv("CODEX_HOME"), filepath.Join(v.Home, ".codex"))
+	user := in(filepath.Join(folder, "config.toml"))
 	entry, personal := project.at("mcp_servers", serverName), user.at("mcp_servers", serverName)
 	trusted := user.at("projects", v.Root, "trust_level").is("trusted")
 	noShell := user.at("features", "shell_tool").is(false)
@@ -26,6 +27,7 @@ func codex(v *view) setup {
 		shellOff: []setting{noShell}, noShell: noShell,
 		shellIsOff: v.first(project.at("features", "shell_tool"), user.at("features", "shell_tool")) == false,
 	}
+	s.gate = v.codexGating(folder, project, user)
 	if !v.owners(personal) {
 		s.always = append(s.always, personal.at("enabled").is(false))
 	}

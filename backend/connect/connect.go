@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/hooks"
 	"runboard/backend/jsonfile"
 	"runboard/backend/textfile"
 )
@@ -31,6 +32,8 @@ type Site struct {
 	Worktree string
 	// URL is the exec server's.
 	URL string
+	// Program is the command-line program, and Data the data folder. Hooks name both, and without them no shell can be gated.
+	Program, Data string
 	// Getenv and LookPath answer as the owner's login shell would, and give "" for none.
 	Getenv, LookPath func(name string) string
 }
@@ -77,6 +80,8 @@ func (v *view) first(spots ...spot) any {
 
 // owners reports whether there is a value that Runboard did not put there.
 func (v *view) owners(s spot) bool { return v.get(s) != nil && !v.ledger.Files[s.file].made(s.key...) }
+
+func (v *view) canGate(a agent) bool { return hooks.Supported(a.name) && v.Program != "" }
 
 func (v *view) instructed() setting { return in(v.project("AGENTS.md")).says(instruction) }
 
@@ -137,6 +142,18 @@ func Inspect(site Site, ledger *Ledger) (list []api.Connection) {
 				ShellOff: ledger.claimed(who, setup.shellOff...) && v.has(setup.noShell),
 				Instruct: ledger.claimed(who, v.instructed()) && v.has(v.instructed()),
 			},
+		}
+		if v.canGate(a) {
+			gate, wanted := setup.gate, ledger.claimed(who, setup.gate.settings...)
+			connection.CanGateShell, connection.Options.GateShell = true, wanted
+			switch {
+			case len(gate.installed) > 0:
+				connection.GateObstacle, connection.GateLimit = gate.obstacle, gate.limit
+				connection.ShellGated = gate.obstacle == "" && !setup.shellIsOff
+				connection.Bypass = connection.Bypass && !connection.ShellGated
+			case wanted:
+				connection.GateObstacle = "The hook that gates its shell is gone from its settings. Connect again."
+			}
 		}
 		if entry.exists {
 			connection.Obstacle = v.obstacle(entry, setup)

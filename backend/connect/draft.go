@@ -87,6 +87,9 @@ func (d *draft) claim(s setting, who holder) {
 		return
 	}
 	if !d.has(s) {
+		if s.Slot != "" && d.has(c.Setting) {
+			d.undo(c)
+		}
 		before, secret := d.text, false
 		if (s.Kind == kindValue || s.Kind == kindAbsent) && !d.has(c.Setting) {
 			c.Before, secret = d.format.spelling(d.text, s.Key), d.holdsToken(s.Key)

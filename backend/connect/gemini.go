@@ -12,12 +12,13 @@ func gemini(v *view) setup {
 	// A personal "trust": true would be lost, since the project's entry replaces a personal one whole.
 	// The lowest priority lets the owner's own rules win.
 	const rule = "[[rule]]\nmcpName = \"exec\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 1"
+	policies := in(filepath.Join(folder, "policies", "runboard.toml"))
 	s := setup{
 		entry: entry,
 		http:  append(typed(entry, "http", overHTTP(entry, v.URL)), entry.at("httpUrl").isAbsent()),
 		stdio: append(overStdio(entry), entry.at("type").isAbsent(), entry.at("httpUrl").isAbsent()),
 		always: []setting{
-			entry.at("timeout").is(timeoutMillis), in(filepath.Join(folder, "policies", "runboard.toml")).says(rule),
+			entry.at("timeout").is(timeoutMillis), policies.says(rule),
 		},
 		shellOff: []setting{noShell}, noShell: noShell,
 		shellIsOff: v.has(noShell) || v.has(project.at("tools", "exclude").lists("run_shell_command")),
@@ -27,6 +28,7 @@ func gemini(v *view) setup {
 	if needsTrust && (!trusted || v.ledger.Files[trust.file].made(v.Root)) {
 		s.always = append(s.always, trust.at(v.Root).is("TRUST_FOLDER"))
 	}
+	s.gate = v.geminiGating(policies, project, user, needsTrust && !trusted)
 	if needsTrust && !trusted {
 		s.obstacle = "Gemini CLI does not trust this folder, so it ignores its .gemini/settings.json. Connect again."
 		s.notes = []string{"This marks the folder as trusted in Gemini CLI, which then follows all of its .gemini folder."}

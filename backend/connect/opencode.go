@@ -19,10 +19,11 @@ func opencode(v *view) setup {
 		}
 		return []setting{file.at("$schema").is("https://opencode.ai/config.json")}
 	}
-	project, user := choose(v.Root), choose(filepath.Join(cmp.Or(v.Getenv("XDG_CONFIG_HOME"), filepath.Join(v.Home, ".config")), "opencode"))
+	folder := filepath.Join(cmp.Or(v.Getenv("XDG_CONFIG_HOME"), filepath.Join(v.Home, ".config")), "opencode")
+	project, user := choose(v.Root), choose(folder)
 	entry, noShell := project.at("mcp", serverName), user.at("permission", "bash").is("deny")
 	return setup{
-		entry: entry,
+		entry: entry, gate: v.opencodeGating(folder),
 		http: append(schema(project), entry.at("type").is("remote"), entry.at("url").is(v.URL),
 			entry.at("oauth").is(false), entry.at("command").isAbsent()),
 		stdio: append(schema(project), entry.at("type").is("local"), entry.at("command").is([]string{"runboard", "mcp"}),

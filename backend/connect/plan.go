@@ -83,6 +83,16 @@ func (p *Plan) wanted(a agent, s setup, options api.ConnectOptions) ([]setting, 
 		}
 		wanted = append(wanted, s.shellOff...)
 	}
+	if options.GateShell {
+		if options.ShellOff {
+			return nil, api.Errorf(api.CodeInvalid, "A shell that is turned off cannot be gated. Choose one of --gate-shell and --no-shell.")
+		}
+		if !p.canGate(a) {
+			return nil, api.Errorf(api.CodeInvalid, "The shell of %s cannot be gated on this system.", a.title)
+		}
+		wanted = append(wanted, s.gate.settings...)
+		p.note(s.gate.notes...)
+	}
 	if options.Instruct {
 		wanted = append(wanted, p.instructed())
 	}
@@ -138,12 +148,29 @@ func (p *Plan) advise(a agent, input api.ConnectInput) {
 		p.note(obstacle)
 	}
 	switch {
+	case input.Options.GateShell:
+		p.adviseOnGating(a, after)
+	case p.canGate(a) && len(after.gate.installed) > 0 && !input.Options.ShellOff:
+		p.note("The shell of " + a.title + " stays gated here, by the hook that another project's connection installed.")
 	case input.Options.ShellOff && !after.shellIsOff:
 		p.note("The project's own settings turn the shell of " + a.title + " back on. Change " + p.shown(after.entry.file) + ".")
 	case input.Options.ShellOff && a.shellSwitch == everywhere:
 		p.note("This turns the shell of " + a.title + " off " + everywhere + ", also those that are not connected.")
 	case !after.shellIsOff:
 		p.note(a.title + " keeps its own shell, so it can still go round the gate.")
+	}
+}
+
+func (p *Plan) adviseOnGating(a agent, after setup) {
+	p.Preview.Carried = p.carriedRules(a.name)
+	if a.shellSwitch == everywhere {
+		p.note("This gates the shell of " + a.title + " in every project that is open in Runboard. In any other it works as before.")
+	}
+	if after.shellIsOff {
+		p.note("The shell of " + a.title + " is turned off in its settings, so there is nothing to gate yet.")
+	}
+	if after.gate.obstacle != "" {
+		p.note(after.gate.obstacle)
 	}
 }
 

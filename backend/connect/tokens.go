@@ -46,8 +46,10 @@ func tokensInText(text string) (tokens []string) {
 	return slices.DeleteFunc(tokens, isVerdict)
 }
 
-// isVerdict tells a rule such as "gh auth token": "deny" from a credential.
-func isVerdict(word string) bool { return word == "allow" || word == "ask" || word == "deny" }
+// isVerdict tells a rule such as "gh auth token": "deny" from a credential, and so too the digest by which Codex trusts a hook.
+func isVerdict(word string) bool {
+	return word == "allow" || word == "ask" || word == "deny" || strings.HasPrefix(word, "sha256:")
+}
 
 // holdsToken looks at a value both as it is read and as it is spelled.
 func (d *draft) holdsToken(key []string) bool {

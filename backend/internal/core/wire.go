@@ -18,6 +18,7 @@ import (
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/landing"
+	"runboard/backend/internal/core/presence"
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/queue"
 	"runboard/backend/internal/core/runner"
@@ -114,8 +115,9 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Agents.Register(app.Router)
 	c.Landings.Register(app.Router)
 	c.Queues.Register(app.Router)
+	presence.Register(app.Router, presence.Parts{DB: db, Bus: bus, Projects: projects, Boards: c.Boards, Gate: c.Gate, Masker: masker, Quitting: app.Quitting})
 	connections.Register(app.Router, connections.Parts{
-		DB: db, Bus: bus, Projects: projects, Login: app.Login,
+		DB: db, Bus: bus, Projects: projects, Login: app.Login, Program: app.Program, Data: string(app.Dir), RunChanged: &c.Feeds.RunChanged,
 		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login), TestSandbox: c.Sandbox.Test,
 	})
 	return c, nil

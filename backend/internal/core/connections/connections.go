@@ -9,7 +9,9 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/connect"
 	"runboard/backend/events"
+	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/hooks"
 	"runboard/backend/rpc"
 	"runboard/backend/shellenv"
 	"runboard/backend/store"
@@ -24,8 +26,12 @@ type Parts struct {
 	Projects *workspace.Workspace
 	Login    *shellenv.Cache
 	// URL is where agents find the exec server, or will once the app runs.
-	URL           func() string
-	Status        func() api.Status
+	URL    func() string
+	Status func() api.Status
+	// Program is the command-line program, and Data the data folder. RunChanged shows that a test line reached the gate.
+	// Without the three, no agent's shell can be gated.
+	Program, Data string
+	RunChanged    *feed.Feed[store.Run]
 	CheckKeychain func() error
 	Environment   func(ctx context.Context, root string) (api.Environment, error)
 	// TestSandbox runs the self-test. It may be nil where there is no sandbox.
@@ -40,6 +46,12 @@ type service struct {
 // Register serves the operations.
 func Register(r *rpc.Router, parts Parts) {
 	s := &service{Parts: parts}
+	if parts.Data != "" {
+		parts.Projects.Listed = func(roots []string) error {
+			hooks.Sweep(parts.Data)
+			return hooks.WriteKnown(parts.Data, roots)
+		}
+	}
 	rpc.Handle(r, api.ListConnections, s.list)
 	rpc.Handle(r, api.PreviewConnection, s.preview)
 	rpc.HandleVoid(r, api.ApplyConnection, s.apply)

@@ -16,7 +16,7 @@ func (f *findings) add(name string, health api.Health, format string, args ...an
 	f.Checks = append(f.Checks, api.HealthCheck{Name: name, Health: health, Detail: fmt.Sprintf(format, args...)})
 }
 
-// doctor changes nothing, and opens no project.
+// doctor changes nothing, and opens no project. Its test lines are recorded among the runs.
 func (s *service) doctor(ctx context.Context, in api.ProjectRef) (api.Diagnosis, error) {
 	site, ledger, err := s.load(api.ConnectInput{Project: in.Project})
 	if err != nil {
@@ -42,6 +42,9 @@ func (s *service) doctor(ctx context.Context, in api.ProjectRef) (api.Diagnosis,
 			return api.Diagnosis{}, err
 		}
 		f.checkEnvironment(environment)
+		if s.Program != "" {
+			s.checkRoutes(ctx, &f, site, ledger, status.Running)
+		}
 	}
 	if s.TestSandbox != nil {
 		sandbox, err := s.TestSandbox(project.Root)

@@ -34,7 +34,7 @@ func (s *service) load(in api.ConnectInput) (site connect.Site, ledger *connect.
 		shellDir = site.Home
 	}
 	login := s.Login.Get(shellDir)
-	site.URL = s.URL()
+	site.URL, site.Program, site.Data = s.URL(), s.Program, s.Data
 	site.LookPath = func(name string) string { return policy.LookPath(name, policy.Scope{Root: site.Root, Env: login.Env}) }
 	site.Getenv = func(name string) string {
 		value, _ := login.Lookup(name)

@@ -40,10 +40,13 @@ type Workspace struct {
 	extensions []func(*Project) (Section, error)
 	// Opened, if set, hears of each project that opens.
 	Opened func(*Project)
+	// Listed, if set, is given the roots of all projects whenever one is added or removed, and at the start.
+	Listed func(roots []string) error
 	// Closing, if set, may refuse to let a project close.
 	Closing func(*Project) error
 
 	opening  sync.Mutex
+	listing  sync.Mutex
 	mu       sync.RWMutex
 	projects []*Project
 	notices  []api.Notice
@@ -75,7 +78,21 @@ func (w *Workspace) Restore() error {
 			w.Notify(api.Notice{Message: root + " could not be reopened: " + err.Error()})
 		}
 	}
+	w.announceList()
 	return err
+}
+
+// announceList calls Listed. A failure is shown to the owner, and keeps no project from opening or closing.
+func (w *Workspace) announceList() {
+	w.listing.Lock()
+	defer w.listing.Unlock()
+	roots, err := w.db.Projects()
+	if err == nil && w.Listed != nil {
+		err = w.Listed(roots)
+	}
+	if err != nil {
+		w.Notify(api.Notice{Message: "Agents' hooks could not be told which projects are open, so their shells may not be gated: " + err.Error()})
+	}
 }
 
 // RootOf finds the project that holds dir: the nearest repository, the main
@@ -183,6 +200,7 @@ func (w *Workspace) CloseProject(root string) error {
 	w.projects = slices.DeleteFunc(w.projects, func(p *Project) bool { return p == project })
 	w.mu.Unlock()
 	project.close()
+	w.announceList()
 	w.bus.Changed("", api.TopicProjects, api.TopicStatus, api.TopicRequests, api.TopicQuestions)
 	return nil
 }

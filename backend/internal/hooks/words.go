@@ -1,0 +1,88 @@
+package hooks
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const safeInWord = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+"
+
+// quote makes one shell word of any text. A quote inside is written as '"'"', because
+// Codex does not match its rules against a line that has the usual backslash form.
+func quote(text string) string {
+	if text != "" && strings.Trim(text, safeInWord) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"
+}
+
+func join(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func parse(line string) (*syntax.File, error) {
+	return syntax.NewParser().Parse(strings.NewReader(line), "")
+}
+
+// wordsOf gives a command's words without their quotes. A word whose value is only known
+// when it runs is given as it was written, and then literal is false.
+func wordsOf(line string, call *syntax.CallExpr) (words []string, literal bool) {
+	literal = true
+	for _, word := range call.Args {
+		if isLiteral(word.Parts) {
+			if fields, err := expand.Fields(&expand.Config{}, word); err == nil {
+				words = append(words, fields...)
+				continue
+			}
+		}
+		words, literal = append(words, line[word.Pos().Offset():word.End().Offset()]), false
+	}
+	return words, literal
+}
+
+func isLiteral(parts []syntax.WordPart) bool {
+	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
+		switch part := part.(type) {
+		case *syntax.Lit, *syntax.SglQuoted:
+			return false
+		case *syntax.DblQuoted:
+			return !isLiteral(part.Parts)
+		}
+		return true
+	})
+}
+
+// unwrap gives the line inside a rewritten one, and any other line as it is. A model that has seen
+// rewritten lines may imitate them. Its own flags are dropped, so that it cannot choose its name or card.
+func (r Route) unwrap(line string) string {
+	if !strings.HasPrefix(line, quote(r.Program)+" exec ") {
+		return line
+	}
+	file, err := parse(line)
+	if err != nil || len(file.Stmts) != 1 {
+		return line
+	}
+	statement := file.Stmts[0]
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if !isCall || len(statement.Redirs) > 0 || statement.Background {
+		return line
+	}
+	words, literal := wordsOf(line, call)
+	if !literal || words[len(words)-2] != "--" {
+		return line
+	}
+	return r.unwrap(words[len(words)-1])
+}
+
+// mayChangeFolder errs towards yes, which costs only a small file.
+func mayChangeFolder(line string) bool {
+	return regexp.MustCompile(`(^|[^\w./-])(cd|pushd|popd|source|eval|\.)($|[\s;&|)])`).MatchString(line)
+}
