@@ -34,6 +34,7 @@ type execOptions struct {
 	stdin            bool
 	dir, folderFile  string
 	keepAliveSeconds float64
+	homes            []string
 }
 
 func execCommand(s *session) *cobra.Command {
@@ -47,6 +48,15 @@ func execCommand(s *session) *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			if (len(args) > 0) == (in.Resume != "" || in.Cancel) {
 				return usageError{errors.New("exec takes a line, or else --resume or --cancel")}
+			}
+			// Agents are told to allow the words up to the first --home, so no later one may lead to another Runboard.
+			if len(options.homes) > 1 {
+				return usageError{errors.New("--home may be given only once")}
+			}
+			if len(options.homes) == 1 {
+				if err := os.Setenv("RUNBOARD_HOME", options.homes[0]); err != nil {
+					return err
+				}
 			}
 			in.Line, in.WantFolder = lineOf(args), options.folderFile != ""
 			return s.exec(in, options)
@@ -66,6 +76,8 @@ func execCommand(s *session) *cobra.Command {
 	flags.Float64Var(&options.keepAliveSeconds, "keep-alive", 0, "say on stderr that it still waits, after each silence of this many `seconds`")
 	flags.Float64Var(&in.WaitSeconds, "wait", 0, "after this many `seconds`, leave the call open and say how to collect its result")
 	flags.StringVar(&in.Resume, "resume", "", "go on waiting for the `run` that --wait left open")
+	flags.StringVar(&in.Ask, "ask", "", "ask the owner even if the line could run, and show them this `reason`")
+	flags.StringArrayVar(&options.homes, "home", nil, "the data `folder` (default: RUNBOARD_HOME, or the standard one)")
 	flags.BoolVar(&in.Cancel, "cancel", false, "stop or withdraw the open calls of --agent and --session")
 	return command
 }

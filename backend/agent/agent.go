@@ -46,6 +46,8 @@ type Spec struct {
 	Limits   Limits
 	// Servers names the MCP servers that will be forwarded to it.
 	Servers []string
+	// Route, if set, sends its own shell through the gate.
+	Route ShellRoute
 	// Mask hides secrets in what the agent prints beside the protocol.
 	Mask func(io.Writer) io.WriteCloser
 }

@@ -129,6 +129,7 @@ func codexConfig(s Spec) (string, error) {
 	if len(entries) > 0 {
 		overrides["mcp_servers"] = entries
 	}
+	s.addCodexHook(overrides)
 	text, err := json.Marshal(overrides)
 	return string(text), err
 }

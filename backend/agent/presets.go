@@ -28,7 +28,7 @@ type Preset struct {
 	install, signIn string
 }
 
-// Presets all keep a shell of their own, which the protocol cannot turn off.
+// Presets all keep a shell of their own, which the protocol cannot turn off. See ShellRoute.
 var Presets = []Preset{
 	{
 		Name: "hermes", Title: "Hermes", Argv: []string{"hermes", "acp"}, askingMode: "default",

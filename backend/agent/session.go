@@ -47,10 +47,10 @@ func (a *Agent) Greet() (Abilities, error) {
 
 // Open starts a session or, given its id, resumes one. What the agent replays of it never reaches the host.
 func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
-	method, request := acp.AgentMethodSessionNew, any(acp.NewSessionRequest{Cwd: a.spec.Dir, McpServers: servers})
+	method, request := acp.AgentMethodSessionNew, any(acp.NewSessionRequest{Cwd: a.spec.Dir, McpServers: servers, Meta: a.spec.sessionMeta()})
 	if session != "" {
 		a.replaying.Store(true)
-		method, request = acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: acp.SessionId(session), Cwd: a.spec.Dir, McpServers: servers}
+		method, request = acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: acp.SessionId(session), Cwd: a.spec.Dir, McpServers: servers, Meta: a.spec.sessionMeta()}
 		if !a.abilities.LoadSession {
 			method = acp.AgentMethodSessionResume
 		}

@@ -15,7 +15,11 @@ import (
 )
 
 func (s Spec) environment() ([]string, error) {
-	env := append(slices.Clone(s.LoginEnv), "PWD="+s.Dir)
+	routed, err := s.routeVariables()
+	if err != nil {
+		return nil, err
+	}
+	env := slices.Concat(s.LoginEnv, []string{"PWD=" + s.Dir}, routed)
 	if s.variable == "" || s.getenv(s.variable) != "" && !s.extendsVariable {
 		return env, nil
 	}
@@ -67,25 +71,33 @@ func geminiTrust(s Spec) (string, error) {
 
 var opencodeFiles = []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"}
 
-// opencodePermission makes its shell ask, which by default runs anything. The
-// variable overrides its files, so it repeats whatever any of them denies.
+// opencodePermission makes its shell ask, which by default runs anything, and its edits too if the route wants that.
 func opencodePermission(s Spec) (string, error) {
+	permission := jsonfile.Fields{s.opencodeAsks("bash")}
+	if s.Route.AskEdits {
+		permission = append(permission, s.opencodeAsks("edit"))
+	}
+	text, err := json.Marshal(permission)
+	return string(text), err
+}
+
+// opencodeAsks makes one tool ask. The variable overrides opencode's files, so it repeats whatever any of them denies.
+func (s Spec) opencodeAsks(tool string) jsonfile.Field {
 	var denied []string
 	for _, settings := range s.opencodeSettings() {
-		denied = append(denied, shellDenials(settings)...)
+		denied = append(denied, denialsOf(settings, tool)...)
 	}
 	if slices.Contains(denied, "*") {
-		return `{"bash":"deny"}`, nil
+		return jsonfile.Field{Key: tool, Value: "deny"}
 	} else if denied == nil {
-		return `{"bash":"ask"}`, nil
+		return jsonfile.Field{Key: tool, Value: "ask"}
 	}
 	rules := jsonfile.Fields{{Key: "*", Value: "ask"}}
 	for _, pattern := range slices.Compact(slices.Sorted(slices.Values(denied))) {
 		rules = append(rules, jsonfile.Field{Key: pattern, Value: "deny"})
 	}
 	// The last rule that matches wins, and a key that its files have too would keep their order.
-	text, err := json.Marshal(jsonfile.Fields{{Key: "bash*", Value: rules}})
-	return string(text), err
+	return jsonfile.Field{Key: tool + "*", Value: rules}
 }
 
 // opencodeSettings leaves out a file that does not parse, with which opencode does not start.
@@ -108,14 +120,14 @@ func (s Spec) opencodeSettings() (all []jsonfile.Node) {
 	return all
 }
 
-// shellDenials gives the command patterns that one file denies.
-func shellDenials(settings jsonfile.Node) (patterns []string) {
+// denialsOf gives the patterns that one file denies to a tool.
+func denialsOf(settings jsonfile.Node, name string) (patterns []string) {
 	permission := settings.Get("permission")
-	if permission.Text() == "deny" || settings.Get("tools").Get("bash").Raw() == "false" {
+	if permission.Text() == "deny" || settings.Get("tools").Get(name).Raw() == "false" {
 		return []string{"*"}
 	}
 	for _, tool := range permission.Members() {
-		if covers, _ := path.Match(tool.Key, "bash"); !covers {
+		if covers, _ := path.Match(tool.Key, name); !covers {
 			continue
 		}
 		if tool.Value.Text() == "deny" {

@@ -113,6 +113,8 @@ type Conversation struct {
 	Live bool `json:"live"`
 	// Resumable is set if the agent can take the conversation up in a new process.
 	Resumable bool `json:"resumable"`
+	// ShellGated is set while the lines of its own shell go through the gate.
+	ShellGated bool `json:"shell_gated,omitzero"`
 	// OwnShell is set for an agent that is known to run commands by itself too. Of any other, the app cannot tell.
 	OwnShell  bool              `json:"own_shell"`
 	Forwarded []ForwardedServer `json:"forwarded"`

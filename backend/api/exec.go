@@ -30,6 +30,8 @@ type ExecInput struct {
 	Reason  string `json:"reason,omitzero"`
 	// Needs are as for run_command.
 	Needs []string `json:"needs,omitzero"`
+	// Ask makes the line ask even if it could run. It is the reason that the owner is shown.
+	Ask string `json:"ask,omitzero"`
 	// TimeoutSeconds is lowered to the owner's limit if it is above that.
 	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
 	// WaitSeconds, if set, ends the answer after that long and leaves the call open for Resume.

@@ -113,7 +113,7 @@ func (d *shellDoor) open(ctx context.Context, caller api.Actor, in api.ExecInput
 		}
 	}
 	call := judge.Call{
-		Kind: api.CallCommand, Project: target.Project.Root, Root: target.Root, Caller: caller, Reason: in.Reason, Needs: in.Needs,
+		Kind: api.CallCommand, Project: target.Project.Root, Root: target.Root, Caller: caller, Reason: in.Reason, Needs: in.Needs, Ask: in.Ask,
 		Card:           cmp.Or(in.Card, d.cardOf(target, caller)),
 		Command:        checkline.From(target.Root, dir, in.Line),
 		TimeoutSeconds: min(in.TimeoutSeconds, float64(d.settings().MaxTimeoutSeconds)),

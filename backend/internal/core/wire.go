@@ -69,9 +69,9 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Supervisor: supervisor, Masker: masker, Dir: app.Dir.Path("worktrees"),
 	})
 	c.Agents = handoff.New(handoff.Parts{
-		Gate: c.Gate, Boards: c.Boards, Index: c.Index, Worktrees: c.Worktrees, Doors: openDoors(c),
+		Gate: c.Gate, Boards: c.Boards, Index: c.Index, Worktrees: c.Worktrees, Doors: openDoors(c), Sandbox: c.Sandbox, Undo: c.Undo,
 		DB: db, Bus: bus, Feeds: c.Feeds, Projects: projects, Scopes: c.Scopes, Login: app.Login, Supervisor: supervisor, Masker: masker,
-		Worker: app.Program, Bridge: app.Program, Serving: app.Serving, Quitting: app.Quitting,
+		Worker: app.Program, Bridge: app.Program, Data: string(app.Dir), Serving: app.Serving, Quitting: app.Quitting,
 	})
 	c.Landings = landing.New(landing.Parts{
 		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents,
@@ -115,7 +115,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Agents.Register(app.Router)
 	c.Landings.Register(app.Router)
 	c.Queues.Register(app.Router)
-	presence.Register(app.Router, presence.Parts{DB: db, Bus: bus, Projects: projects, Boards: c.Boards, Gate: c.Gate, Masker: masker, Quitting: app.Quitting})
+	presence.Register(app.Router, presence.Parts{Index: c.Index, Bus: bus, Projects: projects, Boards: c.Boards, Gate: c.Gate, Masker: masker, Quitting: app.Quitting})
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login, Program: app.Program, Data: string(app.Dir), RunChanged: &c.Feeds.RunChanged,
 		URL: app.URL, Status: app.Status, CheckKeychain: app.Keychain.Check, Environment: c.Judge.EnvironmentOf(app.Login), TestSandbox: c.Sandbox.Test,

@@ -145,8 +145,15 @@ func (c Call) execWords(line string, place Place, caller api.TerminalAgent, sess
 	if caller.Card != "" {
 		words = append(words, "--card", caller.Card)
 	}
+	if session != "" {
+		words = append(words, "--session", trust.Hash(session)[:8])
+	}
 	if session == ProbeSession {
 		return words, nil
+	}
+	// Gemini CLI kills a command that has printed nothing for five minutes.
+	if c.Agent == Gemini {
+		words = append(words, "--keep-alive", "120")
 	}
 	switch rule := Rules(c.Agent, place).Decide(line); rule.Decision {
 	case api.DecisionDeny:

@@ -12,13 +12,13 @@ import (
 
 // GeminiShell gives the script of that stand-in. It passes any other use on to bash, and makes the
 // file reached whenever it takes a line, by which Runboard sees that Gemini CLI still uses it.
-func (r Route) GeminiShell(bash, reached string) string {
+func (r Route) GeminiShell(bash, reached, card string) string {
 	return fmt.Sprintf(`#!/bin/sh
 case "$1 $2" in "-c shopt -u "*) ;; *) exec %s "$@" ;; esac
 : >%s
-line=$(%s "$2") || exit 125
+line=$(%s=%s %s "$2") || exit 125
 eval "exec $line"
-`, quote(bash), quote(reached), join(r.hookWords(Gemini, "--shell", "--")...))
+`, quote(bash), quote(reached), CardVariable, quote(card), join(r.hookWords(Gemini, "--shell", "--")...))
 }
 
 // RewriteScript gives the call of `runboard exec` for what Gemini CLI passed to bash in dir. The model's line

@@ -53,6 +53,7 @@ type conversation struct {
 	asking     atomic.Bool
 	transcript *transcript
 	terminals  terminals
+	unasked    unasked
 
 	life   context.Context
 	cancel context.CancelCauseFunc
@@ -161,7 +162,9 @@ func (c *conversation) converse(opening api.Message) error {
 	spec := agent.Spec{
 		Preset: preset, Label: c.caller.Name + " on card " + c.caller.Card, Path: c.path, Project: c.project.Root, Dir: c.caller.Dir,
 		LoginEnv: c.environment(c.project), Limits: agent.DefaultLimits, Mask: c.Masker.Writer, Servers: append([]string{builtIn}, servers...),
+		Route: agent.ShellRoute{Program: c.Bridge, Data: c.Data, Card: c.caller.Card, AskEdits: c.editsUnasked()},
 	}
+	c.unasked.begin(spec)
 	if err := c.Supervisor.PostWarden(c.Worker); err != nil {
 		return api.Errorf(api.CodeUnavailable, "%s was not started, because nothing would end it if Runboard crashed: %v.", preset.Title, err)
 	}
@@ -183,7 +186,9 @@ func (c *conversation) converse(opening api.Message) error {
 	if opening.Kind == api.MessageBrief {
 		c.claim()
 	}
-	c.change(func(r *store.Conversation) { r.Session, r.Began, r.Resumable = session, true, abilities.Resume })
+	c.change(func(r *store.Conversation) {
+		r.Session, r.Began, r.Resumable, r.ShellGated = session, true, abilities.Resume, spec.GatesShell()
+	})
 	go c.relayAnswers()
 	for running.Err() == nil {
 		if turn, prompt, ok := c.nextTurn(opening); ok {
@@ -214,6 +219,7 @@ func (c *conversation) finish(cause error) {
 	}
 	c.cancel(cause)
 	c.stopRuns(c.openWork())
+	c.endEdits()
 	c.stopWatching()
 	_, stopped := errors.AsType[stoppedBy](cause)
 	quit, before := errors.Is(cause, errQuit), c.snapshot().State

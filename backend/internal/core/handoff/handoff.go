@@ -14,10 +14,12 @@ import (
 
 	"runboard/backend/api"
 	"runboard/backend/events"
+	"runboard/backend/internal/core/confinement"
 	"runboard/backend/internal/core/feed"
 	"runboard/backend/internal/core/gate"
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
 	"runboard/backend/proc"
@@ -46,6 +48,9 @@ type Parts struct {
 	Index     *worktrees.Index
 	Worktrees *worktrees.Worktrees
 	Doors     Doors
+	// Sandbox and Undo let an agent edit its own worktree unasked. Without them every edit asks.
+	Sandbox *confinement.Confinement
+	Undo    *undo.Undo
 
 	DB         *store.Store
 	Bus        *events.Bus
@@ -59,6 +64,8 @@ type Parts struct {
 	Worker string
 	// Bridge is the program whose `mcp --url` serves an address on stdio.
 	Bridge string
+	// Data is the data folder. Without it no agent's own shell is sent through the gate.
+	Data string
 	// Serving is false in a process that ends with its one command, and so can keep no agent.
 	Serving bool
 	// Quitting closes before the gate does.

@@ -56,6 +56,16 @@ func (c *conversation) RequestPermission(ctx context.Context, request acp.Reques
 	defer cancel()
 	defer context.AfterFunc(turn, cancel)()
 
+	if once != nil {
+		permitted, refusal := c.permitEdit(ctx, request.ToolCall, step.Kind, asked)
+		if refusal != nil {
+			c.noteRefusal(title, inbox.Answer{Message: c.Masker.String(refusal.Error())})
+			return choose(reject)
+		}
+		if permitted || c.permitLine(request.ToolCall.ToolCallId, step.Kind) {
+			return choose(once)
+		}
+	}
 	answer, err := c.Gate.Permit(ctx, c.call(api.CallPermission), asked)
 	switch {
 	case ctx.Err() != nil || errors.Is(err, inbox.ErrClosed):

@@ -100,6 +100,7 @@ func gentlestRejection(options []acp.PermissionOption) *acp.PermissionOption {
 func (c *conversation) play(turn context.Context, running *agent.Agent, prompt string) (next api.Message) {
 	c.denied.Store(false)
 	reason, err := running.Prompt(prompt, turn.Done())
+	c.endEdits()
 	// The gate turns everything away now, so the end of this turn is not the end of its work.
 	if c.quitting() {
 		c.cancel(errQuit)

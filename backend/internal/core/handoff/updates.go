@@ -54,6 +54,7 @@ func (c *conversation) Update(update acp.SessionUpdate) {
 			Meta: call.Meta, ToolCallId: call.ToolCallId, Title: call.Title, Kind: call.Kind, Status: call.Status,
 			Content: call.Content, RawInput: call.RawInput, RawOutput: call.RawOutput,
 		})
+		c.toolEnded(call.ToolCallId, valueOf(call.Status))
 	case update.Plan != nil:
 		var plan []api.PlanStep
 		for _, entry := range update.Plan.Entries[:min(len(update.Plan.Entries), maxPlanSteps)] {

@@ -7,6 +7,7 @@ package judge
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"runboard/backend/actions"
@@ -34,8 +35,10 @@ type Call struct {
 	// Terminal, if set, gets the output as it is printed.
 	Terminal *runner.Terminal `json:"-"`
 
-	Command        string            `json:"command,omitzero"`
-	Needs          []string          `json:"needs,omitzero"`
+	Command string   `json:"command,omitzero"`
+	Needs   []string `json:"needs,omitzero"`
+	// Ask is the reason of a rule from outside Runboard, by which the call asks even if it could run.
+	Ask            string            `json:"ask,omitzero"`
 	TimeoutSeconds float64           `json:"timeout_seconds,omitzero"`
 	Action         string            `json:"action,omitzero"`
 	Inputs         map[string]string `json:"inputs,omitzero"`
@@ -135,6 +138,14 @@ func (j *Judge) Plan(ctx context.Context, call Call) (*Plan, error) {
 	plan, err := planner(ctx, project, call)
 	if err != nil {
 		return nil, err
+	}
+	if outcome := plan.Verdict.Verdict; call.Ask != "" && (outcome == api.OutcomeRun || outcome == api.OutcomeAsk) {
+		reason := fmt.Sprintf("%.300s", j.parts.Masker.String(call.Ask))
+		if outcome == api.OutcomeAsk {
+			reason += " " + plan.Verdict.Reason
+		}
+		plan.askEveryTime(reason)
+		plan.Verdict.Offer, plan.Verdict.Widths = nil, nil
 	}
 	kind := call.Kind
 	if plan.Action != nil && !plan.keyedAsLine {

@@ -5,6 +5,7 @@
 package presence
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,11 +19,11 @@ import (
 	"runboard/backend/internal/core/gate"
 	"runboard/backend/internal/core/kanban"
 	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/core/worktrees"
 	"runboard/backend/internal/hooks"
 	"runboard/backend/internal/proctable"
 	"runboard/backend/rpc"
 	"runboard/backend/secrets"
-	"runboard/backend/store"
 	"runboard/backend/trust"
 )
 
@@ -34,11 +35,11 @@ const (
 
 // Parts are what presence works with.
 type Parts struct {
-	DB       *store.Store
 	Bus      *events.Bus
 	Projects *workspace.Workspace
 	Boards   *kanban.Kanban
 	Gate     *gate.Gate
+	Index    *worktrees.Index
 	Masker   *secrets.Masker
 	Quitting <-chan struct{}
 }
@@ -47,9 +48,9 @@ type session struct {
 	api.TerminalAgent
 	// process is the agent's own, or the zero value if it could not be found.
 	process proctable.Identity
-	// claimed is the card that it holds, and treeCard the one whose worktree Dir is.
-	claimed, treeCard string
-	turnBegan         time.Time
+	// claimed is the card that it holds.
+	claimed   string
+	turnBegan time.Time
 }
 
 type presence struct {
@@ -72,7 +73,7 @@ func (p *presence) list(context.Context, api.None) (agents []api.TerminalAgent, 
 	defer p.mu.Unlock()
 	for _, s := range p.sessions {
 		agent := s.TerminalAgent
-		at := slices.IndexFunc(requests, func(r api.Request) bool { return r.Waiting && made(agent, r.Project, r.Client, r.Card) })
+		at := slices.IndexFunc(requests, func(r api.Request) bool { return r.Waiting && made(agent, r.Cwd, r.Client, r.Card) })
 		if at >= 0 && agent.State != api.TerminalWaiting {
 			agent.State, agent.Request, agent.Since = api.TerminalWaiting, requests[at].ID, requests[at].CreatedAt
 		}
@@ -84,8 +85,8 @@ func (p *presence) list(context.Context, api.None) (agents []api.TerminalAgent, 
 }
 
 // made reports whether a run or a request is the agent's. An agent that was started from a card may have the same name.
-func made(agent api.TerminalAgent, project, client, card string) bool {
-	return project == agent.Project && client == agent.Name && strings.EqualFold(card, agent.Card)
+func made(agent api.TerminalAgent, dir, client, card string) bool {
+	return dir == agent.Dir && client == agent.Name && (agent.Card == "" || strings.EqualFold(card, agent.Card))
 }
 
 func (p *presence) report(ctx context.Context, project *workspace.Project, report api.AgentReport) (api.TerminalAgent, error) {
@@ -97,16 +98,21 @@ func (p *presence) report(ctx context.Context, project *workspace.Project, repor
 	p.mu.Lock()
 	s, isNew := p.sessionOf(ctx, project, report)
 	before := s.TerminalAgent
-	if s.Dir != report.Dir {
-		s.Dir, s.treeCard = report.Dir, p.cardOfTree(project, report.Dir)
+	s.Dir = report.Dir
+	// Its claim may be older than this run of the app. That can be told only while it is the one agent of its kind.
+	rival := func(other *session) bool { return other != s && other.Project == s.Project && other.Agent == s.Agent }
+	if isNew && !slices.ContainsFunc(p.sessions, rival) {
+		if held := p.heldCards(project, report.Agent); len(held) == 1 {
+			s.claimed = held[0]
+		}
 	}
 	if claimed != "" || report.Claim == "" && strings.EqualFold(report.Card, s.claimed) {
 		s.claimed = claimed
 	}
-	s.Card = s.treeCard
-	if s.Card == "" {
-		s.Card = s.claimed
+	if !p.isOpenAndClaimed(project, s.claimed) {
+		s.claimed = ""
 	}
+	s.Card = cmp.Or(p.cardOfTree(project, s.Dir), s.claimed)
 	s.take(report.Activity, fmt.Sprintf("%.200s", p.Masker.String(report.Asks)))
 	if report.Activity == api.ActivityClosed {
 		p.sessions = slices.DeleteFunc(p.sessions, func(other *session) bool { return other == s })
@@ -185,23 +191,44 @@ func (p *presence) claimedCard(project *workspace.Project, report api.AgentRepor
 }
 
 func (p *presence) cardOfTree(project *workspace.Project, dir string) string {
-	trees, _ := p.DB.Worktrees(project.Root) // Without them the agent is shown on no card.
-	if at := slices.IndexFunc(trees, func(tree api.Worktree) bool { return tree.Dir == dir }); at >= 0 {
-		return trees[at].Card
+	card := p.Index.CardAt(project, dir)
+	if card == "" {
+		return ""
 	}
-	return ""
+	if _, err := p.Boards.CardValues(project, card); err != nil {
+		return ""
+	}
+	return card
+}
+
+// heldCards gives the unfinished cards that are claimed under a name of an agent's kind, and have no worktree of their own.
+func (p *presence) heldCards(project *workspace.Project, agent string) []string {
+	board, err := p.Boards.Of(project)
+	if err != nil {
+		return nil
+	}
+	held := board.ClaimedBy(func(name string) bool {
+		return strings.HasPrefix(strings.ToLower(strings.TrimPrefix(name, "@")), agent)
+	})
+	return slices.DeleteFunc(held, func(card string) bool { return p.Index.Of(project, card).Dir != "" })
+}
+
+// isOpenAndClaimed is false once a card is done, released or deleted. The gate would refuse a line for a card that is gone.
+func (p *presence) isOpenAndClaimed(project *workspace.Project, card string) bool {
+	board, err := p.Boards.Of(project)
+	return card != "" && err == nil && slices.Contains(board.ClaimedBy(func(name string) bool { return name != "" }), card)
 }
 
 // stopTurn ends what an interrupted turn left at the gate. A server from an earlier turn goes on.
 func (p *presence) stopTurn(agent api.TerminalAgent, began time.Time) {
 	var runIDs []string
 	for _, request := range p.Gate.Pending() {
-		if made(agent, request.Project, request.Client, request.Card) {
+		if made(agent, request.Cwd, request.Client, request.Card) {
 			runIDs = append(runIDs, request.RunID)
 		}
 	}
 	for _, run := range p.Gate.OpenRuns() {
-		if made(agent, run.Project, run.Client, run.Card) && !run.Service && !run.CreatedAt.Before(began) {
+		if made(agent, run.Cwd, run.Client, run.Card) && !run.Service && !run.CreatedAt.Before(began) {
 			runIDs = append(runIDs, run.RunID)
 		}
 	}

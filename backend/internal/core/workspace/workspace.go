@@ -126,6 +126,7 @@ func (w *Workspace) Open(dir string) (*Project, error) {
 		if err := w.db.AddProject(root); err != nil {
 			return nil, err
 		}
+		w.announceList()
 		project, err = w.open(root)
 		if err != nil {
 			return nil, err
