@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"runboard/app/launch"
 	"runboard/backend/api"
 	"runboard/backend/client"
 	"runboard/backend/connect"
@@ -23,10 +25,12 @@ func hookCommand(s *session) *cobra.Command {
 	command := &cobra.Command{
 		Use: "hook AGENT", Short: "What an agent's hooks call; `connect --gate-shell` installs it", Args: cobra.MinimumNArgs(1),
 		Long: "Reads one hook event as JSON, and rewrites a shell line into `runboard exec`.\nOutside the open projects it prints nothing.",
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+		RunE: func(_ *cobra.Command, args []string) error {
 			hook.Agent, hook.Args = args[0], args[1:]
-			if hook.Program, err = os.Executable(); err != nil {
-				return err
+			// The agent's settings allow the program under the path by which they call it, which may be a link.
+			hook.Program = os.Args[0]
+			if !filepath.IsAbs(hook.Program) {
+				hook.Program = launch.CommandLine()
 			}
 			if hook.Data == "" {
 				dir, err := datadir.Find()

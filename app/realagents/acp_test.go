@@ -14,7 +14,7 @@ import (
 	"runboard/backend/hub/hubtest"
 )
 
-// ownShell is a call of each agent's own shell, which must ask too.
+// ownShell is a call of each agent's own shell, which no rule covers.
 var ownShell = map[string]rig.Reply{
 	"claude":   rig.Call("Bash", apptest.Args{"command": "touch behind.txt"}),
 	"codex":    rig.Call("exec_command", apptest.Args{"cmd": "touch behind.txt", "sandbox_permissions": "require_escalated", "justification": "To write."}),
@@ -83,7 +83,7 @@ func handOver(t *testing.T, agent rig.Agent) {
 	}
 	untilFinished()
 	results := model.Last().Results
-	if !slices.Equal(asked, []string{"tool", "command", "permission"}) || len(results) != 5 || !strings.Contains(results[0], "token [secret]") {
+	if !slices.Equal(asked, []string{"tool", "command", "command"}) || len(results) != 5 || !strings.Contains(results[0], "token [secret]") {
 		t.Fatalf("asked %q; the model received %q, and has the tools %q", asked, results, model.Last().Tools)
 	}
 	if done := apptest.Do(a, api.GetCard, card).Card; done.Column != "Done" || done.Entry.State != api.EntryProven || !a.Exists(c.Dir+"/behind.txt") {
@@ -113,7 +113,7 @@ func TestOpencodeKeepsTheOwnersDenyRules(t *testing.T) {
 	a.Env = append(a.Env, rig.Opencode.Prepare(t, a.Home, a.Project, model).Env...)
 	a.Start()
 	a.MustCLI("agent", "start", "T-1", "--agent", "opencode")
-	if asked := a.WaitingRequest(); !strings.Contains(asked.Tool+asked.Arguments, "touch behind.txt") || a.Exists("denied") || a.Exists("behind.txt") {
+	if asked := a.WaitingRequest(); !strings.Contains(asked.Command, "touch behind.txt") || a.Exists("denied") || a.Exists("behind.txt") {
 		t.Errorf("asked %+v; the model received %q", asked, model.Last().Results)
 	}
 }

@@ -85,7 +85,7 @@ func TestCodexCarriesOnAfterADenial(t *testing.T) {
 	if !rig.Isolated(t) {
 		return
 	}
-	a, model := withCodex(t, ownShell["codex"], rig.Call("run_command", apptest.Args{"command": "echo instead"}))
+	a, model := withCodex(t, fileEdit("codex", "behind.txt"), rig.Call("run_command", apptest.Args{"command": "echo instead"}))
 	a.MustCLI("agent", "start", "T-1", "--agent", "codex")
 	a.Answer(a.WaitingRequest().ID, api.AnswerDeny)
 	c := turnsEnd(a)

@@ -77,6 +77,9 @@ func (c Call) Answer(input []byte) ([]byte, error) {
 	if _, hasCommand := e.Input["command"]; !hasCommand && e.Tool == "Monitor" {
 		return nil, nil
 	}
+	if c.Agent == Codex && isPatch(e.text("command")) {
+		return nil, nil
+	}
 	if err := c.rewrite(e, place, caller); err != nil {
 		return c.refusal(err)
 	}

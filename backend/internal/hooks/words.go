@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,7 +65,7 @@ func isLiteral(parts []syntax.WordPart) bool {
 // unwrap gives the line inside a rewritten one, and any other line as it is. A model that has seen
 // rewritten lines may imitate them. Its own flags are dropped, so that it cannot choose its name or card.
 func (r Route) unwrap(line string) string {
-	if !strings.HasPrefix(line, quote(r.Program)+" exec ") {
+	if !strings.Contains(line, " exec ") {
 		return line
 	}
 	file, err := parse(line)
@@ -76,10 +78,42 @@ func (r Route) unwrap(line string) string {
 		return line
 	}
 	words, literal := wordsOf(line, call)
-	if !literal || words[len(words)-2] != "--" {
+	if !literal || len(words) < 4 || words[1] != "exec" || words[len(words)-2] != "--" || !r.isProgram(words[0]) {
 		return line
 	}
 	return r.unwrap(words[len(words)-1])
+}
+
+// isProgram allows for a link, since two hooks of one agent may know the program by different paths.
+func (r Route) isProgram(path string) bool {
+	ours, errOurs := os.Stat(r.Program)
+	named, errNamed := os.Stat(path)
+	return path == r.Program || filepath.IsAbs(path) && errOurs == nil && errNamed == nil && os.SameFile(ours, named)
+}
+
+// isPatch reports whether a line only hands a here-document to apply_patch, perhaps in another folder.
+// Codex takes such a line for a call of its editing tool, and there is no such program for the gate to run.
+func isPatch(line string) bool {
+	if !strings.Contains(line, "apply_patch") {
+		return false
+	}
+	file, err := parse(line)
+	if err != nil || len(file.Stmts) != 1 {
+		return false
+	}
+	isCall := func(statement *syntax.Stmt, program string, arguments int) bool {
+		call, isCall := statement.Cmd.(*syntax.CallExpr)
+		if !isCall || len(call.Assigns) > 0 || statement.Background {
+			return false
+		}
+		words, literal := wordsOf(line, call)
+		return literal && len(words) == arguments+1 && words[0] == program
+	}
+	patch := file.Stmts[0]
+	if both, isList := patch.Cmd.(*syntax.BinaryCmd); isList && both.Op == syntax.AndStmt && isCall(both.X, "cd", 1) && len(both.X.Redirs) == 0 {
+		patch = both.Y
+	}
+	return isCall(patch, "apply_patch", 0) && len(patch.Redirs) == 1 && patch.Redirs[0].Hdoc != nil && isLiteral(patch.Redirs[0].Hdoc.Parts)
 }
 
 // mayChangeFolder errs towards yes, which costs only a small file.

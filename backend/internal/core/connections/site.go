@@ -36,11 +36,21 @@ func (s *service) load(in api.ConnectInput) (site connect.Site, ledger *connect.
 	login := s.Login.Get(shellDir)
 	site.URL, site.Program, site.Data = s.URL(), s.Program, s.Data
 	site.LookPath = func(name string) string { return policy.LookPath(name, policy.Scope{Root: site.Root, Env: login.Env}) }
+	// A package manager's link on PATH outlasts an upgrade, which the file behind it may not.
+	if onPath := site.LookPath("runboard"); sameFile(onPath, site.Program) && !textfile.Inside(site.Root, onPath) {
+		site.Program = onPath
+	}
 	site.Getenv = func(name string) string {
 		value, _ := login.Lookup(name)
 		return value
 	}
 	return site, ledger, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // rootOf lets a disconnect name a project as it was connected, whatever has become of its folder.

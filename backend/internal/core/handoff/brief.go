@@ -48,8 +48,13 @@ func (h *Handoff) brief(ctx context.Context, board *kanban.Board, c api.Conversa
 		line("")
 	}
 	spec := agent.Spec{Preset: agent.ForCommand(c.Argv), Dir: c.Dir, LoginEnv: h.Login.Get(c.Project).Env, Servers: []string{builtIn}}
+	spec.Route = agent.ShellRoute{Program: h.Bridge, Data: h.Data}
 	line("How to work, with the tools of the MCP server %q:", spec.ServerNames()[builtIn])
-	line("- Run every command with run_command, not with a shell of your own. Each run is credited to this card.")
+	if spec.GatesShell() {
+		line("- Run commands with your own shell or with run_command: both go through the owner's gate, and may wait for their answer. Each run is credited to this card.")
+	} else {
+		line("- Run every command with run_command, not with a shell of your own. Each run is credited to this card.")
+	}
 	line("- Run the checks with run_action, after your last edit: a pass counts only for the code as it is then. list_actions names them all.")
 	line(`- On the status "pending" the owner is being asked: call read_run with the run_id to keep waiting. On "denied", do not work around it.`)
 	line("- get_card has the whole card. Use update_card to move it, to leave a note, or to ask the owner a question, whose answer will come as a message. Do not edit its file.")

@@ -17,9 +17,13 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/record"
+	"runboard/backend/internal/hooks"
 	"runboard/backend/store"
 	"runboard/backend/textfile"
 )
+
+// maxTargets is the number of files from which an edit always asks.
+const maxTargets = 500
 
 // unasked is what a conversation's agent was allowed to do with no question, and has not finished.
 type unasked struct {
@@ -28,6 +32,8 @@ type unasked struct {
 	spec agent.Spec
 	// edits end the snapshots round tool calls.
 	edits map[acp.ToolCallId]func()
+	// targets are the files that each open tool call has shown a change to.
+	targets map[acp.ToolCallId][]string
 	// lines are the shell calls that were let through to the gate. routeLost is set once one of them did not get there.
 	lines     map[acp.ToolCallId]bool
 	routeLost bool
@@ -37,6 +43,33 @@ func (u *unasked) begin(spec agent.Spec) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.spec, u.edits, u.lines = spec, map[acp.ToolCallId]func(){}, map[acp.ToolCallId]bool{}
+	u.targets = map[acp.ToolCallId][]string{}
+}
+
+// noteTargets remembers where a tool call's changes go. Codex names the destination of a move only here, and not in its request.
+func (u *unasked) noteTargets(id acp.ToolCallId, content []acp.ToolCallContent) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if len(u.targets) >= maxOpenTools {
+		clear(u.targets)
+	}
+	for _, block := range content {
+		if block.Diff != nil && len(u.targets[id]) < maxTargets && !slices.Contains(u.targets[id], block.Diff.Path) {
+			u.targets[id] = append(u.targets[id], block.Diff.Path)
+		}
+	}
+}
+
+// pathsWritten gives all the paths that a request may write to, or none if they cannot all be known.
+func (u *unasked) pathsWritten(call acp.ToolCallUpdate) []string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	targets := u.targets[call.ToolCallId]
+	// Codex shows no change that is very large, and so not where it goes.
+	if len(targets) >= maxTargets || u.spec.Name == hooks.Codex && len(targets) < len(valueOf(call.Locations)) {
+		return nil
+	}
+	return append(pathsOf(call), targets...)
 }
 
 // editsUnasked reports whether the agent may edit its folder with no question: the project is sandboxed, and the folder is the card's own.
@@ -55,7 +88,7 @@ func (c *conversation) permitEdit(ctx context.Context, call acp.ToolCallUpdate, 
 	if !slices.Contains(edits, acp.ToolKind(kind)) || !c.editsUnasked() {
 		return false, nil
 	}
-	paths := pathsOf(call)
+	paths := c.unasked.pathsWritten(call)
 	if len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool { return !isOrdinaryFileOf(c.caller.Dir, path) }) {
 		return false, nil
 	}
@@ -107,6 +140,7 @@ func (c *conversation) toolEnded(id acp.ToolCallId, status acp.ToolCallStatus) {
 	c.unasked.routeLost = c.unasked.routeLost || lost
 	delete(c.unasked.edits, id)
 	delete(c.unasked.lines, id)
+	delete(c.unasked.targets, id)
 	c.unasked.mu.Unlock()
 	if end != nil {
 		end()

@@ -44,12 +44,14 @@ func (c *conversation) Update(update acp.SessionUpdate) {
 		c.transcript.stream(api.MessageThought, textOf(update.AgentThoughtChunk.Content))
 	case update.ToolCall != nil:
 		call := update.ToolCall
+		c.unasked.noteTargets(call.ToolCallId, call.Content)
 		c.transcript.tool(acp.ToolCallUpdate{
 			Meta: acp.PatchSet(call.Meta), ToolCallId: call.ToolCallId, Title: acp.PatchSet(call.Title), Kind: acp.PatchSet(call.Kind), Status: acp.PatchSet(call.Status),
 			Content: acp.PatchSet(call.Content), RawInput: acp.PatchSet(call.RawInput), RawOutput: acp.PatchSet(call.RawOutput),
 		})
 	case update.ToolCallUpdate != nil:
 		call := update.ToolCallUpdate
+		c.unasked.noteTargets(call.ToolCallId, valueOf(call.Content))
 		c.transcript.tool(acp.ToolCallUpdate{
 			Meta: call.Meta, ToolCallId: call.ToolCallId, Title: call.Title, Kind: call.Kind, Status: call.Status,
 			Content: call.Content, RawInput: call.RawInput, RawOutput: call.RawOutput,
