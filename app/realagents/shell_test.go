@@ -113,6 +113,11 @@ func newShellStory(t *testing.T, agent rig.Agent) *shellStory {
 	} {
 		s.model.replies = append(s.model.replies, shellCall(agent.Name, line))
 	}
+	// The others change folder through an argument of the tool.
+	if field := map[string]string{"codex": "workdir", "opencode": "workdir", "gemini": "dir_path"}[agent.Name]; field != "" {
+		s.model.replies[0] = shellCall(agent.Name, "cd . && pwd")
+		s.model.replies[0].Args[field] = "docs"
+	}
 	a.Write(".agent/board/T-1.md", "---\nid: T-1\ntitle: Add the greeting\nstation: Backlog\nassignee: "+agent.Name+"\n---\n")
 	a.Write(".agent/board.json", `{"columns": [{"name": "Backlog"}, {"name": "Done", "requires": ["test"]}]}`)
 	a.Write(".agent/actions.json", `[{"name": "test", "command": "grep -q hello greeting.txt"}]`)

@@ -19,7 +19,7 @@ import (
 
 // ShellRoute sends the own shell of a known agent through the gate. It is set up through the agent's environment
 // and session and with files in the data folder, so the owner's settings and the repository stay as they are.
-// Where it does not take hold, the agent asks before it runs a line, as one without a route does.
+// Where it does not take hold, the agent runs its lines as one without a route does.
 type ShellRoute struct {
 	// Program is the command-line program, and Data the data folder.
 	Program, Data string
@@ -107,6 +107,21 @@ func (s Spec) addCodexHook(overrides map[string]any) {
 	state[key] = map[string]any{"trusted_hash": hash}
 	table[gate.Event], table["state"] = append(groups, gate.Group), state
 	overrides["hooks"] = table
+}
+
+// ShellIsGated is GatesShell for an agent that has started. Codex skips a hook that it does not trust without a word, so it is asked.
+func (a *Agent) ShellIsGated() bool {
+	if a.spec.Name != hooks.Codex || !a.spec.GatesShell() {
+		return a.spec.GatesShell()
+	}
+	type hook struct {
+		Command, TrustStatus string
+		Enabled              bool
+	}
+	listed, err := prepare[struct{ Hooks []hook }](a, "_codex/hooks/list", map[string]string{"cwd": a.spec.Dir})
+	return err == nil && slices.ContainsFunc(listed.Hooks, func(h hook) bool {
+		return hooks.IsHookCommand(hooks.Codex, h.Command) && h.Enabled && h.TrustStatus == "trusted"
+	})
 }
 
 // geminiHasSandbox reports whether Gemini CLI would start itself in a sandbox, where its stand-in for bash is out of reach.

@@ -93,7 +93,7 @@ func (v *view) codexGating(folder string, project, user spot) gating {
 		rule := fmt.Sprintf(`prefix_rule(pattern=%s, decision="allow")`, asJSON(v.route().ExecWords()))
 		g.settings = append(g.settings, in(filepath.Join(folder, "rules", "runboard.rules")).says(rule).inSlot("exec"))
 	}
-	g.limit = "Codex skips a hook that was edited or moved in hooks.json without a word."
+	g.limit = "Codex skips a hook that was edited or moved in hooks.json without a word, and goes on with the original line if the hook hangs for ten minutes."
 	return g
 }
 

@@ -24,6 +24,8 @@ type machine struct {
 	url    string
 	env    map[string]string
 	stored []byte
+	// program is where Runboard is installed.
+	program string
 }
 
 func newMachine(t failer, dir string, files map[string]string) *machine {
@@ -67,7 +69,7 @@ func (m *machine) load(project string) (Site, *Ledger) {
 	ledger := &Ledger{}
 	m.must(api.Unmarshal(m.stored, ledger))
 	return Site{
-		Root: m.path(project), Home: m.path("home"), URL: m.url,
+		Root: m.path(project), Home: m.path("home"), URL: m.url, Program: m.program, Data: m.path("data"),
 		Getenv: func(name string) string { return m.env[name] }, LookPath: func(name string) string { return "/bin/" + name },
 	}, ledger
 }

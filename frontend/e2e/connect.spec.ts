@@ -17,6 +17,7 @@ test("connects an agent after a diff, and takes it back", async ({ app, open, pa
 
   await claude.getByRole("button", { name: "Connect…" }).click();
   const dialog = page.getByRole("dialog");
+  await expect(dialog.getByLabel("Send its own shell through the gate")).toBeChecked();
   await dialog.getByLabel("Turn its own shell off").check();
   await expect(dialog.getByRole("region", { name: ".claude/settings.local.json" })).toContainText('"Bash"');
   await expect(dialog.getByRole("region", { name: ".mcp.json" })).toContainText(app.execURL);

@@ -23,19 +23,21 @@ func (r Route) Hooks(agent string) []Hook {
 	command := join(r.hookWords(agent)...)
 	// Codex gives the hooks of an interruption and of a session's end three seconds at most.
 	gateTimeout, reportTimeout := 30, 3
-	gateEvent, gate := "PreToolUse", object{"type": "command", "command": command + r.standIn(), "onFailure": "block"}
+	gateEvent, gate := "PreToolUse", object{"type": "command", "command": command + r.standIn()}
 	var events []string
 	switch agent {
 	case Claude:
 		events = []string{"SessionStart", "UserPromptSubmit", "PermissionRequest", "Notification", "PostToolUse", "PostToolUseFailure", "Stop", "StopFailure", "SessionEnd"}
 		// Its hooks belong to one project, so a broken one may simply block.
-		gate["command"] = command + " || exit 2"
+		gate["command"], gate["onFailure"] = command+" || exit 2", "block"
 	case Codex:
 		events = []string{"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "Interrupt", "SessionEnd"}
+		// onFailure is left out, because a Codex that does not know it computes another digest, and then skips the hook altogether.
+		// The stand-in blocks in its place. Codex goes on after a timeout, so that is made long.
+		gateTimeout = 600
 	case Gemini:
 		events = []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"}
 		gateEvent, gateTimeout, reportTimeout = "BeforeTool", gateTimeout*1000, reportTimeout*1000
-		delete(gate, "onFailure")
 	}
 	gate["timeout"] = gateTimeout
 	hooks := []Hook{{gateEvent, object{"matcher": strings.Join(agents[agent].shellTools, "|"), "hooks": []any{gate}}}}

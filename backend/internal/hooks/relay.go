@@ -32,6 +32,9 @@ const (
 	relayPatience = 10 * time.Minute
 	// notRun is the exit code of `runboard exec` for a line that did not run.
 	notRun = 125
+	// Codex does not tell its hook of a folder that the model chose for a line. usualFolder links to the one in
+	// which the relay would run it, and otherFolder is the pipe through which the rewritten line names another.
+	usualFolder, otherFolder = "usual-folder", "other-folder"
 )
 
 var pipeNames = []string{"stdout", "stderr", "code"}
@@ -49,18 +52,15 @@ func (c Call) startRelay(e event, execWords []string) (string, error) {
 	if err := os.Mkdir(dir, 0o700); errors.Is(err, fs.ErrExist) {
 		return collect, nil
 	}
-	for _, name := range pipeNames {
-		if err := unix.Mkfifo(filepath.Join(dir, name), 0o600); err != nil {
-			return "", fmt.Errorf("Runboard could not prepare this line, so it did not run: %w", err)
-		}
+	err = os.Symlink(e.Dir, filepath.Join(dir, usualFolder))
+	for _, name := range append([]string{otherFolder}, pipeNames...) {
+		err = errors.Join(err, unix.Mkfifo(filepath.Join(dir, name), 0o600))
+	}
+	if err != nil {
+		return "", fmt.Errorf("Runboard could not prepare this line, so it did not run: %w", err)
 	}
 	relay := exec.Command(c.Program, c.hookWords(Codex, append([]string{"--relay", dir, "--"}, execWords[1:]...)...)[1:]...)
 	relay.Dir, relay.SysProcAttr = e.Dir, &syscall.SysProcAttr{Setsid: true}
-	if named := e.text("workdir"); filepath.IsAbs(named) {
-		relay.Dir = named
-	} else if named != "" {
-		relay.Dir = filepath.Join(e.Dir, named)
-	}
 	if err := relay.Start(); err != nil {
 		return "", fmt.Errorf("Runboard could not prepare this line, so it did not run: %w", err)
 	}
@@ -85,6 +85,10 @@ func openPipes(dir string, flag int) (pipes []*os.File, err error) {
 // Relay runs the program with args into the pipes in dir once they are opened, and ends it if their reader goes away.
 func (r Route) Relay(dir string, args []string) error {
 	defer os.RemoveAll(dir)
+	folder, err := unix.Open(filepath.Join(dir, otherFolder), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
 	opened := make(chan []*os.File, 1)
 	go func() {
 		pipes, _ := openPipes(dir, unix.O_WRONLY)
@@ -100,6 +104,11 @@ func (r Route) Relay(dir string, args []string) error {
 	}
 	client := exec.Command(r.Program, args...)
 	client.Stdout, client.Stderr = pipes[0], pipes[1]
+	// Another folder is named before the other pipes are opened, so it is there by now.
+	named := make([]byte, unix.PathMax)
+	if length, _ := unix.Read(folder, named); length > 0 {
+		client.Dir = string(named[:length])
+	}
 	if err := client.Start(); err != nil {
 		return err
 	}
@@ -112,12 +121,35 @@ func (r Route) Relay(dir string, args []string) error {
 		_ = client.Process.Signal(syscall.SIGTERM)
 	}()
 	_ = client.Wait()
-	_, err := fmt.Fprint(pipes[2], client.ProcessState.ExitCode())
+	_, err = fmt.Fprint(pipes[2], client.ProcessState.ExitCode())
 	return err
+}
+
+// nameFolder tells the relay of the current folder, unless that is the usual one.
+func nameFolder(dir string) error {
+	here, errHere := os.Stat(".")
+	usual, errUsual := os.Stat(filepath.Join(dir, usualFolder))
+	if err := errors.Join(errHere, errUsual); err != nil || os.SameFile(here, usual) {
+		return err
+	}
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	pipe, err := os.OpenFile(filepath.Join(dir, otherFolder), os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = pipe.WriteString(folder)
+	return errors.Join(err, pipe.Close())
 }
 
 // Collect passes on what the relay in dir writes, and gives the line's exit code.
 func Collect(dir string, stdout, stderr io.Writer) int {
+	if err := nameFolder(dir); err != nil {
+		fmt.Fprintf(stderr, "runboard: This line did not run. Send it again without workdir, and with cd before the command. (%v)\n", err)
+		return notRun
+	}
 	pipes, err := openPipes(dir, unix.O_RDONLY)
 	if err != nil {
 		fmt.Fprintf(stderr, "runboard: This line did not run. Send the command itself again. (%v)\n", err)

@@ -2,6 +2,7 @@ import { Bot, ChevronDown, Copy, Inbox, Settings, Sparkles, X } from "lucide-rea
 import { copyText, type Project, useOp } from "@/api";
 import { useWaiting } from "@/features/inbox";
 import { closeProject, offerSetup } from "@/features/projects";
+import { summary, TerminalList, useTerminalAgents } from "@/features/terminals";
 import { baseName, plural } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { formatRoute, navigate } from "@/lib/route";
@@ -49,18 +50,30 @@ function ProjectMenu({ project }: { project: Project }) {
 
 function Agents() {
   const clients = useOp("app.status", {}).data?.clients ?? [];
+  const terminals = useTerminalAgents();
+  const doing = summary(terminals);
   return (
     <Popover
       label="Connected agents"
       align="end"
       trigger={
-        <Button variant="ghost" icon={Bot} aria-label={`${plural(clients.length, "agent")} connected`}>
-          {clients.length}
-          <span className="max-xl:hidden">connected</span>
+        <Button
+          variant="ghost"
+          icon={Bot}
+          aria-label={doing ? `Agents: ${doing}` : `${plural(clients.length, "agent")} connected`}
+        >
+          {doing || clients.length}
+          {!doing && <span className="max-xl:hidden">connected</span>}
         </Button>
       }
     >
-      {clients.length === 0 && <p className="text-muted">An agent appears here once it calls the exec server.</p>}
+      <TerminalList agents={terminals} />
+      {doing && clients.length > 0 && (
+        <p className="mb-2 border-t pt-2 text-faint text-sm">Callers of the exec server</p>
+      )}
+      {!doing && clients.length === 0 && (
+        <p className="text-muted">An agent appears here once it calls the exec server.</p>
+      )}
       <ul className="flex flex-col gap-2">
         {clients.map((client) => (
           <li key={`${client.name} ${client.project} ${client.last_seen}`} className="flex items-center gap-2">

@@ -183,11 +183,15 @@ func (c *conversation) converse(opening api.Message) error {
 	if err != nil {
 		return err
 	}
+	gated := running.ShellIsGated()
+	if spec.GatesShell() && !gated {
+		c.transcript.add(api.Message{Kind: api.MessageNote, Text: preset.Title + " did not take Runboard's hook, so its own shell does not go through the gate. Update its adapter."})
+	}
 	if opening.Kind == api.MessageBrief {
 		c.claim()
 	}
 	c.change(func(r *store.Conversation) {
-		r.Session, r.Began, r.Resumable, r.ShellGated = session, true, abilities.Resume, spec.GatesShell()
+		r.Session, r.Began, r.Resumable, r.ShellGated = session, true, abilities.Resume, gated
 	})
 	go c.relayAnswers()
 	for running.Err() == nil {

@@ -96,7 +96,9 @@ export function ConversationView({ conversation, current, onStart }: Props) {
       )}
       {conversation.began && (
         <p className="border-t bg-sunken px-3 py-1.5 text-faint text-xs">
-          {agent} {conversation.own_shell ? "keeps" : "may keep"} a shell of its own, which the gate does not log.
+          {conversation.shell_gated
+            ? `Runboard sends the shell of ${agent} through the gate.`
+            : `${agent} ${conversation.own_shell ? "keeps" : "may keep"} a shell of its own, which the gate does not log.`}
         </p>
       )}
     </div>

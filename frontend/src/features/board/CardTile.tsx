@@ -6,6 +6,7 @@ import { AgentBadge } from "@/features/agents";
 import { PullRequestBadge } from "@/features/landing";
 import { StageBadge } from "@/features/queue";
 import { CardPorts } from "@/features/sandbox";
+import { asksInTerminal, TerminalBadges } from "@/features/terminals";
 import { useDraft } from "@/lib/drafts";
 import { usePart } from "@/lib/store";
 import { BlockedMark } from "./BlockedMark";
@@ -39,13 +40,15 @@ function standing(stage?: CardStage, agent?: CardAgent) {
 }
 
 export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
-  const { project, board, known, requests, agents, worktrees, landings, stages, ports } = useFacts();
+  const { project, board, known, requests, terminals, agents, worktrees, landings, stages, ports } = useFacts();
   const lifted = usePart(dragged, (drag) => drag?.card === card.key);
   const pointed = usePart(cursor, (key) => key === card.key);
   const checked = usePart(selected, (keys) => keys.has(card.key));
   const { stage, agent } = standing(stages?.[card.key], agents?.[card.key]);
   const { draft } = useDraft(project, card.key, "body");
-  const needsYou = card.needs_human || requests.some((request) => request.card === card.key);
+  const inTerminals = terminals.filter((terminal) => terminal.card === card.key);
+  const needsYou =
+    card.needs_human || inTerminals.some(asksInTerminal) || requests.some((request) => request.card === card.key);
   const { labels = [], warnings = [] } = card;
   const chips = chipsOf(board, card, known);
   const tabIndex = tabStop ? 0 : -1;
@@ -115,6 +118,7 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         ))}
         <AgentBadge card={card} agent={agent} tree={worktrees?.[card.key]} requests={requests} />
         <PullRequestBadge landing={landings?.[card.key]} tabIndex={tabIndex} />
+        <TerminalBadges agents={inTerminals} />
         <CardPorts ports={ports} card={card.key} tabIndex={tabIndex} />
         {!!card.checklist?.total && <ChecklistMark {...card.checklist} />}
         <Labels labels={labels} most={Math.max(1, SHOWN_LABELS - chips.length - (card.checklist?.total ? 1 : 0))} />

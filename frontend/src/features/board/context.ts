@@ -1,5 +1,6 @@
 import { createContext, useContext, useMemo } from "react";
 import { type Board, useOp } from "@/api";
+import { useTerminalAgents } from "@/features/terminals";
 
 /** What every card needs to know beside itself. It is read once for the board, not once for each card. */
 export function useBoardFacts(project: string, { actions, columns }: Board) {
@@ -13,6 +14,7 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
   const landings = useOp("landings.list", { project }).data;
   const moves = useOp("cards.waitingMoves", {}).data;
   const ports = useOp("sandbox.ports", {}).data;
+  const terminals = useTerminalAgents();
   return useMemo(
     () => ({
       project,
@@ -26,10 +28,26 @@ export function useBoardFacts(project: string, { actions, columns }: Board) {
       known: entries?.map(({ action }) => action.name) ?? [],
       requests: requests?.filter((request) => request.project === project) ?? [],
       ports: ports?.filter((port) => port.project === project) ?? [],
+      terminals: terminals.filter((agent) => agent.project === project),
       waitingMoves: moves?.filter((move) => move.project === project && !move.outcome) ?? [],
       runs: runs?.filter((run) => run.project === project && run.status !== "pending") ?? [],
     }),
-    [project, actions, columns, checks, agents, worktrees, landings, stages, entries, requests, runs, moves, ports],
+    [
+      project,
+      actions,
+      columns,
+      checks,
+      agents,
+      worktrees,
+      landings,
+      stages,
+      entries,
+      requests,
+      runs,
+      terminals,
+      moves,
+      ports,
+    ],
   );
 }
 

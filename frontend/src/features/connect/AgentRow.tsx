@@ -17,6 +17,11 @@ function State({ agent: { connected, obstacle, options } }: { agent: Connection 
   );
 }
 
+function shellStanding({ bypass, shell_gated }: Connection) {
+  if (bypass) return "Its own shell can go round the gate";
+  return shell_gated ? "Its own shell goes through the gate" : "Its own shell is off";
+}
+
 export function AgentRow({ agent, onChange }: { agent: Connection; onChange: (disconnect: boolean) => void }) {
   const { title, connected, installed, bypass, obstacle, managed, problems } = agent;
   return (
@@ -31,7 +36,7 @@ export function AgentRow({ agent, onChange }: { agent: Connection; onChange: (di
             <State agent={agent} />
             {(connected || installed || !bypass) && (
               <StateLabel icon={bypass ? ShieldOff : ShieldCheck} tone={bypass ? "neutral" : "ok"}>
-                {bypass ? "Its own shell can go round the gate" : "Its own shell is off"}
+                {shellStanding(agent)}
               </StateLabel>
             )}
           </p>
@@ -46,6 +51,7 @@ export function AgentRow({ agent, onChange }: { agent: Connection; onChange: (di
         </Button>
       </div>
       {obstacle && <p className="wrap-anywhere text-muted text-sm">{obstacle}</p>}
+      {agent.gate_obstacle && <p className="wrap-anywhere text-danger text-sm">{agent.gate_obstacle}</p>}
       <ProblemList problems={problems} />
     </li>
   );

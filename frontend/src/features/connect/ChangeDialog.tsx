@@ -3,6 +3,7 @@ import { useState } from "react";
 import { type ConnectFile, type Connection, type ConnectOptions, isCode, useOp, useOpMutation } from "@/api";
 import { useProject } from "@/lib/project";
 import { Badge, Button, Callout, Checkbox, Dialog, Diff, ErrorNote, Loading, toast } from "@/ui";
+import { CarriedRules } from "./CarriedRules";
 
 export interface Change {
   agent: Connection;
@@ -15,13 +16,24 @@ interface ChoicesProps {
   onChange: (options: ConnectOptions) => void;
 }
 
-function Choices({ agent: { shell_switch }, options, onChange }: ChoicesProps) {
+function Choices({ agent: { shell_switch, can_gate_shell }, options, onChange }: ChoicesProps) {
   const choice = (key: keyof ConnectOptions) => ({
-    checked: options[key],
-    onChange: (checked: boolean) => onChange({ ...options, [key]: checked }),
+    checked: options[key] ?? false,
+    onChange: (checked: boolean) => {
+      // A shell is gated or turned off, never both.
+      const aboutShell = key === "gate_shell" || key === "shell_off";
+      onChange({ ...options, ...(aboutShell && { gate_shell: false, shell_off: false }), [key]: checked });
+    },
   });
   return (
     <div className="flex flex-col gap-2">
+      {can_gate_shell && (
+        <Checkbox
+          {...choice("gate_shell")}
+          label="Send its own shell through the gate"
+          hint="It keeps its habits. Runboard judges and records each line, and does the asking."
+        />
+      )}
       {shell_switch && (
         <Checkbox
           {...choice("shell_off")}
@@ -54,9 +66,14 @@ function FileChange({ change: { file, personal, created, removed, diff } }: { ch
   );
 }
 
+/** Gating is the default for a new connection. One that exists keeps its choices. */
+function firstOptions({ options, managed, can_gate_shell }: Connection): ConnectOptions {
+  return managed ? options : { ...options, gate_shell: can_gate_shell };
+}
+
 /** What it writes is what its diff showed. */
 export function ChangeDialog({ agent, disconnect, onClose }: Change & { onClose: () => void }) {
-  const [options, setOptions] = useState(agent.options);
+  const [options, setOptions] = useState(() => firstOptions(agent));
   const input = { project: useProject(), agent: agent.agent, options, disconnect };
   const preview = useOp("connect.preview", input, { fresh: true, keepPrevious: true });
   const apply = useOpMutation("connect.apply", {
@@ -96,6 +113,7 @@ export function ChangeDialog({ agent, disconnect, onClose }: Change & { onClose:
           ))}
         </Callout>
       )}
+      {!!shown?.carried?.length && <CarriedRules rules={shown.carried} />}
       {shown?.files.length === 0 && <p className="text-muted">No file needs to change.</p>}
       {shown?.files.map((change) => (
         <FileChange key={change.file} change={change} />

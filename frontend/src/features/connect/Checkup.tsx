@@ -17,7 +17,7 @@ export function Checkup() {
   return (
     <Section
       title="Check-up"
-      description="The port, the keychain, the login shell and this project's files."
+      description="The port, the keychain, the login shell, this project's files and each gated shell."
       actions={
         <Button busy={isPending} onClick={() => mutate({ project })}>
           Run the checks

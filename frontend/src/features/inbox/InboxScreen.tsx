@@ -4,6 +4,7 @@ import type { ParkedRequest, Project } from "@/api";
 import { headline, shown, subject } from "@/features/approval";
 import { StuckLanding } from "@/features/landing";
 import { WorkItem } from "@/features/queue";
+import { TerminalItem } from "@/features/terminals";
 import { baseName, plural } from "@/lib/format";
 import { navigate, useRoute } from "@/lib/route";
 import { Ago, Badge, Button, EmptyState, Loading, Section, Tabs, VisibleText } from "@/ui";
@@ -65,7 +66,7 @@ function Group({ title, children }: { title: string; children: ReactNode[] }) {
 }
 
 function Waiting() {
-  const { requests, questions, stuck, work, reviews, total, error } = useWaiting();
+  const { requests, questions, terminals, stuck, work, reviews, total, error } = useWaiting();
   if (error) return <Loading error={error} />;
   if (total === 0) {
     const connect = <Button onClick={() => navigate({ screen: "connect" })}>Connect an agent</Button>;
@@ -81,6 +82,11 @@ function Waiting() {
       <Group title="Requests">
         {requests.map((request) => (
           <RequestItem key={request.id} request={request} />
+        ))}
+      </Group>
+      <Group title="In terminals">
+        {terminals.map((agent) => (
+          <TerminalItem key={agent.id} agent={agent} markClass={mark} />
         ))}
       </Group>
       <Group title="Questions">

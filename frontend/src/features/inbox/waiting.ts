@@ -1,4 +1,5 @@
 import { useOp } from "@/api";
+import { asksInTerminal, useTerminalAgents } from "@/features/terminals";
 
 /** Everything that needs the owner, in all projects. A project's changes are one review, so they count once. */
 export function useWaiting() {
@@ -7,14 +8,16 @@ export function useWaiting() {
   const questions = useOp("cards.questions", {}).data ?? [];
   const work = useOp("cards.waitingWork", {}).data ?? [];
   const stuck = useOp("landings.stuck", {}).data ?? [];
+  const terminals = useTerminalAgents().filter(asksInTerminal);
   const reviews = (useOp("projects.list", {}).data ?? []).filter((project) => project.changes > 0);
   const roots = [
-    ...[...requests, ...questions, ...stuck, ...work].map(({ project }) => project),
+    ...[...requests, ...questions, ...terminals, ...stuck, ...work].map(({ project }) => project),
     ...reviews.map(({ root }) => root),
   ];
   return {
     requests,
     questions,
+    terminals,
     stuck,
     work,
     reviews,

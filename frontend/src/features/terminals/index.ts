@@ -1,0 +1,2 @@
+export { asksInTerminal, summary, useTerminalAgents } from "./state";
+export { TerminalBadges, TerminalItem, TerminalList } from "./views";
