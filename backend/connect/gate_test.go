@@ -47,7 +47,6 @@ func TestAHookThatWillNotRunIsNotShownAsGating(t *testing.T) {
 		"opencode": func(m *machine) { m.write("home/.config/opencode/plugins/runboard.js", "") },
 	} {
 		m := newMachine(t, t.TempDir(), nil)
-		m.program = "/bin/runboard"
 		m.connect("shop", agent, api.ConnectOptions{GateShell: true})
 		spoil(m)
 		if now := m.standing("shop", agent); now.ShellGated || !now.Bypass || now.GateObstacle == "" {

@@ -29,7 +29,7 @@ type machine struct {
 }
 
 func newMachine(t failer, dir string, files map[string]string) *machine {
-	m := &machine{t: t, dir: dir, url: "http://127.0.0.1:8765/mcp", stored: []byte("{}")}
+	m := &machine{t: t, dir: dir, url: "http://127.0.0.1:8765/mcp", stored: []byte("{}"), program: "/bin/runboard"}
 	for _, folder := range []string{"home", "shop/.git", "blog/.git"} {
 		m.must(os.MkdirAll(m.path(folder), 0o755))
 	}

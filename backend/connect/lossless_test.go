@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/hooks"
 )
 
 // written is what owners have in each file before they connect.
@@ -54,6 +55,7 @@ func TestAnyOrderOfConnectionsIsUndoneToTheByte(t *testing.T) {
 		for range rapid.IntRange(1, 6).Draw(r, "steps") {
 			project, a := rapid.SampledFrom([]string{"shop", "blog"}).Draw(r, "project"), agents[rapid.IntRange(0, len(agents)-1).Draw(r, "agent")]
 			options := rapid.Make[api.ConnectOptions]().Draw(r, "options")
+			options.GateShell = options.GateShell && !options.ShellOff && hooks.Supported(a.name)
 			options.ShellOff = options.ShellOff && a.shellSwitch != ""
 			_, err := m.try(project, api.ConnectInput{Agent: a.name, Options: options})
 			if a.name == "codex" && err != nil && strings.Contains(err.Error(), "other transport") {
