@@ -455,13 +455,20 @@ export interface Connection {
   connected: boolean;
   /** Obstacle says why it is not connected although it has an entry for Runboard. */
   obstacle?: string;
-  /** Bypass is set while it has a shell of its own, and so can go round the gate. */
+  /** Bypass is set while it has a shell of its own that is not gated, and so can go round the gate. */
   bypass: boolean;
+  /** CanGateShell is set if it has hooks that can send its own shell through the gate, and ShellGated while they do. */
+  can_gate_shell?: boolean;
+  shell_gated?: boolean;
+  /** GateObstacle says why its shell is not gated although it should be. */
+  gate_obstacle?: string;
+  /** GateLimit says when a line of a gated shell could still run ungated with nothing said. */
+  gate_limit?: string;
   /** ShellSwitch says where turning that shell off applies. It is empty if no file can. */
   shell_switch?: string;
   /** Managed is set when Runboard wrote something that a disconnect would undo. */
   managed: boolean;
-  /** Options are what connecting again keeps. ShellOff and Instruct count only where this connection set them. */
+  /** Options are what connecting again keeps. ShellOff, GateShell and Instruct count only where this connection set them. */
   options: ConnectOptions;
   problems: Problem[];
 }
@@ -473,6 +480,8 @@ export interface ConnectOptions {
   shell_off: boolean;
   /** Instruct adds a line to AGENTS.md. */
   instruct: boolean;
+  /** GateShell sends the agent's own shell through `runboard exec`. It cannot go with ShellOff. */
+  gate_shell?: boolean;
 }
 
 /** ConnectInput connects an agent with these options, in place of any earlier ones, or disconnects it. */
@@ -489,6 +498,18 @@ export interface ConnectPreview {
   files: ConnectFile[];
   notes: string[];
   digest: string;
+  /** Carried are the agent's own rules that deny or ask, which a gated line would slip past unless the hook applied them. */
+  carried?: CarriedRule[];
+}
+
+/** CarriedRule is one of an agent's own rules for its shell. */
+export interface CarriedRule {
+  decision: Decision;
+  /** Rule is spelled as in its File. */
+  rule: string;
+  file: string;
+  /** Lost says why it cannot be carried over, and is empty if it is. */
+  lost?: string;
 }
 
 /** ConnectFile is the change to one file. */
@@ -590,6 +611,8 @@ export interface Conversation {
   live: boolean;
   /** Resumable is set if the agent can take the conversation up in a new process. */
   resumable: boolean;
+  /** ShellGated is set while the lines of its own shell go through the gate. */
+  shell_gated?: boolean;
   /** OwnShell is set for an agent that is known to run commands by itself too. Of any other, the app cannot tell. */
   own_shell: boolean;
   forwarded: ForwardedServer[];
@@ -697,10 +720,10 @@ export interface ErrorBody {
 }
 
 /** EventType says which fields of an Event are set. */
-export type EventType = "changed" | "run" | "output" | "request" | "work" | "show" | "reload";
+export type EventType = "changed" | "run" | "output" | "request" | "work" | "show" | "reload" | "agent_waits";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "terminals" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -713,6 +736,8 @@ export interface AppEvent {
   output?: Output;
   request?: ParkedRequest;
   work?: CardStage;
+  /** Agent is set for EventAgentWaits. */
+  agent?: TerminalAgent;
 }
 
 /** Output says that a run's log has grown to Next bytes. A reader that stands at Offset appends Text; any other catches up through runs.log. In a flood Text is empty and Offset equals Next. */
@@ -739,6 +764,8 @@ export interface ExecInput {
   reason?: string;
   /** Needs are as for run_command. */
   needs?: string[];
+  /** Ask makes the line ask even if it could run. It is the reason that the owner is shown. */
+  ask?: string;
   /** TimeoutSeconds is lowered to the owner's limit if it is above that. */
   timeout_seconds?: number;
   /** WaitSeconds, if set, ends the answer after that long and leaves the call open for Resume. */
@@ -1911,6 +1938,44 @@ export interface InheritInput {
   enabled: boolean;
 }
 
+/** TerminalState is what a terminal agent is doing. */
+export type TerminalState = "working" | "idle" | "waiting";
+
+/** TerminalAgent is one session of an agent that the owner started. */
+export interface TerminalAgent {
+  id: string;
+  project: string;
+  /** Agent is its kind, as `runboard connect` names it. */
+  agent: string;
+  /** Name tells two of a kind apart, as in "Codex" and "Codex 2". Its runs are recorded under it. */
+  name: string;
+  /** Dir is the checkout or worktree that it works in. */
+  dir: string;
+  /** Card is the one that it claimed, or whose worktree it is in. */
+  card?: string;
+  state: TerminalState;
+  /** Request is set while it waits for the answer to one of Runboard's requests. An agent that waits without one has asked in its own terminal, and Asks says about what, if that is known. */
+  request?: string;
+  asks?: string;
+  since: string;
+}
+
+/** AgentActivity is what a hook has seen. */
+export type AgentActivity = "opened" | "turn_began" | "working" | "asking" | "turn_ended" | "interrupted" | "closed";
+
+/** AgentReport is one event of a terminal agent's session. */
+export interface AgentReport {
+  project: string;
+  dir: string;
+  agent: string;
+  session: string;
+  activity: AgentActivity;
+  asks?: string;
+  /** Card is set when the agent has tried to claim that card under the name Claim, or with no name to release it. */
+  card?: string;
+  claim?: string;
+}
+
 /** ToolsInput names a folder of a project or of a worktree. Without Dir it is the project's root. */
 export interface ToolsInput {
   project: string;
@@ -2365,6 +2430,10 @@ export interface Operations {
   "servers.inherited": { input: ProjectRef; output: InheritedSource[] };
   /** SetInherited applies to all projects. The servers that it brings still wait for acceptance. */
   "servers.setInherited": { input: InheritInput; output: None };
+  /** ListTerminalAgents gives those of all open projects, oldest first. */
+  "terminals.list": { input: None; output: TerminalAgent[] };
+  /** ReportAgent is what `runboard hook` calls. It gives the agent as it then stands. */
+  "terminals.report": { input: AgentReport; output: TerminalAgent };
   "projects.tools": { input: ToolsInput; output: Tools };
   /** AllowTools lets the project's tools take the place of the system's in runs that are not confined. */
   "projects.allowTools": { input: AllowToolsInput; output: None };
@@ -2441,6 +2510,7 @@ export type QueryOp =
   | "servers.parse"
   | "servers.preview"
   | "servers.inherited"
+  | "terminals.list"
   | "projects.tools"
   | "trust.review"
   | "undo.changes"
@@ -2490,6 +2560,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "servers.list": ["servers", "trust"],
   "servers.inspect": ["servers", "trust"],
   "servers.inherited": ["servers"],
+  "terminals.list": ["terminals", "requests"],
   "projects.tools": ["rules"],
   "trust.review": ["trust"],
   "undo.changes": ["undo"],
