@@ -9,7 +9,15 @@ import { ConversationView } from "./ConversationView";
 import { StartDialog } from "./StartDialog";
 import { WorktreeDialog } from "./WorktreeOptions";
 
-export default function AgentSection({ project, card }: { project: string; card: Card }) {
+interface Props {
+  project: string;
+  card: Card;
+  /** The caller shows the worktree's changes itself. */
+  withoutChanges?: boolean;
+}
+
+/** Inside an element with data-fill, the conversation takes all the height that there is. */
+export default function AgentSection({ project, card, withoutChanges }: Props) {
   const subject = { project, card: card.key };
   const { data: conversations, error } = useOp("conversations.list", subject);
   const tree = useOp("worktrees.list", { project }).data?.[card.key];
@@ -67,7 +75,7 @@ export default function AgentSection({ project, card }: { project: string; card:
           </div>
         )}
       </Part>
-      {tree && <Changes {...{ subject, tree, busy }} />}
+      {tree && !withoutChanges && <Changes {...{ subject, tree, busy }} />}
       {dialog === "agent" && <StartDialog {...{ subject, tree, undelivered }} onClose={() => setDialog(undefined)} />}
       {dialog === "worktree" && <WorktreeDialog subject={subject} onClose={() => setDialog(undefined)} />}
     </>

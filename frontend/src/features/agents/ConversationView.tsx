@@ -32,8 +32,8 @@ export function ConversationView({ conversation, current, onStart }: Props) {
   const inTurn = conversation.in_turn && state !== "starting";
   const { word, icon, tone } = looks[state];
   return (
-    <div className="flex flex-col overflow-hidden rounded-lg border">
-      <div className="flex h-9 items-center gap-2 border-b bg-sunken pr-1.5 pl-3">
+    <div className="flex in-data-fill:min-h-0 in-data-fill:flex-1 flex-col overflow-hidden rounded-lg border">
+      <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-sunken pr-1.5 pl-3">
         <Bot className="text-muted" />
         <span className="truncate font-medium" title={conversation.argv.join(" ")}>
           {agent}

@@ -62,7 +62,7 @@ export function Transcript({ conversation, inTurn, current }: Props) {
   }, [lastEdit]);
   const { error: problem } = conversation;
   return (
-    <div className="relative">
+    <div className="relative in-data-fill:min-h-0 in-data-fill:flex-1">
       <div
         ref={scroller}
         role="log"
@@ -71,7 +71,7 @@ export function Transcript({ conversation, inTurn, current }: Props) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
         onScroll={onScroll}
-        className="relative max-h-[min(440px,50vh)] overflow-y-auto"
+        className="relative in-data-fill:h-full in-data-fill:max-h-none max-h-[min(440px,50vh)] overflow-y-auto"
       >
         <div className="flex flex-col px-1.5 py-2">
           <ErrorNote error={error} />

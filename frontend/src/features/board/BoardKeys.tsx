@@ -7,7 +7,7 @@ import { useStore } from "@/lib/store";
 import { toast, toastError } from "@/ui";
 import { chipsOf } from "./checks";
 import { useFacts } from "./context";
-import { cursor, openCard, pointAt } from "./cursor";
+import { cursor, openCard, openWhole, pointAt } from "./cursor";
 import { type Direction, type Lane, locate, nearest, neighbour, pushed } from "./lanes";
 import { moveCard } from "./moves";
 import { deleteCard } from "./writes";
@@ -74,6 +74,7 @@ export function BoardKeys({ lanes, cards }: { lanes: Lane[]; cards: Card[] }) {
         <Key key={direction} {...{ keys, label }} group="Getting around" run={() => step(direction)} />
       ))}
       <Key keys={["o"]} label="Open card" group={group} run={once(({ key }) => openCard(key, "panel"))} />
+      <Key keys={["shift+o"]} label="Open card in full view" group={group} run={once(({ key }) => openWhole(key))} />
       <Key keys={["e"]} label="Edit description" group={group} run={once(({ key }) => openCard(key, "description"))} />
       <Key keys={["r"]} label="Run an action" group={group} run={once(run)} />
       <Key keys={["m"]} label="Move to a column" group={group} run={once(() => openPalette({ only: "Move to" }))} />

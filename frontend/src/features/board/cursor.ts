@@ -23,3 +23,6 @@ export function openCard(key: string, enter?: "panel" | "description") {
   pointAt(key, { focus: !enter });
   entering.set(enter);
 }
+
+/** Opens a card to the whole window. */
+export const openWhole = (key: string) => navigate({ screen: "card", card: key });

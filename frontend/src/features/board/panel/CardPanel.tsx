@@ -1,5 +1,5 @@
-import { FileCode, FileX, Trash2, TriangleAlert, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { FileCode, FileX, Maximize2, Trash2, TriangleAlert, X } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { type Card, type CardDetail, isCode, useOp, useOpMutation } from "@/api";
 import { AgentSection } from "@/features/agents";
 import { StageNote } from "@/features/queue";
@@ -21,7 +21,7 @@ import {
   WhenLoaded,
 } from "@/ui";
 import { useFacts } from "../context";
-import { cursor, entering, openCard, pointAt } from "../cursor";
+import { cursor, entering, openCard, openWhole, pointAt } from "../cursor";
 import { createCard, deleteCard } from "../writes";
 import { Checks } from "./Checks";
 import { Description } from "./Description";
@@ -63,6 +63,11 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
         {card && <CopyButton text={card.id} label="Copy card id" />}
         <span className="flex-1" />
         {card && (
+          <Button size="sm" variant="ghost" icon={Maximize2} keys="shift+o" onClick={() => openWhole(card.key)}>
+            Full view
+          </Button>
+        )}
+        {card && (
           <IconButton
             icon={FileCode}
             label="Open the file in your editor"
@@ -84,7 +89,11 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
         className="relative flex flex-1 flex-col overflow-y-auto"
       >
         {detail ? (
-          <Content detail={detail} cards={cards} />
+          <CardContent detail={detail} cards={cards}>
+            <WhenLoaded>
+              <AgentSection project={project} card={detail.card} />
+            </WhenLoaded>
+          </CardContent>
         ) : isCode(error, "not_found") ? (
           <Gone name={name} title={data?.card.title ?? name} />
         ) : (
@@ -95,8 +104,9 @@ export function CardPanel({ name, cards }: { name: string; cards: Card[] }) {
   );
 }
 
-function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
-  const { project, stages } = useFacts();
+/** All of a card. The children stand between its checks and its timeline. */
+export function CardContent({ detail, cards, children }: { detail: CardDetail; cards: Card[]; children?: ReactNode }) {
+  const { stages } = useFacts();
   const { card } = detail;
   return (
     <div className="flex flex-col gap-5 px-5 pt-4 pb-6">
@@ -114,9 +124,7 @@ function Content({ detail, cards }: { detail: CardDetail; cards: Card[] }) {
       <Questions detail={detail} />
       <Description detail={detail} />
       <Checks detail={detail} />
-      <WhenLoaded>
-        <AgentSection project={project} card={card} />
-      </WhenLoaded>
+      {children}
       <Timeline detail={detail} />
     </div>
   );
