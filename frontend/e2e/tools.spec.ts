@@ -10,5 +10,4 @@ test("the owner sees the project's tools, and prefers them", async ({ app, page,
   await page.reload();
   await expect(prefer).toBeChecked();
   await expectAccessible(page);
-  await prefer.scrollIntoViewIfNeeded(); await page.screenshot({ path: "/tmp/exec-shot.png" });
 });
