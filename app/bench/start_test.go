@@ -42,7 +42,7 @@ func BenchmarkShell(b *testing.B) {
 		took = medians(200, running(released, app.Project, "", "runboard", "--version"), version)
 		report("runboard --version", took[1], took[0], "beside the release's; goal 1×")
 	}
-	known := hook(app.Project, " exec ")
+	known := hook(app.Project, "updatedInput")
 	took = medians(200, version, func() { known(); line() }, hook(unknown, ""))
 	report("The hook and exec uname, confined and logged", took[1], took[0], "beside --version; goal 3×")
 	report("The hook in an unknown project", took[2], took[0], "beside --version; goal 1.2×")
