@@ -94,3 +94,27 @@ func TestBareRepositoryWithSiblingsIsOneProject(t *testing.T) {
 		}
 	}
 }
+
+func TestLandedWorktreeCleansItselfUpUnlessSomethingWouldBeLost(t *testing.T) {
+	a := handoffApp(t)
+	a.Write(".worktreeinclude", "local.log\n")
+	a.Write("local.log", "settings\n")
+	land := func(card string, squash bool, files ...string) api.Worktree {
+		t.Helper()
+		tree := apptest.Do(a, api.CreateWorktree, api.CreateWorktreeInput{Project: a.Project, Card: card, Setup: "setup"})
+		a.Eventually("the set-up has passed", func() bool { return apptest.Do(a, api.GetRun, api.RunRef{RunID: tree.SetupRun}).Passed() })
+		for _, name := range files {
+			a.Write(filepath.Join(tree.Dir, name), "hello\n")
+		}
+		if landing := apptest.Do(a, api.LandCard, api.LandInput{Project: a.Project, Card: card, Squash: squash, Wait: true}); landing.State != api.LandingLanded {
+			t.Fatalf("%+v: %+v", landing, landing.Failure)
+		}
+		return tree
+	}
+	kept := land("T-1", false, "greeting.txt", "notes.log")
+	spent := land("T-2", true, "other.txt")
+	a.Eventually("the second worktree is gone", func() bool { return worktreeOf(a, "T-2").Dir == "" })
+	if a.Exists(spent.Dir) || a.Read("other.txt") != "hello\n" || a.Read(kept.Dir+"/notes.log") != "hello\n" || !worktreeOf(a, "T-1").Merged {
+		t.Errorf("%+v", apptest.Do(a, api.ListWorktrees, a.Ref()))
+	}
+}
