@@ -17,8 +17,11 @@ const maxFileSize = 4 << 20
 // none. A repository elsewhere must name the tree too: anyone can write a .git file.
 func DataOf(tree string) string {
 	top := topOf(tree)
+	if top == "" {
+		return ""
+	}
 	gitDir := gitDirOf(top)
-	if top == "" || gitDir == "" || layout.Within(top, gitDir) {
+	if gitDir == "" || layout.Within(top, gitDir) {
 		return gitDir
 	}
 	if common := commonOf(gitDir); common != "" && filepath.Dir(follow(gitDir, "gitdir", "")) == top {
