@@ -63,19 +63,25 @@ func TestNewWorktreeIsReadyAndStartsWhereTheOwnerIs(t *testing.T) {
 	}
 }
 
-func TestBareRepositoryWithSiblingsIsOneProject(t *testing.T) {
+// bareLayout starts the app with a bare repository in holder, and its worktrees main and feature beside it.
+func bareLayout(t *testing.T) (a *apptest.App, holder string) {
 	t.Parallel()
-	a := apptest.New(t)
+	a = apptest.New(t)
 	a.Write(".agent/board/a.md", "# A")
 	a.Git("add", "-A")
 	a.Git("commit", "-qm", "Start")
-	holder := filepath.Join(a.Dir, "layout")
+	holder = filepath.Join(a.Dir, "layout")
 	a.Git("clone", "-q", "--bare", ".", holder+"/.bare")
 	a.Write(holder+"/.git", "gitdir: ./.bare\n")
 	a.Git("-C", holder, "worktree", "add", "-q", "main")
 	a.Git("-C", holder, "worktree", "add", "-q", "feature")
 	a.Project = holder + "/main"
 	a.Start()
+	return a, holder
+}
+
+func TestBareRepositoryWithSiblingsIsOneProject(t *testing.T) {
+	a, holder := bareLayout(t)
 	a.Allow("pwd")
 	for _, dir := range []string{holder + "/feature", holder} {
 		if opened := apptest.Do(a, api.OpenProject, api.ProjectRef{Project: dir}); opened.Root != a.Project {
@@ -116,5 +122,17 @@ func TestLandedWorktreeCleansItselfUpUnlessSomethingWouldBeLost(t *testing.T) {
 	a.Eventually("the second worktree is gone", func() bool { return worktreeOf(a, "T-2").Dir == "" })
 	if a.Exists(spent.Dir) || a.Read("other.txt") != "hello\n" || a.Read(kept.Dir+"/notes.log") != "hello\n" || !worktreeOf(a, "T-1").Merged {
 		t.Errorf("%+v", apptest.Do(a, api.ListWorktrees, a.Ref()))
+	}
+}
+
+func TestCardInABareLayoutIsCheckedInItsOwnTreeAndLandsOnASibling(t *testing.T) {
+	a, holder := bareLayout(t)
+	a.AddAction(api.Action{Name: "test", Command: "cat work.txt"})
+	a.MustCLI("worktree", "create", "a", "--project", holder+"/feature")
+	a.Write(worktreeOf(a, "a").Dir+"/work.txt", "done\n")
+	a.MustCLI("run", "test", "--card", "a", "--project", holder+"/feature")
+	a.MustCLI("land", "a", "--project", holder+"/feature")
+	if a.Read(holder+"/feature/work.txt") != "done\n" || a.Exists("work.txt") {
+		t.Error("the work did not land on feature alone")
 	}
 }

@@ -55,9 +55,11 @@ func (b *Buttons) press(ctx context.Context, in api.RunActionInput, replaces str
 	if err != nil {
 		return api.RunResult{}, err
 	}
-	// Anywhere in the main checkout, a card's action means the card's own worktree.
-	if root, ok := b.server.projects.WorktreeOf(project, in.Project); ok && root == project.Root {
-		in.Project = b.server.rootFor(project, in.Card)
+	// In whichever checkout the owner is, a card's action means the card's own worktree. A restart stays in its linked worktree.
+	root, inProject := b.server.projects.WorktreeOf(project, in.Project)
+	own := b.server.rootFor(project, in.Card)
+	if inProject && (root == project.Root || own != project.Root && replaces == "") {
+		in.Project = own
 	}
 	connected, err := b.connect(ctx)
 	if err != nil {
