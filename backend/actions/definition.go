@@ -108,6 +108,7 @@ func fieldsOf(a api.Action, argvKey string) jsonfile.Fields {
 		{Key: "timeout_seconds", Value: orNil(a.TimeoutSeconds)},
 		{Key: "paths", Value: listOrNil(a.Paths)},
 		{Key: "service", Value: orNil(a.Service)},
+		{Key: "outside", Value: orNil(a.Outside)},
 		{Key: "toolbar", Value: orNil(a.Toolbar)},
 		{Key: "shortcut", Value: orNil(a.Shortcut)},
 	}

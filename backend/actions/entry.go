@@ -33,6 +33,7 @@ func readEntry(node jsonfile.Node) *entry {
 	a.Toolbar = e.field(node, "toolbar", jsonfile.Bool).Raw() == "true"
 	a.Shortcut = e.text(node, "shortcut")
 	a.Service = e.field(node, "service", jsonfile.Bool).Raw() == "true"
+	a.Outside = e.field(node, "outside", jsonfile.Bool).Raw() == "true"
 	a.TimeoutSeconds = e.seconds(e.field(node, "timeout_seconds", jsonfile.Number))
 	a.Paths = e.texts(node, "paths")
 	for _, input := range e.field(node, "inputs", jsonfile.Array).Items() {

@@ -15,7 +15,7 @@ import (
 var (
 	fileKeys   = strings.Fields("version actions $schema")
 	actionKeys = strings.Fields("id name kind command argv server tool arguments description inputs timeout_seconds paths " +
-		"service toolbar shortcut target cwd env args")
+		"service outside toolbar shortcut target cwd env args")
 	inputKeys = strings.Fields("name kind label options default")
 )
 

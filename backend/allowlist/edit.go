@@ -103,6 +103,7 @@ func fieldsOf(rule api.Rule) jsonfile.Fields {
 		{Key: "decision", Value: unless(rule.Decision, api.DecisionAllow)},
 		{Key: "exact", Value: unless(rule.Exact, false)},
 		{Key: "writes", Value: unless(rule.Writes, false)},
+		{Key: "outside", Value: unless(rule.Outside, false)},
 	}
 }
 

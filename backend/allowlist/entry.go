@@ -18,6 +18,7 @@ var keyKinds = map[string]jsonfile.Kind{
 	"permanent": jsonfile.Bool,
 	"exact":     jsonfile.Bool,
 	"writes":    jsonfile.Bool,
+	"outside":   jsonfile.Bool,
 }
 
 var keyNames = slices.Sorted(maps.Keys(keyKinds))
@@ -55,6 +56,7 @@ func readRule(entry jsonfile.Node) (api.Rule, *api.Problem) {
 		Decision: api.DecisionAllow,
 		Exact:    entry.Get("exact").Raw() == "true",
 		Writes:   entry.Get("writes").Raw() == "true",
+		Outside:  entry.Get("outside").Raw() == "true",
 		Once:     entry.Get("permanent").Raw() == "false",
 	}
 	if decision.Exists() {

@@ -37,6 +37,8 @@ type Action struct {
 	Server    string         `json:"server,omitzero"`
 	Tool      string         `json:"tool,omitzero"`
 	Arguments map[string]any `json:"arguments,omitzero"`
+	// Outside runs the whole action outside the sandbox.
+	Outside bool `json:"outside,omitzero"`
 	// Unsupported says why the action is shown but cannot run.
 	Unsupported string `json:"unsupported,omitzero"`
 }

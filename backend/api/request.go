@@ -76,6 +76,8 @@ type AnswerInput struct {
 	// Rules replace the offered ones.
 	Rules   []Rule `json:"rules,omitzero"`
 	Private bool   `json:"private,omitzero"`
+	// Scope, if it is ScopeGlobal or ScopeCard, keeps a command's rules for all projects, or for the request's card alone.
+	Scope RuleScope `json:"scope,omitzero"`
 	// Everywhere makes "Always" hold in all projects.
 	Everywhere bool `json:"everywhere,omitzero"`
 	// RunNow starts the run even though no call is waiting.

@@ -29,6 +29,8 @@ type Rule struct {
 	Writes   bool     `json:"writes,omitzero"`
 	// Once is "permanent": false in the file: the rule covers one run and is then removed.
 	Once bool `json:"once,omitzero"`
+	// Outside lets the command leave the sandbox.
+	Outside bool `json:"outside,omitzero"`
 }
 
 // RuleScope is where a rule is kept.
@@ -42,6 +44,10 @@ const (
 	ScopePrivate RuleScope = "private"
 	// ScopeLine is a whole line remembered in the database, because no rule could cover it.
 	ScopeLine RuleScope = "line"
+	// ScopeGlobal is the database, for all of the owner's projects.
+	ScopeGlobal RuleScope = "global"
+	// ScopeCard is the database, for the calls of one card, until that card is done or deleted.
+	ScopeCard RuleScope = "card"
 )
 
 // RuleState says whether a rule is in force.
@@ -62,6 +68,8 @@ type RuleEntry struct {
 	Rule  Rule      `json:"rule"`
 	Scope RuleScope `json:"scope"`
 	State RuleState `json:"state"`
+	// Card is the id of the card that the entry is for, and ends with.
+	Card string `json:"card,omitzero"`
 	// Declined is set for a waiting or held rule whose change the owner has declined.
 	Declined bool       `json:"declined,omitzero"`
 	Uses     int        `json:"uses"`
@@ -88,6 +96,8 @@ type SaveRuleInput struct {
 	Rule    Rule   `json:"rule"`
 	Private bool   `json:"private,omitzero"`
 	Replace string `json:"replace,omitzero"`
+	// Global keeps the rule on this machine, for all projects.
+	Global bool `json:"global,omitzero"`
 }
 
 // RuleRef names a RuleEntry.

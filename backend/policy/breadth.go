@@ -47,6 +47,8 @@ func (r breadthReader) command(args []word) breadth {
 	switch {
 	case args[0].dynamic || r.depth > MaxNesting || consoles[name]:
 		return breadth{noRule: true}
+	case looksUpProgram(args):
+		return breadth{usual: 2}
 	case nameIsEnough[args[0].text]:
 		return breadth{usual: 1}
 	case argumentsMatter[name]:
@@ -146,6 +148,9 @@ func (r breadthReader) firstVerb(args []word, known bool) (familiar int) {
 			if !mayBeValue {
 				return familiar
 			}
+		case !known && i == familiar+1 && familiar > 0 && readingVerbs[args[familiar].text] && !commonVerbs[text] && !isRisky(text):
+			// In `tool --json search word`, the last word is what is looked for.
+			return familiar
 		case !mayBeValue || riskyVerbs[text] || openVerbs[text] || isKnownProgram(text):
 			return i
 		case familiar == 0 && (commonVerbs[text] || text == "run"):

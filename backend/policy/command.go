@@ -18,7 +18,7 @@ const (
 
 var (
 	// ruleFree builtins start nothing and need no rule.
-	ruleFree = setOf("true false : cd")
+	ruleFree = setOf("true false : cd break continue")
 	// systemBuiltins are taken from PATH where they are there, as the interpreter's own are incomplete.
 	systemBuiltins = setOf("echo printf kill test [")
 	// coverableBuiltins leave the shell as it was, so a rule can cover them.
@@ -34,7 +34,7 @@ func isShellOnly(name string) bool {
 
 func (j *judge) call(f frame, call *syntax.CallExpr, in dirs) flow {
 	if len(call.Args) == 0 {
-		j.ask(f, "sets a shell variable, which always asks")
+		j.setVariables(f, call.Assigns)
 		return in.unchanged()
 	}
 	var assigns []string
@@ -72,7 +72,7 @@ func (j *judge) command(f frame, args []word, in dirs) flow {
 	if j.guard(f, args, in) {
 		j.noteProgram(args[0], in)
 	}
-	if w, ok := unwrap(args); ok {
+	if w, ok := performed(j.allowed[0], args); ok {
 		if f = j.assign(f.deeper(), w.Assigns); w.Kind == WrapShell {
 			j.script(f, args[w.Inner].text, in)
 		} else {
@@ -85,14 +85,10 @@ func (j *judge) command(f frame, args []word, in dirs) flow {
 	case f.guardsOnly:
 	case args[0].dynamic || name == "":
 		j.ask(f, "does not name its program literally")
-	case ruleFree[name]:
-		if f.writes {
-			j.ask(f, "writes a file, which needs a command with a rule that allows writing")
-			j.markOutput(f)
-		}
-		if slices.ContainsFunc(f.assigns, func(a string) bool { return !isInert(a) }) {
-			j.ask(f, "sets a variable for a builtin, which always asks")
-		}
+	case name == "read":
+		j.read(f, args)
+	case ruleFree[name] || setsStrictMode(args):
+		j.needsNoRule(f)
 		if name == "cd" {
 			return j.changeDir(f, args, in)
 		}
@@ -110,6 +106,22 @@ func (j *judge) command(f frame, args []word, in dirs) flow {
 		}
 	}
 	return in.unchanged()
+}
+
+// needsNoRule judges what surrounds a command that has no rule, and so none that could allow more.
+func (j *judge) needsNoRule(f frame) {
+	if f.writes {
+		j.ask(f, "writes a file, which needs a command with a rule that allows writing")
+		j.markOutput(f)
+	}
+	if slices.ContainsFunc(f.assigns, func(assign string) bool { return !j.mayPass(assign) }) {
+		j.ask(f, "sets a variable for a builtin, which always asks")
+	}
+}
+
+// looksUpProgram reports whether args are `command -v NAME`, which starts nothing.
+func looksUpProgram(args []word) bool {
+	return len(args) > 2 && args[0].text == "command" && args[1] == word{text: "-v"}
 }
 
 func (j *judge) noteLaunched(args []word, launched launch, in dirs) {
@@ -132,7 +144,7 @@ func changesShell(args []word) bool {
 		at := slices.IndexFunc(args, func(w word) bool { return w.text == "-v" })
 		return at > 0 && slices.ContainsFunc(args[at:], func(w word) bool { return w.dynamic || strings.Contains(w.text, "[") })
 	default:
-		return interp.IsBuiltin(name) && !coverableBuiltins[name]
+		return interp.IsBuiltin(name) && !coverableBuiltins[name] && !looksUpProgram(args)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/exits"
 )
 
 // coverage is what the allow rules say of one command in one folder.
@@ -15,6 +16,10 @@ type coverage struct {
 	free int
 	// lack is why a rule that matches falls short.
 	lack string
+	// caution is why only an exact rule may let this command out of the sandbox, if that is so.
+	caution string
+	// cautioned is set once a rule has been passed over for that reason.
+	cautioned bool
 }
 
 // cover looks for an allow rule from every folder the command could start in, and asks if there is none.
@@ -56,6 +61,10 @@ func (j *judge) pathKeys(path string) []string {
 
 func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched launch, in dirs) bool {
 	found := coverage{free: len(args), lack: "is not covered by any rule"}
+	if j.leaving {
+		found.lack = "would run outside the sandbox, and no rule lets it out"
+	}
+	found.caution = exits.Caution(append([]string{baseName(args[0].text)}, texts(args[1:])...))
 	for _, tree := range j.allowed {
 		for _, key := range keys {
 			j.match(f, tree.next[key], args, launched.spelled, &found)
@@ -64,20 +73,23 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 			}
 		}
 	}
-	pages := found.rule == nil && printsLines(args)
-	if pages {
+	var shape []word
+	if found.rule == nil && found.caution == "" {
+		shape = j.shapeOf(args, in)
+	}
+	if shape != nil {
 		for _, tree := range j.allowed {
-			j.match(f, tree.next[keys[0]], linesWords, 0, &found)
+			j.match(f, tree.next[keys[0]], shape, 0, &found)
 		}
-		found.free = len(args) - len(linesWords)
+		found.free = len(args) - 1
 	}
 	if found.rule == nil {
 		j.ask(f, found.lack)
 		j.markOutput(f)
-		if pages {
-			j.proposePaging(f)
+		if found.caution != "" && (j.leaving || found.cautioned) {
+			j.propose(f, keys[0], plain, breadth{})
 		} else {
-			j.propose(f, keys[0], plain, j.breadthOf(plain, in))
+			j.proposeWithShape(f, keys[0], plain, j.breadthOf(plain, in), shape)
 		}
 		return false
 	}
@@ -93,9 +105,7 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 		j.propose(f, keys[0], plain, breadth{})
 		return false
 	}
-	if !slices.Contains(j.used, *found.rule) {
-		j.used = append(j.used, *found.rule)
-	}
+	j.use(*found.rule)
 	return true
 }
 
@@ -105,7 +115,9 @@ func (j *judge) match(f frame, n *node, args []word, spelled int, found *coverag
 		for i := range n.rules {
 			rule := &n.rules[i]
 			switch {
-			case rule.Exact && length < len(args):
+			case rule.Exact && length < len(args), j.leaving && !rule.Outside:
+			case rule.Outside && !rule.Exact && found.caution != "":
+				found.lack, found.cautioned = found.caution+", which the rule "+cite(rule.Pattern)+" does not cover", true
 			case !j.spellsAssignments(rule.assigns, f.assigns):
 				found.lack = "and the rule " + cite(rule.Pattern) + " do not set the same variables"
 			case length < spelled:
@@ -132,5 +144,5 @@ func (j *judge) spellsAssignments(inRule, inCommand []string) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(inCommand, func(assign string) bool { return !isInert(assign) && !slices.Contains(inRule, assign) })
+	return !slices.ContainsFunc(inCommand, func(assign string) bool { return !slices.Contains(inRule, assign) && !j.mayPass(assign) })
 }

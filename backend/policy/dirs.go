@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ func (j *judge) changeDir(f frame, args []word, in dirs) flow {
 		j.ask(f, "changes folder inside a pipeline, which always asks")
 		return in.unchanged()
 	}
+	if len(args) == 2 {
+		args = []word{args[0], j.withHome(args[1])}
+	}
 	if len(args) != 2 || args[1].dynamic || args[1].text == "" || strings.HasPrefix(args[1].text, "-") {
 		j.ask(f, "does not name one literal folder")
 		return in.unchanged()
@@ -47,7 +51,11 @@ func (j *judge) changeDir(f frame, args []word, in dirs) flow {
 	for _, dir := range in {
 		// Like any shell's cd, this takes .. off the spelled path before it follows links.
 		target := absolute(dir, args[1].text)
-		if _, err := j.files.inside(dir, target); err != nil {
+		_, err := j.files.inside(dir, target)
+		if errors.Is(err, errOutside) {
+			err = j.leaveProject(f, target)
+		}
+		if err != nil {
 			j.ask(f, err.Error())
 			return in.unchanged()
 		}
@@ -56,6 +64,30 @@ func (j *judge) changeDir(f frame, args []word, in dirs) flow {
 		}
 	}
 	return flow{ok: reached, failed: in}
+}
+
+// leaveProject judges a cd to a folder outside the project, which needs a rule that names that very
+// folder. The rest of the line is judged from there either way, so that one "Always" can cover all of it.
+func (j *judge) leaveProject(f frame, target string) error {
+	folder, err := j.files.resolve(target)
+	if err != nil {
+		return err
+	}
+	fromRoot, _ := filepath.Rel(j.files.realRoot, folder)
+	if !j.useRuleFor("cd", folder) && !j.useRuleFor("cd", filepath.ToSlash(fromRoot)) {
+		j.ask(f, errOutside.Error())
+		j.propose(frame{}, "cd", literals([]string{"cd", folder}), breadth{})
+	}
+	return nil
+}
+
+// withHome makes ~/folder literal. No covered line can change HOME.
+func (j *judge) withHome(w word) word {
+	home := getenv(j.scope.Env, "HOME")
+	if w.rooted && strings.HasPrefix(w.text, "~/") && w.tail == w.text[1:] && filepath.IsAbs(home) {
+		return word{text: home + w.tail}
+	}
+	return w
 }
 
 func absolute(dir, path string) string {

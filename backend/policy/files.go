@@ -83,6 +83,27 @@ func (fl *files) writable(dir, path string) (string, error) {
 	return resolved, nil
 }
 
+// isScratch reports whether path is the whole path of a plain file directly in the temporary folder.
+// Deeper down, and under names that begin with a dot, other programs keep what they rely on.
+func (fl *files) isScratch(path string, env []string) bool {
+	parent, name := filepath.Split(path)
+	if !filepath.IsAbs(path) || name == "" || name[0] == '.' || hasProtectedPart(name) {
+		return false
+	}
+	isTemporary := slices.ContainsFunc([]string{"/tmp", getenv(env, "TMPDIR"), getenv(env, "TEMP")}, func(temp string) bool {
+		return temp != "" && parent == filepath.Clean(temp)+string(filepath.Separator)
+	})
+	if !isTemporary {
+		return false
+	}
+	// A project that holds the temporary folder keeps its own rules for it.
+	if _, err := fl.inside(parent, path); !errors.Is(err, errOutside) {
+		return false
+	}
+	info, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular()
+}
+
 // resolve follows links as the kernel would. Unlike filepath.EvalSymlinks it accepts parts that do
 // not exist yet, and follows a dangling link to where a write would create the file.
 func (fl *files) resolve(path string) (string, error) {

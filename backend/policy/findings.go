@@ -24,6 +24,11 @@ type judge struct {
 	running bool
 	// parsed counts the bytes of the line and of the scripts inside it.
 	parsed int
+	// variables are those that the line has set so far, and exported the assignments of its exports.
+	variables map[string]visibility
+	exported  []string
+	// leaving is set while judging what would leave the sandbox, where only rules with Outside count.
+	leaving bool
 
 	outcome   api.Outcome
 	reason    string
@@ -95,6 +100,13 @@ func (j *judge) ask(f frame, why string) {
 	j.marks = append(j.marks, f.inLine())
 	if j.outcome == api.OutcomeRun {
 		j.raise(api.OutcomeAsk, f.part()+" "+why+".")
+	}
+}
+
+// use notes a rule that covers a part of the line.
+func (j *judge) use(rule api.Rule) {
+	if !slices.Contains(j.used, rule) {
+		j.used = append(j.used, rule)
 	}
 }
 

@@ -63,7 +63,7 @@ func readLaunch(args []word) launch {
 	case len(args) == start+1 && (args[start] == word{text: "--version"} || args[start] == word{text: "--help"}):
 		return launch{}
 	case name == "command" && len(args) > 1 && strings.EqualFold(args[1].text, "-v"):
-		return launch{}
+		return launch{spelled: 2}
 	case shells[name]:
 		return readShell(args)
 	case windowsShells[name] && len(args) > 1:

@@ -14,8 +14,35 @@ const maxOfferBytes = 1024
 // propose adds the rules among which the owner can choose for a command, the sensible one first.
 // It adds none if that one cannot be written. Decide checks that the first ones are enough.
 func (j *judge) propose(f frame, program string, args []word, b breadth) {
-	if b.noRule {
+	j.addOffer(widthsOf(f, program, args, b))
+}
+
+// proposeWithShape is propose for a command that may have a shape. The shape's rule stands for many
+// commands, and so suits a team. It is the sensible one where a prefix would not be.
+func (j *judge) proposeWithShape(f frame, program string, args []word, b breadth, shape []word) {
+	widths := widthsOf(f, program, args, b)
+	if shape == nil || b.usual > 0 && !asksForHelp(args) {
+		j.addOffer(widths)
 		return
+	}
+	width, ok := widthOf(f, program, shape, 0)
+	width.Private = false
+	switch {
+	case !ok:
+	case printsLines(args):
+		widths = []api.RuleWidth{width}
+	case program == "rm":
+		// Leave to delete one file is no leave to delete another, unless the owner picks that.
+		widths = slices.Insert(widths, min(1, len(widths)), width)
+	default:
+		widths = slices.Insert(widths, 0, width)
+	}
+	j.addOffer(widths)
+}
+
+func widthsOf(f frame, program string, args []word, b breadth) (widths []api.RuleWidth) {
+	if b.noRule {
+		return nil
 	}
 	// The zero stands for the exact rule, which comes last unless it is the sensible one.
 	lengths := []int{b.usual}
@@ -25,25 +52,15 @@ func (j *judge) propose(f frame, program string, args []word, b breadth) {
 	if b.usual > 0 {
 		lengths = append(lengths, 0)
 	}
-	var widths []api.RuleWidth
 	for i, length := range lengths {
 		width, ok := widthOf(f, program, args, length)
 		if ok {
 			widths = append(widths, width)
 		} else if i == 0 {
-			return
+			return nil
 		}
 	}
-	j.addOffer(widths)
-}
-
-// proposePaging offers the one exact rule that stands for many commands, and so suits a team.
-func (j *judge) proposePaging(f frame) {
-	width, ok := widthOf(f, linesWords[0].text, linesWords, 0)
-	if ok {
-		width.Private = false
-		j.addOffer([]api.RuleWidth{width})
-	}
+	return widths
 }
 
 // widthOf writes the rule for the first length words of a command, or with 0 the exact rule.
@@ -74,6 +91,12 @@ func namesThisMachine(token string) bool {
 
 // addOffer adds a command's widths, unless an earlier command of the line has the same first one.
 func (j *judge) addOffer(widths []api.RuleWidth) {
+	if len(widths) == 0 {
+		return
+	}
+	for i := range widths {
+		widths[i].Rule.Outside = j.leaving
+	}
 	first := widths[0].Rule
 	at := slices.IndexFunc(j.offer, func(other api.Rule) bool { return other.Pattern == first.Pattern && other.Exact == first.Exact })
 	switch {

@@ -66,13 +66,14 @@ func (j *judge) redirection(f frame, r *syntax.Redirect, in dirs) bool {
 	return false
 }
 
-// openFile checks target from every folder, and reports whether it is a real file.
+// openFile checks target from every folder, and reports whether it is a file that matters: neither
+// the null device nor a scratch file.
 func (j *judge) openFile(f frame, target word, in dirs, check func(dir, path string) (string, error)) bool {
 	if target.dynamic {
 		j.ask(f, "does not name a literal path")
 		return true
 	}
-	if target.text == NullDevice {
+	if target.text == NullDevice || j.files.isScratch(target.text, j.scope.Env) {
 		return false
 	}
 	for _, dir := range in {

@@ -74,6 +74,17 @@ func (n *node) grow(token string) *node {
 	return n.next[token]
 }
 
+// follow gives the node that these tokens lead to, or nil.
+func (n *node) follow(tokens ...string) *node {
+	for _, token := range tokens {
+		n = n.next[token]
+		if n == nil {
+			break
+		}
+	}
+	return n
+}
+
 // programKey keeps a name as it is, and gives all spellings of one path the same form.
 func programKey(program string) string {
 	if !isPath(program) {

@@ -31,6 +31,9 @@ func (s *Set) CheckCall(call Call, scope Scope) error {
 // CheckOpen judges a redirection's target again, and gives the path to open, free of links.
 func CheckOpen(dir, path string, write bool, scope Scope) (string, error) {
 	project := files{root: scope.Root}
+	if project.isScratch(path, scope.Env) {
+		return path, nil
+	}
 	check := project.inside
 	if write {
 		check = project.writable

@@ -12,7 +12,7 @@ import (
 
 var (
 	// nameIsEnough tools destroy nothing and start nothing, whatever their arguments.
-	nameIsEnough = setOf(readOnlyTools + " mkdir touch mktemp ps pgrep lsof file")
+	nameIsEnough = setOf(readOnlyTools + " mkdir touch mktemp lsof file")
 	// argumentsMatter tools delete, overwrite, signal or send whatever they are given.
 	argumentsMatter = setOf("rm rmdir unlink shred truncate dd mv cp ln tee install chmod chown chgrp kill pkill killall " +
 		"curl wget scp sftp rsync nc open xdg-open")
@@ -38,7 +38,10 @@ var (
 	// commonVerbs say what a tool will do. Any other word of an unknown tool may be a group of verbs.
 	commonVerbs = setOf("add apply build check checkout close comment commit compile create describe dev diff doctor edit fetch find fix " +
 		"fmt format generate get help info init inspect install lint list log logs ls new plan pull push query read report search serve " +
-		"show start status stop sync test update upgrade validate verify version view watch")
+		"show start status stop sync test update upgrade validate verify version view watch " +
+		"analyze bench capture count explain history preview print render scan stats tail typecheck wait")
+	// readingVerbs are the common verbs that are unlikely to be an option's value.
+	readingVerbs = setOf("describe find get inspect list query search show view")
 	// riskyVerbs can lose or overwrite something, so their arguments matter.
 	riskyVerbs = setOf("api config rm rmi remove delete del destroy drop clear clean prune purge wipe reset kill uninstall unpublish")
 	// openVerbs can start any program, so no rule that ends with one is offered.

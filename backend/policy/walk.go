@@ -107,10 +107,21 @@ func (j *judge) statement(f frame, stmt *syntax.Stmt, in dirs) flow {
 			break
 		}
 		out = j.statement(inner.deeper(), cmd.Stmt, in)
-	default:
-		if decl, ok := cmd.(*syntax.DeclClause); ok {
-			j.guard(f, literals([]string{decl.Variant.Value}), in)
+	case *syntax.ForClause:
+		j.forLoop(inner, cmd, in)
+	case *syntax.WhileClause:
+		j.repeated(inner, slices.Concat(cmd.Cond, cmd.Do), in)
+	case *syntax.IfClause:
+		out = j.conditional(inner, cmd, in)
+	case *syntax.DeclClause:
+		j.guard(f, literals([]string{cmd.Variant.Value}), in)
+		j.expansions(inner, cmd, in)
+		if cmd.Variant.Value == "export" {
+			j.export(inner, cmd, in)
+		} else {
+			j.ask(f, "is "+describe(cmd)+", which always asks")
 		}
+	default:
 		j.ask(f, "is "+describe(cmd)+", which always asks")
 		j.expansions(inner, cmd, in)
 	}
@@ -191,10 +202,13 @@ func (j *judge) expansions(f frame, root syntax.Node, in dirs) {
 			j.statements(f.deeper(), node.Stmts, in)
 			return false
 		case *syntax.ParamExp:
-			if !isKnownParameter(node) {
-				j.ask(f.on(node), "expands a variable; only a plain $?, $PWD or $HOME runs unasked")
-				f = f.deeper()
+			if isKnownParameter(node) {
+				break
 			}
+			if !j.isOwnVariable(node) {
+				j.ask(f.on(node), "expands a variable; only $?, $PWD, $HOME and those that the line has set run unasked")
+			}
+			f = f.deeper()
 		case *syntax.ArithmExp, *syntax.ProcSubst, *syntax.ExtGlob:
 			j.ask(f.on(node), "is "+describe(node)+", which always asks")
 		case *syntax.ParenArithm, *syntax.ParenTest:
@@ -207,10 +221,8 @@ func (j *judge) expansions(f frame, root syntax.Node, in dirs) {
 
 func describe(node syntax.Node) string {
 	switch node.(type) {
-	case *syntax.ForClause, *syntax.WhileClause:
-		return "a loop"
-	case *syntax.IfClause, *syntax.CaseClause, *syntax.TestClause:
-		return "a conditional"
+	case *syntax.CaseClause, *syntax.TestClause:
+		return "a conditional other than `if`"
 	case *syntax.FuncDecl:
 		return "a function"
 	case *syntax.ArithmCmd, *syntax.ArithmExp, *syntax.LetClause:

@@ -132,7 +132,7 @@ func (r *wordReader) part(part syntax.WordPart, quoted bool) {
 		}
 	case *syntax.ParamExp:
 		if !isKnownParameter(part) {
-			r.splits = true
+			r.splits = r.splits || !quoted || !isSimple(part) || part.Exp != nil || !syntax.ValidName(part.Param.Value)
 			r.expansion("${…}")
 			return
 		}
@@ -179,6 +179,10 @@ func (r *wordReader) notePattern(rest string) {
 
 // isKnownParameter accepts $?, $PWD and $HOME, with braces or without, and with no operator.
 func isKnownParameter(p *syntax.ParamExp) bool {
-	plain := p.Param != nil && !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Names == 0 && p.Exp == nil
-	return plain && (p.Param.Value == "?" || p.Param.Value == "PWD" || p.Param.Value == "HOME")
+	return isSimple(p) && p.Exp == nil && (p.Param.Value == "?" || p.Param.Value == "PWD" || p.Param.Value == "HOME")
+}
+
+// isSimple reports whether p names its variable outright, and neither indexes, slices nor rewrites it.
+func isSimple(p *syntax.ParamExp) bool {
+	return p.Param != nil && !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Names == 0
 }

@@ -58,6 +58,25 @@ func unwrap(args []word) (Wrapper, bool) {
 	return w, w.Inner < len(args) && !slices.ContainsFunc(args[:w.Inner], isDynamic) && !isOption(args[w.Inner].text)
 }
 
+// Unwrap is the package's Unwrap, and also recognises `sh -lc SCRIPT`, unless one of the set's rules spells it.
+func (s *Set) Unwrap(argv []string) (Wrapper, bool) { return performed(s.allow, literals(argv)) }
+
+// performed adds the login shell to what unwrap recognises. A run's environment is that of a login
+// shell already, so -l has nothing to add. A rule that spells the script asks for the real shell, and gets it.
+func performed(allowed *node, args []word) (Wrapper, bool) {
+	if w, ok := unwrap(args); ok || args[0].text != "sh" && args[0].text != "bash" {
+		return w, ok
+	}
+	for _, options := range [][]string{{"-lc"}, {"-cl"}, {"-l", "-c"}, {"--login", "-c"}} {
+		script := 1 + len(options)
+		if script < len(args) && slices.Equal(texts(args[1:script]), options) {
+			isLiteral := !slices.ContainsFunc(args, isDynamic) && !isOption(args[script].text)
+			return Wrapper{Kind: WrapShell, Inner: script}, isLiteral && allowed.follow(texts(args[:script+1])...) == nil
+		}
+	}
+	return Wrapper{}, false
+}
+
 func isOption(text string) bool { return text != "" && text[0] == '-' }
 
 var (

@@ -37,7 +37,7 @@ func (sh *shell) exec(ctx context.Context, args []string) (err error) {
 			return hc.Builtin(ctx, args)
 		}
 	}
-	if wrapper, ok := policy.Unwrap(args); ok {
+	if wrapper, ok := sh.rules.Unwrap(args); ok {
 		return status(sh.perform(ctx, wrapper, args[wrapper.Inner:], at))
 	}
 	path := find()

@@ -140,6 +140,9 @@ func unseenTerms(action api.Action) (terms string) {
 	} else if action.TimeoutSeconds > 0 {
 		terms += fmt.Sprintf("Its time limit is %d s. ", action.TimeoutSeconds)
 	}
+	if action.Outside {
+		terms += "It runs outside the sandbox. "
+	}
 	if len(action.Paths) > 0 {
 		terms += "Its pass goes stale only when `" + strings.Join(action.Paths, "`, `") + "` changes. "
 	}
