@@ -87,6 +87,7 @@ func approveCommand(s *session) *cobra.Command {
 	command.Flags().StringVar(&width, "width", usualWidth, "with --always, how much the rule covers: exact, usual or wide")
 	command.Flags().BoolVar(&answer.Private, "only-me", false, "with --always, keep the rule out of the project")
 	command.Flags().BoolVar(&answer.Everywhere, "everywhere", false, "with --always, keep it for all projects")
+	command.Flags().BoolVar(&answer.ForCard, "for-card", false, "with --always, keep it only until the request's card is done")
 	command.Flags().BoolVar(&answer.RunNow, "run-now", false, "start it even if no call is waiting")
 	return command
 }
@@ -107,7 +108,7 @@ func (s *session) rulesOfWidth(answer api.AnswerInput, width string) ([]api.Rule
 	for _, choice := range requests[at].Verdict.Widths {
 		current := &rules[choice.Offer]
 		wider := !choice.Rule.Exact && (current.Exact || len(choice.Rule.Pattern) < len(current.Pattern))
-		if width == "wide" && wider || width == "exact" && choice.Rule.Exact {
+		if width == "wide" && wider || width == "exact" && choice.Rule.Exact && choice.Private {
 			*current = choice.Rule
 		}
 	}

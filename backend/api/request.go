@@ -76,8 +76,8 @@ type AnswerInput struct {
 	// Rules replace the offered ones.
 	Rules   []Rule `json:"rules,omitzero"`
 	Private bool   `json:"private,omitzero"`
-	// Scope, if it is ScopeGlobal or ScopeCard, keeps a command's rules for all projects, or for the request's card alone.
-	Scope RuleScope `json:"scope,omitzero"`
+	// ForCard makes a command's "Always" hold only for the request's card, until that is done or deleted.
+	ForCard bool `json:"for_card,omitzero"`
 	// Everywhere makes "Always" hold in all projects.
 	Everywhere bool `json:"everywhere,omitzero"`
 	// RunNow starts the run even though no call is waiting.
@@ -115,8 +115,10 @@ const (
 	RulingDeclined Ruling = "declined"
 	RulingEdited   Ruling = "edited"
 	RulingOverride Ruling = "override"
-	RulingUndone   Ruling = "undone"
-	RulingRedone   Ruling = "redone"
+	// RulingLetOut is a command of a confined run that left the sandbox.
+	RulingLetOut Ruling = "let_out"
+	RulingUndone Ruling = "undone"
+	RulingRedone Ruling = "redone"
 )
 
 // HistoryEntry records who decided what.

@@ -96,8 +96,8 @@ type SaveRuleInput struct {
 	Rule    Rule   `json:"rule"`
 	Private bool   `json:"private,omitzero"`
 	Replace string `json:"replace,omitzero"`
-	// Global keeps the rule on this machine, for all projects.
-	Global bool `json:"global,omitzero"`
+	// Everywhere keeps the rule on this machine, for all projects.
+	Everywhere bool `json:"everywhere,omitzero"`
 }
 
 // RuleRef names a RuleEntry.

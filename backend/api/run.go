@@ -66,6 +66,8 @@ type Run struct {
 	Sandbox Confinement `json:"sandbox,omitzero"`
 	// Blocked is what the sandbox seems to have refused it.
 	Blocked []Block `json:"blocked,omitzero"`
+	// Exits are the first of its commands that left the sandbox.
+	Exits []Exit `json:"exits,omitzero"`
 	// WaitsFor names what a running run has asked the owner for, such as a host.
 	WaitsFor string `json:"waits_for,omitzero"`
 	// Changes is set once a confined run has ended, if something changed meanwhile.

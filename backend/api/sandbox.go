@@ -117,3 +117,12 @@ type ForwardedPort struct {
 	Inside int `json:"inside"`
 	Owner  int `json:"owner"`
 }
+
+// Exit is a command of a confined run that left the sandbox.
+type Exit struct {
+	Command string `json:"command"`
+	// AllowedBy is the owner, or the rule that let it out.
+	AllowedBy string `json:"allowed_by"`
+	// ExitCode is missing if the command had not ended when its run did.
+	ExitCode *int `json:"exit_code,omitzero"`
+}

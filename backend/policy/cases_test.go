@@ -56,7 +56,7 @@ var kinds = []struct {
 	{
 		kind: "structure", rules: "ls, printf, test, export, eval, exec, command, source, read, set, pushd, hash, exit, !touch",
 		run:  lines{`ls || exit 1`, `: && ! false`, `printf %s -v`, `test -v HOME`, `(cd sub && ls) | ls`, `time -p ls | ls`},
-		ask:  lines{`ls &`, `if ls; then ls; fi`, `[[ a ]]`, `((1))`, `A=1`, `export A`, `\export A=1`, `eval ls`, `exec ls`, `command ls`, `command -v touch`, `source x`, `read a`, `set -e`, `pushd sub`, `hash -p /x ls`, `printf -v PATH x`, `test -v 'a[$(id)]'`, `coproc ls`, `time`, `PATH=x :`},
+		ask:  lines{`ls &`, `case a in a) ls;; esac`, `[[ a ]]`, `((1))`, `PATH=x`, `export A`, `\export A=1`, `eval ls`, `exec ls`, `command ls`, `command -v touch`, `source x`, `read PATH`, `set -a`, `pushd sub`, `hash -p /x ls`, `printf -v PATH x`, `test -v 'a[$(id)]'`, `coproc ls`, `time`, `PATH=x :`},
 		deny: lines{`f() { touch x; }`, `case a in a) touch x;; esac`, `while touch x; do :; done`, `[[ $(touch x) ]]`, `export A=$(touch x)`, `touch x &`, `for a in $(touch x); do :; done`},
 	},
 	{
@@ -106,7 +106,7 @@ var kinds = []struct {
 	{
 		kind: "wrappers", rules: "ls, env, timeout, sh, bash, /bin/sh, bash build.sh",
 		run:     lines{`timeout 1.5m env CI=1 time ls *.txt`, `bash -c "sh -c 'ls | ls'"`, `sh -c ls name`, `env`, `bash --version`, `bash build.sh x`},
-		ask:     lines{`timeout -s KILL 1 ls`, `timeout x ls`, `env -i ls`, `env -S 'id'`, `env $(ls)`, `env CI=* ls`, `sh -c "$(ls)"`, `bash -lc ls`, `/bin/sh -c ls`, `ls | sh`, `sh -s x`, `sh x.sh`, `sh <<< ls`, `\time -o x ls`},
+		ask:     lines{`timeout -s KILL 1 ls`, `timeout x ls`, `env -i ls`, `env -S 'id'`, `env $(ls)`, `env CI=* ls`, `sh -c "$(ls)"`, `bash -ic ls`, `/bin/sh -c ls`, `ls | sh`, `sh -s x`, `sh x.sh`, `sh <<< ls`, `\time -o x ls`},
 		invalid: lines{`sh -c 'ls "'`},
 	},
 	{

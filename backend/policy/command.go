@@ -69,9 +69,11 @@ func (j *judge) command(f frame, args []word, in dirs) flow {
 	if j.stopped(f) {
 		return in.unchanged()
 	}
-	if j.guard(f, args, in) {
+	guarded := j.guard(f, args, in)
+	if guarded {
 		j.noteProgram(args[0], in)
 	}
+	j.noteExit(f, args, in, guarded)
 	if w, ok := performed(j.allowed[0], args); ok {
 		if f = j.assign(f.deeper(), w.Assigns); w.Kind == WrapShell {
 			j.script(f, args[w.Inner].text, in)

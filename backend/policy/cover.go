@@ -64,7 +64,7 @@ func (j *judge) coverAs(f frame, keys []string, args, plain []word, launched lau
 	if j.leaving {
 		found.lack = "would run outside the sandbox, and no rule lets it out"
 	}
-	found.caution = exits.Caution(append([]string{baseName(args[0].text)}, texts(args[1:])...))
+	found.caution = exits.Caution(asCalled(args))
 	for _, tree := range j.allowed {
 		for _, key := range keys {
 			j.match(f, tree.next[key], args, launched.spelled, &found)

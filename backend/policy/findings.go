@@ -29,6 +29,9 @@ type judge struct {
 	exported  []string
 	// leaving is set while judging what would leave the sandbox, where only rules with Outside count.
 	leaving bool
+	// collecting is set while looking for the commands that would leave it, which go into exits.
+	collecting bool
+	exits      []Exit
 
 	outcome   api.Outcome
 	reason    string
@@ -61,6 +64,8 @@ type frame struct {
 	output span
 	// guardsOnly is set in a script that another program would run, where only deny and ask rules count.
 	guardsOnly bool
+	// hidden is set behind a launcher that does not look for its program on the run's PATH.
+	hidden bool
 }
 
 type span struct{ from, to int }

@@ -34,6 +34,7 @@ func (j *judge) reach(f frame, args []word, in dirs) launch {
 	direct := readLaunch(args)
 	all := launch{spelled: direct.spelled}
 	f = f.deeper()
+	f.hidden = f.hidden || j.collecting && hidesFromSandbox(args)
 	for _, script := range direct.scripts {
 		j.foreignScript(f, script, in)
 	}
@@ -41,7 +42,7 @@ func (j *judge) reach(f frame, args []word, in dirs) launch {
 		if j.stopped(f) {
 			break
 		}
-		j.guard(f, inner.args, in)
+		j.noteExit(f, inner.args, in, j.guard(f, inner.args, in))
 		nested := j.reach(f, inner.args, in)
 		all.spelled = max(all.spelled, inner.at+max(nested.spelled, 1))
 		all.commands = append(all.commands, inner)

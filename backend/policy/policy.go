@@ -50,8 +50,13 @@ type Direct struct {
 
 // Decide judges a whole line.
 func (s *Set) Decide(line string, scope Scope) Judgement {
+	return s.judgement(line, scope, func(j *judge) { j.line(line) })
+}
+
+// judgement gives the verdict that read reaches. It may call read again, to see whether the rules on offer would be enough.
+func (s *Set) judgement(line string, scope Scope, read func(*judge)) Judgement {
 	j := newJudge(s, scope)
-	j.line(line)
+	read(j)
 	result := Judgement{Verdict: api.Verdict{
 		Verdict:  j.outcome,
 		Reason:   j.reason,
@@ -66,7 +71,7 @@ func (s *Set) Decide(line string, scope Scope) Judgement {
 		result.Used = []api.Rule{j.denial}
 	case api.OutcomeAsk:
 		result.AskRule = j.askRule
-		if s.wouldRun(line, scope, j.offer) {
+		if s.wouldRun(read, scope, j.offer) {
 			result.Offer, result.Widths = j.offer, j.widths
 			result.Private = slices.ContainsFunc(j.offer, func(r api.Rule) bool { return LooksSecret(r.Pattern) })
 		}
@@ -77,13 +82,13 @@ func (s *Set) Decide(line string, scope Scope) Judgement {
 	return result
 }
 
-func (s *Set) wouldRun(line string, scope Scope, offer []api.Rule) bool {
+func (s *Set) wouldRun(read func(*judge), scope Scope, offer []api.Rule) bool {
 	if len(offer) == 0 {
 		return false
 	}
 	j := newJudge(s, scope)
 	j.allowed = append(j.allowed, Compile(offer).allow)
-	j.line(line)
+	read(j)
 	return j.outcome == api.OutcomeRun
 }
 

@@ -71,15 +71,18 @@ func (j *judge) export(f frame, decl *syntax.DeclClause, in dirs) {
 	}
 	for _, assign := range decl.Args {
 		value := readValue(assign.Value)
-		if assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil || value.dynamic {
+		if assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil {
 			j.ask(f, "does not set a literal value")
-			j.exported = append(j.exported, unknownAssignment)
 			continue
 		}
 		name := assign.Name.Value
 		setting := name + "=" + value.text
 		if len(j.exported) < maxAssignments {
 			j.exported = append(j.exported, setting)
+		}
+		if value.dynamic {
+			j.ask(f, "does not set a literal value")
+			continue
 		}
 		if shellNames.MatchString(name) || j.variables[name] == toTheShell {
 			j.ask(f, "exports the variable "+cite(name)+", which always asks")
@@ -95,9 +98,6 @@ func (j *judge) export(f frame, decl *syntax.DeclClause, in dirs) {
 	}
 	j.needsNoRule(f)
 }
-
-// unknownAssignment stands for an export whose name or value is known only when the line runs.
-const unknownAssignment = "…"
 
 // mayPass reports whether any covered program may get this variable.
 func (j *judge) mayPass(assign string) bool {

@@ -21,7 +21,7 @@ type Run struct {
 }
 
 const selectRuns = `SELECT id, runs.project, cwd, kind, command, action, inputs, service, runs.card, client, reason, allowed_by, created_at,
-	definition, per_card, status, exit_code, error, started_at, duration_ms, output_bytes, live, tree, tree_after, sandbox, blocked, changes FROM runs`
+	definition, per_card, status, exit_code, error, started_at, duration_ms, output_bytes, live, tree, tree_after, sandbox, exits, blocked, changes FROM runs`
 
 const whereUnfinished = " WHERE seq >= (SELECT seq FROM runs_ended) AND status IN ('queued', 'running')"
 
@@ -32,7 +32,7 @@ func scanRun(rows *sql.Rows) (r Run, err error) {
 	var started time.Time
 	err = rows.Scan(&r.RunID, &r.Project, &r.Cwd, &r.Kind, &r.Command, &r.Action, jsonColumn{&r.Inputs}, &r.Service, &r.Card,
 		&r.Client, &r.Reason, &r.AllowedBy, timeColumn{&r.CreatedAt}, &r.Definition, &r.PerCard, &r.Status, &r.ExitCode, &r.Error,
-		timeColumn{&started}, &r.DurationMS, &r.OutputBytes, jsonColumn{&r.Live}, &r.Tree, &r.TreeAfter, &r.Sandbox, jsonColumn{&r.Blocked}, jsonColumn{&r.Changes})
+		timeColumn{&started}, &r.DurationMS, &r.OutputBytes, jsonColumn{&r.Live}, &r.Tree, &r.TreeAfter, &r.Sandbox, jsonColumn{&r.Exits}, jsonColumn{&r.Blocked}, jsonColumn{&r.Changes})
 	if !started.IsZero() {
 		r.StartedAt = &started
 	}
@@ -75,14 +75,17 @@ func (tx *Tx) LinkRun(runID, card string) error {
 
 // UpdateRun records that a run left the queue or ended.
 func (tx *Tx) UpdateRun(r Run) error {
-	blocked := ""
+	blocked, exits := "", ""
+	if len(r.Exits) > 0 {
+		exits = jsonText(r.Exits)
+	}
 	if len(r.Blocked) > 0 {
 		blocked = jsonText(r.Blocked)
 	}
 	return tx.run(`UPDATE runs SET status = ?, exit_code = ?, error = ?, started_at = ?, duration_ms = ?, output_bytes = ?, live = ?,
-		tree = ?, tree_after = ?, sandbox = ?, blocked = ?, changes = ? WHERE id = ?`,
+		tree = ?, tree_after = ?, sandbox = ?, exits = ?, blocked = ?, changes = ? WHERE id = ?`,
 		string(r.Status), r.ExitCode, r.Error, startedMilli(r), r.DurationMS, r.OutputBytes, jsonText(r.Live), r.Tree, r.TreeAfter,
-		string(r.Sandbox), blocked, changesText(r.Changes), r.RunID)
+		string(r.Sandbox), exits, blocked, changesText(r.Changes), r.RunID)
 }
 
 // Run finds one by id.

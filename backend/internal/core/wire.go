@@ -26,6 +26,7 @@ import (
 	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
+	"runboard/backend/internal/exits"
 )
 
 // Wire makes the core, and registers its operations. Nothing opens or runs until Start.
@@ -52,7 +53,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Undo = undo.New(undo.Parts{DB: db, Bus: bus, Masker: masker, Settings: app.Settings, Dir: app.Dir, Changed: &c.Feeds.FilesChanged})
 	c.Sandbox = confinement.New(confinement.Parts{
 		DB: db, Bus: bus, Projects: projects, Scopes: c.Scopes, Masker: masker, Supervisor: supervisor, Inbox: c.Inbox, Undo: c.Undo,
-		DataDir: app.Dir.Path(""), OwnAddresses: app.OwnAddresses,
+		DataDir: app.Dir.Path(""), OwnAddresses: app.OwnAddresses, Exits: exits.Programs(), Leave: c.letOut,
 	})
 	c.Planners = map[api.CallKind]judge.Planner{api.CallTool: servers.Plan}
 	c.Judge = judge.New(judge.Parts{DB: db, Projects: projects, Scopes: c.Scopes, Masker: masker, Settings: app.Settings, Card: c.Boards.CardValues, Sandbox: c.Sandbox, Planners: c.Planners})

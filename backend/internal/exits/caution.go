@@ -61,6 +61,9 @@ var gitPrograms = list("--upload-pack --receive-pack --exec --config --template 
 
 func gitCaution(args []string) string {
 	subcommand, rest := subcommandOf("git", args)
+	if _, plain := GitFolders(append([]string{"git"}, args...)); slices.ContainsFunc(plain[1:len(plain)-len(rest)-1], func(arg string) bool { return arg != "--no-pager" }) {
+		return "gives git settings of its own"
+	}
 	for _, arg := range rest {
 		option, _, _ := strings.Cut(arg, "=")
 		// Git takes any abbreviation of a long option.

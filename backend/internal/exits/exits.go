@@ -74,12 +74,22 @@ var valueOptions = list("-C -c --git-dir --work-tree --namespace --config-env -n
 
 // Programs gives every program that may need the outside, with the words of which a call must hold
 // one to need it. Any call of a program without words may.
-func Programs() map[string][]string {
-	programs := maps.Clone(bySubcommand)
+func Programs() map[string][]string { return maps.Clone(programs) }
+
+var programs = func() map[string][]string {
+	all := maps.Clone(bySubcommand)
 	for _, name := range always {
-		programs[name] = nil
+		all[name] = nil
 	}
-	return programs
+	// These work confined unless the owner signs them, or changes a setting. A rule can then let them out.
+	all["git"] = slices.Concat(all["git"], list("commit tag config"))
+	return all
+}()
+
+// Caught reports whether the sandbox sees this command start, and so can let it out by itself.
+func Caught(argv []string) bool {
+	words, known := programs[argv[0]]
+	return known && (len(words) == 0 || slices.ContainsFunc(argv[1:], func(arg string) bool { return slices.Contains(words, arg) }))
 }
 
 // Needed reports whether a command needs the outside. argv begins with the program's base name.

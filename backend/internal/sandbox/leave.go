@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"runboard/backend/internal/sandbox/layout"
@@ -22,9 +23,25 @@ type Call struct {
 	// Foreign means that Dir lies outside the working tree, or in a nested repository whose
 	// git settings a run may have written. Even "git fetch" can run anything there, so no rule should cover the call.
 	Foreign bool
+	// Env is the caller's environment. None of it leaves, except what Leave has judged and put in Assignments.
+	Env, Assignments []string
 
 	run   *Run
 	files []*os.File
+}
+
+// Enter moves the call to a folder, as git's -C does, and works Foreign out again. It reports whether the folder exists.
+func (c *Call) Enter(folder string) bool {
+	if !filepath.IsAbs(folder) {
+		// Joining would take .. off before links are followed, which is not what git does.
+		folder = c.Dir + string(filepath.Separator) + folder
+	}
+	dir, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return false
+	}
+	c.Dir, c.Foreign = dir, !c.run.tree.guards(dir)
+	return true
 }
 
 // Answer settles a Call. The zero Answer is Inside.
@@ -43,7 +60,7 @@ func (a Answer) ExitCode() int { return a.reply.Code }
 
 // RunOutside runs the command unconfined, with the caller's own stdin, stdout and
 // stderr, and waits for it. The program and its environment are the owner's: nothing
-// of the caller's, and no folder on PATH that a run can write to, has a say.
+// of the caller's but Assignments, and no folder on PATH that a run can write to, has a say.
 // It ends when ctx does, and whatever it leaves behind is ended too.
 func (c *Call) RunOutside(ctx context.Context) Answer {
 	t := c.run.tree
@@ -56,7 +73,7 @@ func (c *Call) RunOutside(ctx context.Context) Answer {
 		return Refuse(c.Argv[0] + ": it is installed only where confined runs can change it, so it cannot leave the sandbox.")
 	}
 	process, err := t.sandbox.options.Supervisor.Start(proc.Spec{
-		Label: c.run.label, Path: program, Argv: c.Argv, Dir: c.Dir, Env: t.trustedEnv(c.run.env).With("PWD=" + c.Dir), Files: c.files,
+		Label: c.run.label, Path: program, Argv: c.Argv, Dir: c.Dir, Env: t.trustedEnv(c.run.env).With(c.Assignments...).With("PWD=" + c.Dir), Files: c.files,
 	})
 	if err != nil {
 		return Refuse(fmt.Sprintf("%s: %v", c.Argv[0], err))
@@ -95,5 +112,5 @@ func (t *tree) answer(ctx context.Context, message wayout.Message, files []*os.F
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(run.ctx, cancel)()
-	return leave(ctx, &Call{RunID: run.request.RunID, Argv: message.Argv, Dir: dir, Foreign: !t.guards(dir), run: run, files: files}).reply
+	return leave(ctx, &Call{RunID: run.request.RunID, Argv: message.Argv, Dir: dir, Foreign: !t.guards(dir), Env: message.Env, run: run, files: files}).reply
 }

@@ -27,6 +27,8 @@ type Run struct {
 	// processes are those that the job has started: one, or the stages of a pipeline.
 	processes []*sandbox.Run
 	questions map[api.Need]*question
+	// left are the commands that have left the sandbox.
+	left []api.Exit
 }
 
 // Admit makes the cell of a run that is about to start.
@@ -102,6 +104,7 @@ func (r *Run) End(record *store.Run, output func() (stdout, stderr string)) {
 	r.mu.Unlock()
 	// This snapshot begins before the run's own ends, so that no change falls between them.
 	endBackground := r.watchBackground(processes)
+	r.recordExits(record)
 	record.Blocked = r.blocked(processes, *record, output)
 	c := r.confinement
 	c.ending.Go(func() {

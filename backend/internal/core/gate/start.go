@@ -87,6 +87,10 @@ func (g *Gate) specOf(call clearedCall, from start) runner.Spec {
 	if from.approvedBy != nil {
 		spec.Record.AllowedBy = from.approvedBy.String()
 		spec.Job = *cmp.Or(plan.ApprovedJob, &plan.Job)
+		if plan.Confined != nil {
+			spec.Confined = new(*plan.Confined)
+			spec.Confined.AllowedBy = spec.Record.AllowedBy
+		}
 	}
 	if plan.Timeout > 0 {
 		spec.Timeout = max(plan.Timeout, from.longestTimeout)

@@ -25,7 +25,7 @@ func (j *Judge) cardValues(project *workspace.Project, call Call) (*actions.Card
 }
 
 func (j *Judge) planAction(ctx context.Context, project *workspace.Project, call Call) (*Plan, error) {
-	inForce := project.Policy()
+	inForce, _ := j.policyFor(project, call) // planEntry reports a card that is not there.
 	entry, ok := inForce.Action(call.Action)
 	if ok {
 		in, err := j.settingOf(project, call)
@@ -88,13 +88,13 @@ func (j *Judge) planEntry(ctx context.Context, project *workspace.Project, inFor
 		plan.Timeout = time.Duration(action.TimeoutSeconds) * time.Second
 	}
 	if outcome := plan.Verdict.Verdict; outcome == api.OutcomeRun || outcome == api.OutcomeAsk {
-		j.judgeAcceptance(project, entry, filled, plan, call.Caller.IsOwner())
+		j.judgeAcceptance(project, entry, filled, plan, call)
 	}
 	return plan, nil
 }
 
 // judgeAcceptance gives the verdict of an action that no deny rule refuses.
-func (j *Judge) judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan, byOwner bool) {
+func (j *Judge) judgeAcceptance(project *workspace.Project, entry api.ActionEntry, filled actions.Filled, plan *Plan, call Call) {
 	name := "action “" + entry.Action.Name + "”"
 	asks := api.Verdict{
 		Verdict: api.OutcomeAsk, Reason: filled.Ask, Programs: plan.Verdict.Programs,
@@ -108,7 +108,7 @@ func (j *Judge) judgeAcceptance(project *workspace.Project, entry api.ActionEntr
 		plan.Remember = func(by api.Actor, _ api.AnswerInput) (string, error) {
 			return "Accepted the " + name + ".", project.AcceptAction(by.String(), entry.Action)
 		}
-	case plan.askRule != "" && !byOwner: // The owner's own press is the answer that the rule asks for.
+	case plan.askRule != "" && !call.Caller.IsOwner(): // The owner's own press is the answer that the rule asks for.
 		plan.askEveryTime(plan.askRule)
 	case filled.Ask == "":
 		plan.Verdict = allowed(plan.Command, "This is the accepted "+name+".")
@@ -120,8 +120,9 @@ func (j *Judge) judgeAcceptance(project *workspace.Project, entry api.ActionEntr
 			return
 		}
 		plan.Verdict, plan.Always = asks, remembersLine
-		plan.Remember = func(by api.Actor, _ api.AnswerInput) (string, error) {
-			return rememberedLine, project.RememberLine(by.String(), plan.Command)
+		plan.Remember = func(by api.Actor, answer api.AnswerInput) (string, error) {
+			answer.Rules = nil
+			return j.keep(project, by, call, answer, workspace.Always{Line: plan.Command}, coversNothing)
 		}
 	}
 }

@@ -14,7 +14,6 @@ import (
 
 const (
 	remembersLine    = "Remembers this very line, only for you."
-	rememberedLine   = "Remembered this very line, only for you."
 	lineIsRemembered = "The owner always allows this very line."
 )
 
@@ -23,14 +22,15 @@ func (j *Judge) planCommand(ctx context.Context, project *workspace.Project, cal
 	if most := j.parts.Settings().MaxTimeoutSeconds; call.TimeoutSeconds < 0 || call.TimeoutSeconds > float64(most) {
 		return nil, api.Errorf(api.CodeInvalid, "timeout_seconds must be above 0 and at most %d, the owner's limit.", most)
 	}
-	if _, err := j.cardValues(project, call); err != nil {
+	inForce, err := j.policyFor(project, call)
+	if err != nil {
 		return nil, err
 	}
 	in, err := j.settingOf(project, call)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := j.planLineOrAction(ctx, project, project.Policy(), in, call)
+	plan, err := j.planLineOrAction(ctx, project, inForce, in, call)
 	if err != nil {
 		return nil, err
 	}
@@ -106,28 +106,11 @@ func (j *Judge) planLine(project *workspace.Project, inForce *workspace.Policy, 
 	}
 	plan.Always = remembersLine
 	plan.Remember = func(by api.Actor, answer api.AnswerInput) (string, error) {
-		return rememberLine(project, by.String(), line, scope, answer)
+		return j.keep(project, by, call, answer, workspace.Always{Line: line, Offered: judged.Widths}, func(inForce *workspace.Policy) bool {
+			return inForce.Set.Decide(line, scope).Verdict.Verdict != api.OutcomeAsk
+		})
 	}
 	return plan
-}
-
-// rememberLine saves the rules, and the line itself if they do not cover it, so that it never asks again.
-func rememberLine(project *workspace.Project, by, line string, scope policy.Scope, answer api.AnswerInput) (string, error) {
-	var saved []string
-	if len(answer.Rules) > 0 {
-		said, err := project.SaveAnswer(by, line, scope, answer)
-		if err != nil {
-			return "", err
-		}
-		saved = append(saved, said)
-	}
-	if project.Policy().Set.Decide(line, scope).Verdict.Verdict == api.OutcomeAsk {
-		if err := project.RememberLine(by, line); err != nil {
-			return "", err
-		}
-		saved = append(saved, rememberedLine)
-	}
-	return strings.Join(saved, " "), nil
 }
 
 func nameRules(rules []api.Rule) string {

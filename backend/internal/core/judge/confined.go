@@ -66,6 +66,15 @@ func (j *Judge) confine(project *workspace.Project, in setting, call Call, plan 
 		return
 	}
 
+	departure := j.departureOf(project, call, plan)
+	if letWholeOut(plan, departure) {
+		plan.Key, plan.Verdict.Sandbox = trust.Hash(plan.Key, string(api.ConfinedOutside)), api.ConfinedOutside
+		return
+	}
+	if departure.Whole {
+		in.asked = []api.Need{confinement.Outside(plan.Command)}
+	}
+
 	// A grant for a run in one place, or with some rights, never starts a run in another or with more.
 	place, missing := api.ConfinedInside, slices.DeleteFunc(slices.Clone(in.asked), in.Has)
 	if in.leaves(plan.Command) || call.Command != "" && in.leaves(call.Command) {
@@ -87,8 +96,15 @@ func (j *Judge) confine(project *workspace.Project, in setting, call Call, plan 
 		}
 	}
 	plan.Key = trust.Hash(plan.Key, string(place), confinement.Names(in.asked))
+	if plan.Confined != nil && len(departure.Exits) > 0 {
+		j.planExits(project, call, plan, departure)
+		place = api.ConfinedPartly
+	}
 	if len(missing) > 0 && (outcome == api.OutcomeRun || outcome == api.OutcomeAsk) {
 		j.askForNeeds(project, plan, missing)
+		if departure.Whole {
+			plan.Verdict.Reason += " A command in it needs the outside and cannot leave by itself, so the whole line would."
+		}
 	}
 	plan.Verdict.Sandbox = place
 }

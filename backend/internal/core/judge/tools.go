@@ -63,7 +63,7 @@ func (j *Judge) equip(project *workspace.Project, in setting, call Call, plan *P
 	if in.Active || command.Approved {
 		plan.Job = equipped(plan.Job)
 	} else if outcome == api.OutcomeRun {
-		j.askAboutOwnPrograms(project, plan, place, system, found)
+		j.askAboutOwnPrograms(project, call, plan, place, system, found)
 		if allowed {
 			plan.Job.Command = withEnv(command, tools.Pinned())
 		}
@@ -76,7 +76,7 @@ func (j *Judge) equip(project *workspace.Project, in setting, call Call, plan *P
 }
 
 // askAboutOwnPrograms keeps a program from inside the project from passing under a rule that gives only its name.
-func (j *Judge) askAboutOwnPrograms(project *workspace.Project, plan *Plan, place toolchain.Place, system, found policy.Scope) {
+func (j *Judge) askAboutOwnPrograms(project *workspace.Project, call Call, plan *Plan, place toolchain.Place, system, found policy.Scope) {
 	line, owners := plan.Command, plan.Job.Command.Scope
 	for _, name := range policy.Programs(line) {
 		path := policy.LookPath(name, found)
@@ -97,8 +97,9 @@ func (j *Judge) askAboutOwnPrograms(project *workspace.Project, plan *Plan, plac
 			Reason: fmt.Sprintf("Here `%s` is the project's own %s, and the rule is for the system's program.", name, path),
 		}
 		if plan.Remember != nil {
-			plan.Remember = func(by api.Actor, _ api.AnswerInput) (string, error) {
-				return rememberedLine, project.RememberLine(by.String(), line)
+			plan.Remember = func(by api.Actor, answer api.AnswerInput) (string, error) {
+				answer.Rules = nil
+				return j.keep(project, by, call, answer, workspace.Always{Line: line}, coversNothing)
 			}
 		}
 		return

@@ -115,6 +115,7 @@ func (b *Board) adopt(now *board.Board) *board.Board {
 	b.noteEarlierCards()
 	b.rememberHolders()
 	b.dropOvertakenMoves()
+	b.endGrants()
 	if flat, deep := now.Watched(); b.Projects.Live && !b.closed && !slices.Equal(flat, b.watched) {
 		b.watched = flat
 		b.working.Go(func() { b.watch(flat, deep) })

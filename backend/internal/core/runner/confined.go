@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/policy"
 	"runboard/backend/proc"
 	"runboard/backend/store"
 )
@@ -15,6 +16,10 @@ type Confinement struct {
 	Tree string
 	// Needs are what this run may have beyond the usual: the project's kept grants, and what its call asked for.
 	Needs []api.Need
+	// Exits are the commands of its line that can be seen to leave. AllowedBy is set if the owner
+	// has allowed that line, which covers those commands when they are reached.
+	Exits     []policy.Exit
+	AllowedBy string
 }
 
 // Sandbox confines runs.

@@ -10,21 +10,38 @@ import (
 	"runboard/backend/policy"
 )
 
-// SaveAnswer saves the rules of an "Always" for a line, and says in words where they went. A rule
-// stays private if the owner asked for that, if it was offered as a private width, or if it looks
-// like it holds a credential. The others go into the project's allowlist.
-func (p *Project) SaveAnswer(by, line string, scope policy.Scope, answer api.AnswerInput) (string, error) {
+// Always is what an answer of "Always" is about.
+type Always struct {
+	Line string
+	// Outside is set if the question was whether commands of the line may leave the sandbox.
+	Outside bool
+	// Offered are the rules among which the owner could choose.
+	Offered []api.RuleWidth
+	// Card is the id of the card that the answer ends with, if it ends.
+	Card string
+}
+
+// SaveAnswer saves the rules of an "Always", and says in words where they went. Unless they are for one
+// card or for all projects, a rule stays private if the owner asked for that, if it was offered as a
+// private width, or if it looks like it holds a credential. The others go into the project's allowlist.
+func (p *Project) SaveAnswer(by string, always Always, answer api.AnswerInput) (string, error) {
 	rules, err := tidyRules(answer.Rules)
 	if err != nil {
 		return "", err
 	}
-	offered := p.Policy().Set.Decide(line, scope).Widths
+	scope, place := api.ScopePrivate, "only for you"
+	if always.Card != "" {
+		scope, place = api.ScopeCard, "until card "+always.Card+" is done"
+	} else if answer.Everywhere {
+		scope, place = api.ScopeGlobal, "for all your projects"
+	}
 	var shared, private []api.Rule
 	for _, rule := range rules {
-		oneOff := slices.ContainsFunc(offered, func(width api.RuleWidth) bool {
+		rule.Outside = rule.Outside || always.Outside
+		oneOff := slices.ContainsFunc(always.Offered, func(width api.RuleWidth) bool {
 			return width.Private && width.Rule.Pattern == rule.Pattern && width.Rule.Exact == rule.Exact
 		})
-		if answer.Private || oneOff || policy.LooksSecret(rule.Pattern) {
+		if scope != api.ScopePrivate || answer.Private || oneOff || policy.LooksSecret(rule.Pattern) {
 			private = append(private, rule)
 		} else {
 			shared = append(shared, rule)
@@ -32,10 +49,19 @@ func (p *Project) SaveAnswer(by, line string, scope policy.Scope, answer api.Ans
 	}
 	err = p.edit(by, func(s *save) error {
 		s.editAllowlist(nil, shared)
-		s.addPrivate(api.ScopePrivate, private)
-		return nil
+		return s.addPrivate(scope, always.Card, private)
 	})
-	return strings.TrimSpace(sayWhere(shared, "to "+allowlist.File) + sayWhere(private, "only for you")), err
+	return strings.TrimSpace(sayWhere(shared, "to "+allowlist.File) + sayWhere(private, place)), err
+}
+
+// Remember allows one very line in this project, in the database alone, and says so in words.
+func (p *Project) Remember(by string, always Always) (string, error) {
+	rule := api.Rule{Pattern: trimLine(always.Line), Decision: api.DecisionAllow, Exact: true, Outside: always.Outside}
+	said := "Remembered this very line, only for you."
+	if always.Card != "" {
+		said = "Remembered this very line, until card " + always.Card + " is done."
+	}
+	return said, p.edit(by, func(s *save) error { return s.addPrivate(api.ScopeLine, always.Card, []api.Rule{rule}) })
 }
 
 func sayWhere(rules []api.Rule, place string) string {

@@ -45,6 +45,9 @@ func (w *Workspace) Register(r *rpc.Router) {
 		return p.Review(false), err
 	})
 	Handle(w, r, api.SaveRule, func(ctx context.Context, p *Project, in api.SaveRuleInput) (api.None, error) {
+		if in.Everywhere {
+			return api.None{}, p.saveForAll(rpc.By(ctx), in.Replace, in.Rule)
+		}
 		_, err := p.SaveRules(rpc.By(ctx), in.Replace, []api.Rule{in.Rule}, in.Private)
 		return api.None{}, err
 	})

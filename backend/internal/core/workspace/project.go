@@ -29,6 +29,8 @@ type Project struct {
 	watcher    *watch.Watcher
 	sections   []Section
 	openedFrom atomic.Pointer[string]
+	// reloadAll makes every open project read its rules again. No project's mu may be held.
+	reloadAll func()
 
 	// mu keeps reading the files apart from writing them.
 	mu           sync.Mutex
@@ -47,14 +49,15 @@ type Policy struct {
 
 	entries                      []api.RuleEntry
 	ruleIDs                      map[api.Rule]string
-	lines                        map[string]string
+	lines, exitLines             map[string]string
 	ruleProblems, actionProblems []api.Problem
 	initialized                  bool
 	stamps                       [2]os.FileInfo
 }
 
-func loadProject(root string, db *store.Store, bus *events.Bus) (project *Project, err error) {
-	project = &Project{Root: root, db: db, bus: bus}
+func (w *Workspace) loadProject(root string) (project *Project, err error) {
+	db := w.db
+	project = &Project{Root: root, db: db, bus: w.bus, reloadAll: w.reloadAll}
 	if project.ruleLedger, err = trust.Open(db, root, api.EntryRule, ruleNarrows); err != nil {
 		return nil, err
 	}
@@ -185,6 +188,12 @@ func (p *Policy) ActionProblems() []api.Problem { return p.actionProblems }
 // RememberedLine gives the id under which this very line is allowed, if it is.
 func (p *Policy) RememberedLine(line string) (id string, ok bool) {
 	id, ok = p.lines[trimLine(line)]
+	return id, ok
+}
+
+// RememberedExits gives the id under which the commands of this very line may leave the sandbox, if they may.
+func (p *Policy) RememberedExits(line string) (id string, ok bool) {
+	id, ok = p.exitLines[trimLine(line)]
 	return id, ok
 }
 

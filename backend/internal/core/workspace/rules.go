@@ -12,6 +12,9 @@ import (
 	"runboard/backend/trust"
 )
 
+// allProjects is the project under which the database keeps the rules for all projects.
+const allProjects = ""
+
 func ruleText(rule api.Rule) string {
 	text, _ := api.Marshal(rule)
 	return string(text)
@@ -22,10 +25,13 @@ func ruleID(scope api.RuleScope, rule api.Rule) string {
 }
 
 func ruleEntry(rule api.Rule) trust.Entry {
-	allows := rule.Decision == api.DecisionAllow
+	allows, label := rule.Decision == api.DecisionAllow, string(rule.Decision)+" rule “"+rule.Pattern+"”"
+	if allows && rule.Outside {
+		label += ", outside the sandbox"
+	}
 	return trust.Entry{
 		Key: rule.Pattern, Content: ruleText(rule), File: allowlist.File, Widens: allows, Holds: !allows,
-		Label: string(rule.Decision) + " rule “" + rule.Pattern + "”",
+		Label: label,
 	}
 }
 
@@ -46,14 +52,16 @@ func ruleOf(entry trust.Entry) (rule api.Rule) {
 func ruleNarrows(beforeEntry, afterEntry trust.Entry) bool {
 	before, after := ruleOf(beforeEntry), ruleOf(afterEntry)
 	if before.Decision == api.DecisionAllow {
-		return after.Decision == api.DecisionAllow && !before.Once && (after.Exact || !before.Exact) && (before.Writes || !after.Writes)
+		return after.Decision == api.DecisionAllow && !before.Once && (after.Exact || !before.Exact) && (before.Writes || !after.Writes) &&
+			(before.Outside || !after.Outside)
 	}
 	return (after.Decision == api.DecisionDeny || after.Decision == before.Decision) && (before.Exact || !after.Exact)
 }
 
 func (p *Project) loadRules(next *Policy) error {
-	private, err := p.db.PrivateRules(p.Root)
-	if err != nil {
+	private, errPrivate := p.db.PrivateRules(p.Root)
+	global, errGlobal := p.db.PrivateRules(allProjects)
+	if err := cmp.Or(errPrivate, errGlobal); err != nil {
 		next.ruleProblems = []api.Problem{{File: allowlist.File, Message: err.Error()}}
 		return err
 	}
@@ -89,18 +97,25 @@ func (p *Project) loadRules(next *Policy) error {
 		}
 		list(ruleOf(entry), api.RuleHeld)
 	}
-	next.entries = append(next.entries, private...)
+	next.entries = slices.Concat(next.entries, private, global)
+	next.index("")
+	return nil
+}
 
-	next.ruleIDs, next.lines = map[api.Rule]string{}, map[string]string{}
-	for _, entry := range next.entries {
+// index sorts the entries that are in force into rules and remembered lines. Of those that end with a card, it takes that card's.
+func (p *Policy) index(card string) {
+	p.Rules, p.ruleIDs, p.lines, p.exitLines = nil, map[api.Rule]string{}, map[string]string{}, map[string]string{}
+	for _, entry := range p.entries {
 		switch {
+		case entry.Card != "" && entry.Card != card:
+		case entry.Scope == api.ScopeLine && entry.Rule.Outside:
+			p.exitLines[entry.Rule.Pattern] = entry.ID
 		case entry.Scope == api.ScopeLine:
-			next.lines[entry.Rule.Pattern] = entry.ID
+			p.lines[entry.Rule.Pattern] = entry.ID
 		case entry.State != api.RuleWaiting:
-			next.Rules, next.ruleIDs[entry.Rule] = append(next.Rules, entry.Rule), entry.ID
+			p.Rules, p.ruleIDs[entry.Rule] = append(p.Rules, entry.Rule), entry.ID
 		}
 	}
-	return nil
 }
 
 // Spend uses up the allow rules that cover one run, inside the transaction that records it. Call Used after.

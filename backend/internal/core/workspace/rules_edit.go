@@ -23,10 +23,13 @@ func (p *Project) SaveRules(by, replace string, rules []api.Rule, private bool) 
 	return scope, p.edit(by, func(s *save) error { return s.replaceRule(replace, rules, scope) })
 }
 
-// RememberLine allows one very line, in the database alone.
-func (p *Project) RememberLine(by, line string) error {
-	rule := api.Rule{Pattern: trimLine(line), Decision: api.DecisionAllow, Exact: true}
-	return p.edit(by, func(s *save) error { return s.replaceRule("", []api.Rule{rule}, api.ScopeLine) })
+// saveForAll adds a rule for all projects, in place of the entry whose id is replace, if any.
+func (p *Project) saveForAll(by, replace string, rule api.Rule) error {
+	rules, err := tidyRules([]api.Rule{rule})
+	if err != nil {
+		return err
+	}
+	return p.edit(by, func(s *save) error { return s.replaceRule(replace, rules, api.ScopeGlobal) })
 }
 
 // DeleteRule removes and revokes an entry.
@@ -65,17 +68,15 @@ func (s *save) replaceRule(id string, add []api.Rule, scope api.RuleScope) error
 		case entries[i].Scope == api.ScopeProject:
 			fromFile = []api.Rule{entries[i].Rule}
 		default:
-			s.rows = append(s.rows, func(tx *store.Tx) error { return tx.RemovePrivateRule(s.project.Root, id) })
-			s.note("Remove private " + ruleEntry(entries[i].Rule).Label)
+			s.removePrivate(entries[i])
 		}
 	}
 	if scope == api.ScopeProject {
 		s.editAllowlist(fromFile, add)
-	} else {
-		s.editAllowlist(fromFile, nil)
-		s.addPrivate(scope, add)
+		return nil
 	}
-	return nil
+	s.editAllowlist(fromFile, nil)
+	return s.addPrivate(scope, "", add)
 }
 
 func (s *save) editAllowlist(remove, add []api.Rule) {
@@ -86,10 +87,42 @@ func (s *save) editAllowlist(remove, add []api.Rule) {
 	s.files = append(s.files, fileEdit{allowlist.File, func() error { return allowlist.Edit(s.project.Root, remove, add) }})
 }
 
-func (s *save) addPrivate(scope api.RuleScope, rules []api.Rule) {
+// addPrivate keeps rules in the database. With a card's id, they are for that card alone.
+func (s *save) addPrivate(scope api.RuleScope, card string, rules []api.Rule) error {
 	for _, rule := range rules {
-		entry := api.RuleEntry{ID: ruleID(scope, rule), Rule: rule, Scope: scope}
-		s.rows = append(s.rows, func(tx *store.Tx) error { return tx.AddPrivateRule(s.project.Root, entry) })
-		s.note("Add private " + ruleEntry(rule).Label)
+		if rule.Once && scope == api.ScopeGlobal {
+			return api.Errorf(api.CodeInvalid, "A rule that covers one run belongs to one project. Save it there, or make it permanent.")
+		}
+		entry := api.RuleEntry{ID: ruleID(scope+api.RuleScope(card), rule), Rule: rule, Scope: scope, Card: card}
+		owner := s.ownerOf(entry)
+		s.rows = append(s.rows, func(tx *store.Tx) error { return tx.AddPrivateRule(owner, entry) })
+		s.note("Add " + privateLabel(entry))
 	}
+	return nil
+}
+
+func (s *save) removePrivate(entry api.RuleEntry) {
+	owner := s.ownerOf(entry)
+	s.rows = append(s.rows, func(tx *store.Tx) error { return tx.RemovePrivateRule(owner, entry.ID) })
+	s.note("Remove " + privateLabel(entry))
+}
+
+// ownerOf gives the project under which the database keeps an entry that this save changes.
+func (s *save) ownerOf(entry api.RuleEntry) string {
+	if entry.Scope != api.ScopeGlobal {
+		return s.project.Root
+	}
+	s.forAll = true
+	return allProjects
+}
+
+func privateLabel(entry api.RuleEntry) string {
+	label := "private " + ruleEntry(entry.Rule).Label
+	switch {
+	case entry.Scope == api.ScopeGlobal:
+		return label + ", for all projects"
+	case entry.Card != "":
+		return label + ", for card " + entry.Card
+	}
+	return label
 }

@@ -22,6 +22,8 @@ type save struct {
 	ledgers []trust.Edit
 	rows    []func(*store.Tx) error
 	files   []fileEdit
+	// forAll is set if it changes a rule for all projects.
+	forAll bool
 }
 
 // fileEdit is a write to one of the project's files, which is named from the root.
@@ -33,12 +35,17 @@ type fileEdit struct {
 // edit lets plan describe a change while nothing rereads the files, makes that change whole or not
 // at all, and puts the result in force.
 func (p *Project) edit(by string, plan func(*save) error) error {
+	s := &save{project: p, by: by}
+	defer func() {
+		if s.forAll {
+			p.reloadAll()
+		}
+	}()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := p.reloadLocked(); err != nil {
 		return err
 	}
-	s := &save{project: p, by: by}
 	if err := plan(s); err != nil {
 		return err
 	}

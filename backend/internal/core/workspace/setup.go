@@ -25,7 +25,11 @@ func (p *Project) Suggest() api.Setup {
 			})
 		}),
 		Rules: slices.DeleteFunc(append(discover.Rules(p.Root), policy.Starter()...), func(offer api.Rule) bool {
-			return slices.ContainsFunc(current.entries, func(has api.RuleEntry) bool { return has.Rule.Pattern == offer.Pattern })
+			return slices.ContainsFunc(current.entries, func(has api.RuleEntry) bool {
+				// A rule from before the sandbox does not let its command out, so the one that does is still offered.
+				lacksOutside := offer.Outside && !has.Rule.Outside && has.Rule.Decision == api.DecisionAllow
+				return has.Rule.Pattern == offer.Pattern && has.Card == "" && !lacksOutside
+			})
 		}),
 	}
 }

@@ -142,7 +142,7 @@ func (w *Workspace) open(root string) (*Project, error) {
 	if project := w.find(root); project != nil {
 		return project, nil
 	}
-	project, err := loadProject(root, w.db, w.bus)
+	project, err := w.loadProject(root)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (w *Workspace) Peek(dir string) (*Project, error) {
 	if project := w.holding(root); project != nil {
 		return project, nil
 	}
-	return loadProject(root, w.db, w.bus)
+	return w.loadProject(root)
 }
 
 // CloseProject takes a project off the rail. What was accepted for it is remembered.
@@ -220,6 +220,16 @@ func (w *Workspace) Projects() []*Project {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	return slices.Clone(w.projects)
+}
+
+// reloadAll puts a change to the rules for all projects in force.
+func (w *Workspace) reloadAll() {
+	// A project that is opening may have read the rules already, and is not listed yet.
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	for _, project := range w.Projects() {
+		project.reload()
+	}
 }
 
 // Roots are the open projects' roots.

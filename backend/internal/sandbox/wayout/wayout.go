@@ -3,11 +3,11 @@
 // For each program that may need the outside, a small shell script of that name
 // stands first on a run's PATH. It either goes straight on to the real program,
 // or starts this program as a messenger, which hands the app its arguments, its
-// folder and its three standard files, and waits for the answer.
+// folder, its environment and its three standard files, and waits for the answer.
 //
 // The scripts are a convenience and no defence. A call that avoids them, by an
 // absolute path or a PATH of its own, simply stays confined. Everything in a
-// Message is the caller's claim, and its environment is never sent.
+// Message is the caller's claim.
 package wayout
 
 import (
@@ -31,6 +31,7 @@ type Message struct {
 	Token string
 	Argv  []string
 	Dir   string
+	Env   []string
 }
 
 // Answer settles a call. The zero Answer lets the program run inside.

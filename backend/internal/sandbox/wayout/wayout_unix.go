@@ -56,7 +56,7 @@ func ask(socket string, argv []string) (answer Answer, err error) {
 	if _, _, err := conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(0, 1, 2), nil); err != nil {
 		return answer, err
 	}
-	if err := gob.NewEncoder(conn).Encode(Message{Token: os.Getenv(TokenVariable), Argv: argv, Dir: dir}); err != nil {
+	if err := gob.NewEncoder(conn).Encode(Message{Token: os.Getenv(TokenVariable), Argv: argv, Dir: dir, Env: os.Environ()}); err != nil {
 		return answer, err
 	}
 	err = gob.NewDecoder(conn).Decode(&answer)
