@@ -24,7 +24,7 @@ var always = list(
 		// Clusters and clouds.
 		"kubectl oc minikube kind k3d skaffold argocd flux aws gcloud gsutil bq az doctl hcloud flyctl fly heroku railway pulumi " +
 		// Vaults, and the owner's own session.
-		"op vault doppler systemctl launchctl tmux")
+		"op vault doppler systemctl launchctl")
 
 // bySubcommand lists, for the programs that mostly work confined, the subcommands that do not.
 var bySubcommand = map[string][]string{
