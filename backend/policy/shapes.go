@@ -2,11 +2,11 @@ package policy
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runboard/backend/internal/exits"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // A shape is a harmless way to use a program that no prefix could describe, because a later
@@ -55,7 +55,7 @@ func onlyNamesFiles(args []word) bool {
 	return !slices.ContainsFunc(args, func(w word) bool { return isOption(w.text) || couldBeOption(w) })
 }
 
-var linesScript = regexp.MustCompile(`^((\d+|\$)(,(\+?\d+|\$))?p(; ?|$))+$`)
+var linesScript = lazyregexp.New(`^((\d+|\$)(,(\+?\d+|\$))?p(; ?|$))+$`)
 
 // printsLines reports whether args are `sed -n '1,80p'` or the like, which is how agents page through files.
 func printsLines(args []word) bool {
@@ -65,14 +65,14 @@ func printsLines(args []word) bool {
 
 // substitution matches s commands with none of the flags that write a file or start a program. Versions of sed
 // disagree on a delimiter inside brackets, so the delimiter and the backslash may not stand there.
-var substitution = func() *regexp.Regexp {
+var substitution = func() *lazyregexp.Regexp {
 	var forms []string
 	for _, delimiter := range []string{"/", `\|`, "#"} {
 		search := strings.ReplaceAll(`(?:[^D\\\n\[]|\\[^\nc]|\[\^?(?:[^D\\\n\[\]^]|\[:[a-z]+:\])+\])*`, "D", delimiter)
 		replacement := strings.ReplaceAll(`(?:[^D\\\n]|\\[^\nc])*`, "D", delimiter)
 		forms = append(forms, "s"+delimiter+search+delimiter+replacement+delimiter+`[gI\d]*`)
 	}
-	return regexp.MustCompile(`^(?:(?:` + strings.Join(forms, "|") + `)(?:; ?|$))+$`)
+	return lazyregexp.New(`^(?:(?:` + strings.Join(forms, "|") + `)(?:; ?|$))+$`)
 }()
 
 // substitutes reports whether args are `sed 's/a/b/'` or the like, which prints and changes no file.
@@ -86,7 +86,7 @@ func substitutes(args []word) bool {
 
 // beyondPrinting finds whatever could make awk start a program, open a file or a connection of its own
 // choice, or read the environment. It does not parse, so it also finds these inside strings.
-var beyondPrinting = regexp.MustCompile(`(?s)system|getline|ENVIRON|ARGV|SYMTAB|extension|@|\\\r?\n|\||print.*>`)
+var beyondPrinting = lazyregexp.New(`(?s)system|getline|ENVIRON|ARGV|SYMTAB|extension|@|\\\r?\n|\||print.*>`)
 
 // onlyPrints reports whether args are `awk '{print $1}'` or the like.
 func onlyPrints(args []word) bool {

@@ -1,18 +1,19 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 // A line may keep values in variables of its own. No program sees those, and where one is used it
 // counts as a word that is known only when the line runs. A variable that programs do see needs a rule.
 
 // shellNames mean something to the shell itself, or decide which code every program loads.
-var shellNames = regexp.MustCompile(`(?i)^(PATH|PATHEXT|HOME|PWD|OLDPWD|IFS|CDPATH|GLOBIGNORE|ENV|PS\d|OPTIND|OPTARG|SHELLOPTS|` +
+var shellNames = lazyregexp.New(`(?i)^(PATH|PATHEXT|HOME|PWD|OLDPWD|IFS|CDPATH|GLOBIGNORE|ENV|PS\d|OPTIND|OPTARG|SHELLOPTS|` +
 	`E?[UG]ID|PPID|S?RANDOM|LINENO|DIRSTACK|TMPDIR|POSIXLY_CORRECT|_|BASH\w*|LD_\w+|DYLD_\w+)$`)
 
 // visibility is who can see a variable that the line sets.
@@ -139,7 +140,7 @@ func (j *judge) read(f frame, args []word) {
 }
 
 // strictMode matches the arguments with which `set` only decides when a line gives up.
-var strictMode = regexp.MustCompile(`^( [-+]([eu]+|[eu]*o (pipefail|errexit|nounset)))+$`)
+var strictMode = lazyregexp.New(`^( [-+]([eu]+|[eu]*o (pipefail|errexit|nounset)))+$`)
 
 func setsStrictMode(args []word) bool {
 	return args[0].text == "set" && !slices.ContainsFunc(args, isDynamic) && strictMode.MatchString(" "+strings.Join(texts(args[1:]), " "))

@@ -1,17 +1,18 @@
 package exits
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"runboard/backend/internal/lazyregexp"
 )
 
 var (
 	// readsEnvironment finds the two ways in which a jq filter reads variables, where a token may be. A field named env is neither.
-	readsEnvironment = regexp.MustCompile(`\$ENV\b|(^|[^.\w]|\.\.)env\b`)
-	graphQLWrite     = regexp.MustCompile(`\b(mutation|subscription)\b`)
+	readsEnvironment = lazyregexp.New(`\$ENV\b|(^|[^.\w]|\.\.)env\b`)
+	graphQLWrite     = lazyregexp.New(`\b(mutation|subscription)\b`)
 	// joinedFilter matches short options that end in -q, with the filter attached or following.
-	joinedFilter = regexp.MustCompile(`(?s)^-[a-pr-zA-Z]*q=?(.*)$`)
+	joinedFilter = lazyregexp.New(`(?s)^-[a-pr-zA-Z]*q=?(.*)$`)
 )
 
 // ghPrintsToken reports whether a call of gh could show the owner's token.

@@ -22,6 +22,7 @@ export function RuleText({ rule, whole }: { rule: Rule; whole?: boolean }) {
       </code>
       {rule.exact && <Badge>Exact</Badge>}
       {rule.writes && <Badge>Writes files</Badge>}
+      {rule.outside && <Badge>Outside</Badge>}
       {rule.once && <Badge>Once</Badge>}
     </span>
   );

@@ -135,6 +135,14 @@ export function ActionDialog({ action, replace, onClose }: Props) {
               onChange={(service) => edit({ service })}
             />
           )}
+          {!mcp && (
+            <Checkbox
+              label="Outside the sandbox"
+              hint="Runs with all your rights and credentials."
+              checked={form.outside}
+              onChange={(outside) => edit({ outside })}
+            />
+          )}
         </div>
       </div>
     </Dialog>

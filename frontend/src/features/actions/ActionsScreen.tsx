@@ -48,6 +48,7 @@ function ActionRow({ entry, onEdit }: { entry: ActionEntry; onEdit: (editing: Ed
         <span className="flex items-center gap-2">
           <span className="max-w-72 shrink-0 truncate font-medium">{name}</span>
           {action.service && <Badge>Service</Badge>}
+          {action.outside && <Badge>Outside</Badge>}
           {action.toolbar && <Badge>Toolbar</Badge>}
           {uses_card && <Badge>Runs from a card</Badge>}
           {action.unsupported && <Badge icon={Ban}>Unsupported</Badge>}

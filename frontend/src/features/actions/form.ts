@@ -14,6 +14,7 @@ export interface ActionForm {
   inputs: InputForm[];
   toolbar: boolean;
   service: boolean;
+  outside: boolean;
   shortcut: string;
   timeout: string;
   paths: string;
@@ -49,6 +50,7 @@ export function toForm(action: Action): ActionForm {
     })),
     toolbar: !!action.toolbar,
     service: !!action.service,
+    outside: !!action.outside,
     shortcut: action.shortcut ?? "",
     timeout: String(action.timeout_seconds || ""),
     paths: action.paths?.join("\n") ?? "",
@@ -94,6 +96,7 @@ export function fromForm(form: ActionForm, original: Action): Action {
     })),
     toolbar: form.toolbar,
     service,
+    ...(form.outside && !mcp && { outside: true }),
     shortcut: form.shortcut,
     timeout_seconds: service ? 0 : Number(form.timeout),
     paths: list(form.paths, "\n", original.paths),

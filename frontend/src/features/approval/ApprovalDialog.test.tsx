@@ -102,3 +102,19 @@ test("Always sends the chosen width, and says that a one-off stays private", asy
   await settle();
   expect(call.mock.calls[0][1]).toMatchObject({ answer: "always", rules: [exact] });
 });
+
+test.each([
+  ["This card", { for_card: true }],
+  ["All projects", { everywhere: true }],
+])("Always can hold for %s, and then stays on this machine", async (name, sent) => {
+  const rule = { pattern: "git push", decision: "allow", outside: true };
+  const request = { ...permission("first"), kind: "command", command: "git push", card: "c-1" };
+  request.verdict.offer = [rule];
+  call.mockImplementation(async () => ({ card: {} }));
+  await showAwake(request);
+  fireEvent.click(screen.getByRole("radio", { name }));
+  expect(screen.getByLabelText("Only for me")).toMatchObject({ checked: true, disabled: true });
+  fireEvent.click(screen.getByRole("button", { name: "Always" }));
+  await settle();
+  expect(call.mock.calls.find(([op]) => op === "requests.answer")[1]).toMatchObject({ rules: [rule], ...sent });
+});

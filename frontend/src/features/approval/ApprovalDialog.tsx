@@ -6,7 +6,7 @@ import { matchesChord } from "@/lib/keys";
 import { navigate } from "@/lib/route";
 import { Ago, Button, Callout, Dialog, ErrorNote, IconButton, Input, Tooltip, toast, VisibleText } from "@/ui";
 import { dismiss, pendingKey, shown } from ".";
-import { AlwaysOffer, offeredChoice } from "./AlwaysOffer";
+import { AlwaysOffer, offeredChoice, reachOf } from "./AlwaysOffer";
 import { RequestDetails } from "./RequestDetails";
 import { headline } from "./words";
 
@@ -105,7 +105,8 @@ export function ApprovalDialog({ request, queue }: Props) {
     if (!(answer === "always" ? canAlways : ready)) return;
     const rules = choice.rules.map(({ key: _, ...rule }) => rule);
     const always = answer === "always" && rules.length > 0 && { rules, private: choice.private };
-    mutate({ id, answer, run_now, ...always, ...(everywhere && { everywhere }), ...(answer === "deny" && { note }) });
+    const reach = answer === "always" && (everywhere ? { everywhere } : reachOf(choice));
+    mutate({ id, answer, run_now, ...always, ...reach, ...(answer === "deny" && { note }) });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const chosen = (Object.keys(keys) as Answer[]).find((name) => matchesChord(keys[name], event));

@@ -55,6 +55,16 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
             ))}
           </Fact>
         )}
+        {verdict.sandbox === "partly" && (
+          <Fact name="Sandbox">
+            Only what needs your credentials or daemons leaves it, with all your rights. That part cannot be undone.
+          </Fact>
+        )}
+        {verdict.sandbox === "outside" && request.for_run && (
+          <Fact name="Sandbox">
+            A confined run waits to start this outside, with all your rights. That cannot be undone.
+          </Fact>
+        )}
         {verdict.sandbox === "inside" && (
           <Fact name="Sandbox">
             {request.for_run ? "The command is running in it, and waits for your answer." : "The command runs in it."}

@@ -2,6 +2,7 @@ import {
   Ban,
   Check,
   CheckCheck,
+  DoorOpen,
   FileCheck,
   FileX,
   History as HistoryIcon,
@@ -25,6 +26,7 @@ const rulings = {
   declined: { word: "Declined", icon: FileX, tone: "neutral" },
   edited: { word: "Edited", icon: Pencil, tone: "neutral" },
   override: { word: "Overridden", icon: ShieldOff, tone: "neutral" },
+  let_out: { word: "Ran outside", icon: DoorOpen, tone: "neutral" },
   undone: { word: "Undone", icon: Undo2, tone: "neutral" },
   redone: { word: "Redone", icon: Redo2, tone: "neutral" },
 } as const;

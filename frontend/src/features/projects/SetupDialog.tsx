@@ -18,6 +18,8 @@ import {
 import { OneTabStop } from "./OneTabStop";
 
 const nothing: Setup = { actions: [], rules: [], problems: [] };
+/** Rules that let a command leave the sandbox get a row of their own, so that nobody agrees to one unawares. */
+const rowOf = (rule: Rule) => (rule.outside ? "outside" : rule.decision);
 const ruleKey = (rule: Rule) => `rule ${rule.decision} ${rule.pattern}`;
 
 interface GroupProps {
@@ -171,14 +173,20 @@ export default function SetupDialog({ project, onClose }: { project: string; onC
           onAll={(ticked) => tick(setup.rules.map(ruleKey), ticked)}
         >
           <div className="divide-y rounded-md border">
-            {[...new Set(setup.rules.map((rule) => rule.decision))].map((decision) => (
-              <OneTabStop key={decision} label={decision} className="flex items-start p-3">
+            {[...new Set(setup.rules.map(rowOf))].map((row) => (
+              <OneTabStop key={row} label={row} className="flex items-start p-3">
                 <span className="flex w-18 shrink-0">
-                  <DecisionBadge decision={decision} />
+                  {row === "outside" ? (
+                    <span title="Allowed, and run outside the sandbox with your credentials">
+                      <Badge>Outside</Badge>
+                    </span>
+                  ) : (
+                    <DecisionBadge decision={row} />
+                  )}
                 </span>
                 <div className="flex flex-wrap gap-1">
                   {setup.rules
-                    .filter((rule) => rule.decision === decision)
+                    .filter((rule) => rowOf(rule) === row)
                     .map((rule) => (
                       <RuleChip
                         key={rule.pattern}

@@ -6,6 +6,7 @@ import { Button, Checkbox, Dialog, ErrorNote, Field, Input, Segmented } from "@/
 export interface RuleDraft {
   rule: Rule;
   private?: boolean;
+  everywhere?: boolean;
   /** The id of the entry that it replaces. */
   replace?: string;
   /** Set if that entry is not accepted, so that the button can say that saving accepts it. */
@@ -28,12 +29,19 @@ export function RuleDialog({ draft, onClose }: { draft: RuleDraft; onClose: () =
   const project = useProject();
   const [rule, setRule] = useState(draft.rule);
   const [mine, setMine] = useState(!!draft.private);
+  const [everywhere, setEverywhere] = useState(!!draft.everywhere);
   const edit = (change: Partial<Rule>) => setRule({ ...rule, ...change });
   const save = useOpMutation("rules.save", { quiet: true, onSuccess: onClose });
   const allows = rule.decision === "allow";
   const submit = () => {
-    const kept = { ...rule, pattern: rule.pattern.trim(), writes: allows && rule.writes, once: allows && rule.once };
-    save.mutate({ project, rule: kept, private: mine, replace: draft.replace });
+    const kept = {
+      ...rule,
+      pattern: rule.pattern.trim(),
+      writes: allows && rule.writes,
+      outside: allows && rule.outside,
+      once: allows && !everywhere && rule.once,
+    };
+    save.mutate({ project, rule: kept, private: mine, everywhere, replace: draft.replace });
   };
   return (
     <Dialog
@@ -83,9 +91,16 @@ export function RuleDialog({ draft, onClose }: { draft: RuleDraft; onClose: () =
               onChange={(writes) => edit({ writes })}
             />
             <Checkbox
+              label="Outside the sandbox"
+              hint="It runs with all your rights and credentials, and cannot be undone."
+              checked={!!rule.outside}
+              onChange={(outside) => edit({ outside })}
+            />
+            <Checkbox
               label="Once"
               hint="It covers one run, and is then removed."
-              checked={!!rule.once}
+              checked={!!rule.once && !everywhere}
+              disabled={everywhere}
               onChange={(once) => edit({ once })}
             />
           </>
@@ -93,8 +108,15 @@ export function RuleDialog({ draft, onClose }: { draft: RuleDraft; onClose: () =
         <Checkbox
           label="Only for me"
           hint="Kept on this machine, not in .agent/exec-allowlist.json."
-          checked={mine}
+          checked={mine || everywhere}
+          disabled={everywhere}
           onChange={setMine}
+        />
+        <Checkbox
+          label="In all my projects"
+          hint="Also in those that you open later."
+          checked={everywhere}
+          onChange={setEverywhere}
         />
       </div>
       <ErrorNote error={save.error} />

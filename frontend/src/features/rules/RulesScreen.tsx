@@ -26,7 +26,17 @@ import {
 import { RuleDialog, type RuleDraft } from "./RuleDialog";
 import { TryCommand } from "./TryCommand";
 
-const scopes = { project: "Project", private: "Only for me", line: "Remembered line" };
+const scopes = {
+  project: "Project",
+  private: "Only for me",
+  line: "Remembered line",
+  global: "All projects",
+  card: "One card",
+};
+const kept = ({ scope, card }: RuleEntry) => (card ? <VisibleText text={`Card ${card}`} /> : scopes[scope]);
+/** Saving cannot make a remembered line or a card's grant, so those can only be deleted. */
+const canBeSaved = ({ scope }: RuleEntry) => scope !== "line" && scope !== "card";
+const placeOf = ({ scope }: RuleEntry) => ({ private: scope === "private", everywhere: scope === "global" });
 const blank: Rule = { pattern: "", decision: "allow" };
 
 function State({ entry: { state, declined } }: { entry: RuleEntry }) {
@@ -44,7 +54,7 @@ const facts: TableColumn<RuleEntry>[] = [
   { title: "Decision", width: 92, cell: ({ rule }) => <DecisionBadge decision={rule.decision} /> },
   { title: "Commands that begin with", cell: ({ rule }) => <RuleText rule={rule} /> },
   { title: "State", width: 156, quiet: true, cell: (entry) => <State entry={entry} /> },
-  { title: "Kept", width: 120, needs: 760, quiet: true, cell: ({ scope }) => scopes[scope] },
+  { title: "Kept", width: 120, needs: 760, quiet: true, cell: kept },
   { title: "Uses", width: 60, align: "right", quiet: true, cell: ({ uses }) => uses.toLocaleString() },
   {
     title: "Last used",
@@ -85,10 +95,11 @@ export default function RulesScreen() {
   useHotkey("/", () => field.current?.select(), { label: "Filter rules", group: "Rules" });
 
   const { mutate } = useOpMutation("rules.delete");
-  const remove = ({ id, rule, scope, state }: RuleEntry) => {
+  const remove = (entry: RuleEntry) => {
+    const { id, rule, state } = entry;
     // Saving accepts a rule, so Undo is offered only for one that was in force.
-    const restore = () => call("rules.save", { project, rule, private: scope === "private" });
-    const undo = state === "active" && scope !== "line" ? restore : undefined;
+    const restore = () => call("rules.save", { project, rule, ...placeOf(entry) });
+    const undo = state === "active" && canBeSaved(entry) ? restore : undefined;
     mutate({ project, id }, { onSuccess: () => toast(`Deleted the rule ${rule.pattern}.`, { undo }) });
   };
   const controls: TableColumn<RuleEntry> = {
@@ -97,7 +108,7 @@ export default function RulesScreen() {
     width: 84,
     cell: (entry) => (
       <div className="flex justify-end gap-1 opacity-0 focus-within:opacity-100 group-hover/row:opacity-100">
-        {entry.scope !== "line" && (
+        {canBeSaved(entry) && (
           <IconButton
             size="sm"
             icon={Pencil}
@@ -105,7 +116,7 @@ export default function RulesScreen() {
             onClick={() =>
               setDraft({
                 rule: entry.rule,
-                private: entry.scope === "private",
+                ...placeOf(entry),
                 replace: entry.id,
                 waiting: entry.state === "waiting",
               })

@@ -2,7 +2,7 @@ import { CircleStop, Hand, Info, RotateCw, X } from "lucide-react";
 import { Fragment, lazy } from "react";
 import { type Run, useOp, useOpMutation } from "@/api";
 import { headline, showRequest } from "@/features/approval";
-import { Blocked, confinementWords } from "@/features/sandbox";
+import { Blocked, confinementWords, Exits } from "@/features/sandbox";
 import { formatBytes } from "@/lib/format";
 import { openLog } from "@/lib/route";
 import {
@@ -170,6 +170,7 @@ export default function RunLog({ runId, onClose }: LogViewProps) {
       </Toolbar>
       {run?.error && <Callout banner>{run.error}</Callout>}
       {run && <Waiting run={run} />}
+      {run && <Exits run={run} />}
       {run && <Blocked run={run} />}
       {run && <ChangesBar run={run} />}
       {run ? <LogPane run={run} details={details} chart={<Chart run={run} />} /> : <Loading error={error} />}

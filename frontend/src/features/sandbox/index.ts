@@ -1,5 +1,6 @@
 export { Blocked } from "./Blocked";
 export { ConfinementMark, confinementWords } from "./ConfinementMark";
+export { Exits } from "./Exits";
 export { NeedName } from "./NeedName";
 export { SandboxOffer, useSandboxOffer } from "./Offer";
 export { CardPorts, OtherPorts } from "./Ports";
