@@ -94,7 +94,7 @@ test("Always sends the chosen width, and says that a one-off stays private", asy
     { offer: 0, rule: exact, private: true },
   ];
   await showAwake(request);
-  expect(screen.getByRole("radio", { checked: true }).textContent).toBe("gofmt -w …");
+  expect(screen.getByRole("radio", { checked: true, name: /gofmt/ }).textContent).toBe("gofmt -w …");
   expect(screen.getByLabelText("Only for me").checked).toBe(false);
   fireEvent.click(screen.getByRole("radio", { name: "Only this command" }));
   expect(screen.getByLabelText("Only for me").checked).toBe(true);
