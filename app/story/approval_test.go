@@ -60,7 +60,7 @@ func TestAlwaysNeverAsksAgainAndKeepsCredentialsOutOfTheProject(t *testing.T) {
 	t.Parallel()
 	app := apptest.Started(t)
 	agent := app.Agent("claude")
-	for _, command := range []string{"for n in 1; do echo $n; done", "API_TOKEN=ghp_0123456789abcdefghijklmnopqrstuvwxyz printenv HOME"} {
+	for _, command := range []string{"echo $((1))", "API_TOKEN=ghp_0123456789abcdefghijklmnopqrstuvwxyz printenv HOME"} {
 		asked := agent.Ask(command)
 		app.Answer(asked.RequestID, api.AnswerAlways)
 		if got := agent.Run(command); got.Code() != 0 || got.RunID != asked.RunID {
