@@ -21,6 +21,8 @@ export interface Action {
   server?: string;
   tool?: string;
   arguments?: Record<string, unknown>;
+  /** Outside runs the whole action outside the sandbox. */
+  outside?: boolean;
   /** Unsupported says why the action is shown but cannot run. */
   unsupported?: string;
 }
@@ -1193,6 +1195,8 @@ export interface AnswerInput {
   /** Rules replace the offered ones. */
   rules?: Rule[];
   private?: boolean;
+  /** ForCard makes a command's "Always" hold only for the request's card, until that is done or deleted. */
+  for_card?: boolean;
   /** Everywhere makes "Always" hold in all projects. */
   everywhere?: boolean;
   /** RunNow starts the run even though no call is waiting. */
@@ -1218,7 +1222,7 @@ export interface HistoryInput {
 }
 
 /** Ruling is what was decided. */
-export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "declined" | "edited" | "override" | "undone" | "redone";
+export type Ruling = "once" | "always" | "denied" | "expired" | "accepted" | "declined" | "edited" | "override" | "let_out" | "undone" | "redone";
 
 /** HistoryEntry records who decided what. */
 export interface HistoryEntry {
@@ -1247,10 +1251,12 @@ export interface Rule {
   writes?: boolean;
   /** Once is "permanent": false in the file: the rule covers one run and is then removed. */
   once?: boolean;
+  /** Outside lets the command leave the sandbox. */
+  outside?: boolean;
 }
 
 /** RuleScope is where a rule is kept. */
-export type RuleScope = "project" | "private" | "line";
+export type RuleScope = "project" | "private" | "line" | "global" | "card";
 
 /** RuleState says whether a rule is in force. */
 export type RuleState = "active" | "waiting" | "held";
@@ -1261,6 +1267,8 @@ export interface RuleEntry {
   rule: Rule;
   scope: RuleScope;
   state: RuleState;
+  /** Card is the id of the card that the entry is for, and ends with. */
+  card?: string;
   /** Declined is set for a waiting or held rule whose change the owner has declined. */
   declined?: boolean;
   uses: number;
@@ -1287,6 +1295,8 @@ export interface SaveRuleInput {
   rule: Rule;
   private?: boolean;
   replace?: string;
+  /** Everywhere keeps the rule on this machine, for all projects. */
+  everywhere?: boolean;
 }
 
 /** RuleRef names a RuleEntry. */
@@ -1373,6 +1383,8 @@ export interface Run {
   sandbox?: Confinement;
   /** Blocked is what the sandbox seems to have refused it. */
   blocked?: Block[];
+  /** Exits are the first of its commands that left the sandbox. */
+  exits?: Exit[];
   /** WaitsFor names what a running run has asked the owner for, such as a host. */
   waits_for?: string;
   /** Changes is set once a confined run has ended, if something changed meanwhile. */
@@ -1560,6 +1572,15 @@ export interface ForwardedPort {
   /** Inside is the number that runs use, and Owner the one at which it answers on the owner's localhost. */
   inside: number;
   owner: number;
+}
+
+/** Exit is a command of a confined run that left the sandbox. */
+export interface Exit {
+  command: string;
+  /** AllowedBy is the owner, or the rule that let it out. */
+  allowed_by: string;
+  /** ExitCode is missing if the command had not ended when its run did. */
+  exit_code?: number;
 }
 
 /** Secret is a name in the keychain. */
