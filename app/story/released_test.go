@@ -53,7 +53,7 @@ func TestWriteReleaseFixture(t *testing.T) {
 	agent.Call("run_action", apptest.Args{"name": "test", "card": card.ID})
 	apptest.Do(app, api.MoveCard, api.MoveCardInput{Project: app.Project, Card: card.ID, Column: "Done"})
 	agent.Run("seq 50000")
-	remembered := agent.Ask("for n in 1; do echo $n; done")
+	remembered := agent.Ask("echo $((1))")
 	app.Answer(remembered.RequestID, api.AnswerAlways)
 	agent.Read(remembered.RunID)
 	apptest.Do(app, api.AnswerRequest, api.AnswerInput{ID: agent.Ask("touch denied").RequestID, Answer: api.AnswerDeny, Note: "not now"})

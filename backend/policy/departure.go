@@ -78,7 +78,8 @@ func (j *judge) noteExit(f frame, args []word, in dirs, askRule bool) {
 	argv, program := asCalled(args), args[0].text
 	// A script of the project's may share its name with a tool.
 	isTool := !isPath(program) || filepath.Base(filepath.Dir(program)) == ".bin" || filepath.IsAbs(program) && !holds(j.scope.Root, program)
-	if !(isTool && exits.Needed(argv)) && !j.isLetOut(args, in) {
+	needsOutside := isTool && exits.Needed(argv)
+	if !needsOutside && !j.isLetOut(args, in) {
 		return
 	}
 	// The command leaves with the owner's environment, so of the line's exports only those that steer it go along.

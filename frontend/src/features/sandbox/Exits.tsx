@@ -14,7 +14,7 @@ export function Exits({ run: { exits } }: { run: Run }) {
             <code title={command} className="truncate text-sm">
               <VisibleText text={command} />
             </code>
-            <span className="max-w-1/2 shrink-0 truncate text-muted">
+            <span className="max-w-3/4 shrink-0 truncate text-muted">
               <VisibleText text={`ran outside the sandbox, allowed by ${allowed_by}`} />
             </span>
           </li>
