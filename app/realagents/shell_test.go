@@ -180,9 +180,9 @@ func (s *shellStory) wantDone(dir string, asked []api.Request) {
 	if len(runs) != 6 || slices.ContainsFunc(runs, func(run api.Run) bool { return run.Card != "T-1" }) {
 		t.Errorf("all but the denied line should be on the card: %+v\n%q", runs, results)
 	}
-	apptest.Do(s.App, api.MoveCard, api.MoveCardInput{Project: s.Project, Card: "T-1", Column: "Done"})
-	if card := apptest.Do(s.App, api.GetCard, api.CardRef{Project: s.Project, Card: "T-1"}).Card; card.Entry == nil || card.Entry.State != api.EntryProven {
-		t.Errorf("the check does not count: %+v", card)
+	checks := apptest.Do(s.App, api.ListChecks, s.Ref())
+	if check := cmp.Or(checks.Cards["T-1"]["test"].State, checks.Shared["test"].State); check != api.CheckPassed {
+		t.Errorf("the check does not count: %+v", checks)
 	}
 	if checks := slices.DeleteFunc(s.Runs(), func(run api.Run) bool { return run.Action != "test" }); len(checks) != 1 {
 		t.Errorf("the agent's own run should be the proof: %+v", checks)
@@ -299,6 +299,27 @@ func TestAnUnknownProjectIsLeftAlone(t *testing.T) {
 		printed := seat.Run("Where are you?")
 		if results := model.Last().Results; len(results) != 1 || !strings.Contains(results[0], other) || len(a.Runs()) > 0 {
 			t.Errorf("the model received %q, the runs are %+v, and the agent printed:\n%s", results, a.Runs(), printed)
+		}
+	})
+}
+
+func TestAConnectedAgentIsGatedInAWorktreeAndBlockedWhenTheProgramIsGone(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent rig.Agent) {
+		s := newShellStory(t, agent)
+		s.MustCLI("connect", agent.Name, "--gate-shell", "--yes")
+		tree := apptest.Do(s.App, api.CreateWorktree, api.CreateWorktreeInput{Project: s.Project, Card: "T-1"})
+		s.model.replies = []rig.Reply{shellCall(agent.Name, "touch made.txt")}
+		inTree := s.seat.In(tree.Dir)
+		inTree.Env = append(inTree.Env, "GEMINI_CLI_TRUST_WORKSPACE=true")
+		printed := inTree.Run("Make the file.")
+		if runs := s.Runs(); len(runs) != 1 || runs[0].Card != "T-1" || !s.Exists(tree.Dir+"/made.txt") {
+			t.Errorf("the runs are %+v, and the agent printed:\n%s", runs, printed)
+		}
+
+		apptest.Must(t, os.Remove(filepath.Join(s.Bin, "runboard")))
+		printed = s.seat.Run("Make the file.")
+		if results := s.model.received(); s.Exists("made.txt") || len(results) != 1 || !strings.Contains(strings.ToLower(results[0]), "hook") {
+			t.Errorf("the model received %q, and the agent printed:\n%s", results, printed)
 		}
 	})
 }

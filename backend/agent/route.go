@@ -38,6 +38,9 @@ func (s Spec) GatesShell() bool {
 	if s.Route.Program == "" || s.Route.Data == "" || !hooks.Supported(s.Name) {
 		return false
 	}
+	if s.Name == hooks.Claude {
+		return hooks.ClaudeRunsHooks(hooks.Place{Root: s.Dir, Tree: s.Dir, Dir: s.Dir, Home: s.home(), Getenv: s.getenv})
+	}
 	return s.Name != hooks.Gemini || !s.geminiHasSandbox()
 }
 

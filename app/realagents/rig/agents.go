@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,6 +98,12 @@ func (a Agent) Prepare(t testing.TB, home, project string, model *Model) *Seat {
 	}
 	env = append(env, "HOME="+home, "PATH="+Path(), "SHELL=/bin/bash", "LANG=C.UTF-8")
 	return &Seat{Agent: a, Env: env, t: t, project: project}
+}
+
+// In gives the same agent, ready to start in another folder.
+func (s Seat) In(folder string) *Seat {
+	s.project, s.Env = folder, slices.Clone(s.Env)
+	return &s
 }
 
 // Command prepares an installed program, in the project. It is killed when the test ends.

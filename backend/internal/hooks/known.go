@@ -51,8 +51,12 @@ func knownProject(data, dir string) (root, tree string, err error) {
 		if isKnown(tree) {
 			return tree, tree, nil
 		}
-		if main, linked := gitdir.MainCheckout(tree); linked && isKnown(main) {
-			return main, tree, nil
+		if dotGit, err := os.Lstat(filepath.Join(tree, ".git")); err == nil && !dotGit.IsDir() {
+			for line := range strings.Lines(string(listed)) {
+				if root := filepath.Clean(strings.TrimSuffix(line, "\n")); gitdir.IsWorktreeOf(tree, root) {
+					return root, tree, nil
+				}
+			}
 		}
 		if tree == filepath.Dir(tree) {
 			return "", "", nil

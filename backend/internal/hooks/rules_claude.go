@@ -9,12 +9,28 @@ import (
 	"runboard/backend/jsonfile"
 )
 
-func claudeRules(p Place) (set RuleSet) {
+// claudeFiles gives Claude Code's settings files, each before those that override it.
+func claudeFiles(p Place) []string {
 	files := []string{filepath.Join(cmp.Or(p.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(p.Home, ".claude")), "settings.json")}
 	for _, folder := range p.folders() {
 		files = append(files, filepath.Join(folder, ".claude", "settings.json"), filepath.Join(folder, ".claude", "settings.local.json"))
 	}
-	for _, file := range files {
+	return files
+}
+
+// ClaudeRunsHooks is false if Claude Code's settings turn all hooks off.
+func ClaudeRunsHooks(p Place) bool {
+	runs := true
+	for _, file := range claudeFiles(p) {
+		if doc, err := jsonfile.Load(file); err == nil && doc.Root().Get("disableAllHooks").Exists() {
+			runs = doc.Root().Get("disableAllHooks").Raw() != "true"
+		}
+	}
+	return runs
+}
+
+func claudeRules(p Place) (set RuleSet) {
+	for _, file := range claudeFiles(p) {
 		doc, err := jsonfile.Load(file)
 		if err != nil {
 			continue
