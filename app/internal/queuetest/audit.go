@@ -59,7 +59,10 @@ func (r *Round) auditCards() {
 	for _, c := range cards {
 		ref := api.CardRef{Project: r.Project, Card: c.id}
 		want := map[bool]string{false: "Done", true: "Doing"}[c.id == "hopeless"]
-		r.Eventually(c.id+" is in "+want, func() bool { return apptest.Do(r.App, api.GetCard, ref).Card.Column == want })
+		r.Eventually(c.id+" is in "+want, func() bool {
+			r.lastCard = apptest.Do(r.App, api.GetCard, ref)
+			return r.lastCard.Card.Column == want
+		})
 		// A start that a kill cut off before the agent had a session is made again, and costs nothing.
 		began := slices.DeleteFunc(apptest.Do(r.App, api.ListConversations, ref), func(c api.Conversation) bool { return !c.Began })
 		if len(began) != 1 {

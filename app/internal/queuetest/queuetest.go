@@ -53,11 +53,18 @@ var cards = []card{
 type Round struct {
 	*apptest.App
 	agents map[string]*agenttest.Agent
+	// lastCard is the one that the audit looked at last.
+	lastCard api.CardDetail
 }
 
 // Begin starts the app and queues the cards, to land with no review.
 func Begin(t testing.TB) *Round {
 	r := &Round{App: apptest.New(t), agents: map[string]*agenttest.Agent{}}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("the last card audited: %+v\nthe app's log:\n%s", r.lastCard, r.Read(filepath.Join(r.Data, "runboard.log")))
+		}
+	})
 	for name, text := range map[string]string{
 		"check": check, "defs/old": "", "uses/main": "old\n", "list.txt": "empty\n",
 		".agent/actions.json": `[{"name": "test", "command": "./check"}]`,
@@ -93,7 +100,7 @@ func (r *Round) progress() (seen string, over bool) {
 		seen += fmt.Sprintln(c.id, stage.Stage, stage.Returns, stage.Reason, landing.State, landing.Returns, landing.RunID)
 		over = over && (stage.Stage == api.StageLanded && !stage.Queued || stage.Stage == api.StageStuck)
 		if stage.Stage == api.StagePaused || stage.Stage == api.StageStuck && c.id != "hopeless" {
-			r.T.Fatalf("%+v\n%+v\n%s", stage, landing.Failure, r.Read(filepath.Join(r.Data, "runboard.log")))
+			r.T.Fatalf("%+v\n%+v", stage, landing.Failure)
 		}
 	}
 	return seen, over

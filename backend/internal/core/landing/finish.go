@@ -79,7 +79,10 @@ func (q *queue) moveToDone(ctx context.Context, r record) error {
 	}
 	note := fmt.Sprintf("Landed on %s as %.12s%s", r.Branch, r.Commit, evidence(r))
 	if slices.ContainsFunc(detail.Timeline, func(entry api.TimelineEntry) bool { return entry.Summary == note }) {
-		return nil
+		if slices.ContainsFunc(board.Get().Columns, func(column api.Column) bool { return column.Done && column.Name == detail.Card.Column }) {
+			return nil
+		}
+		note = "" // A card's history is written before its file, and a crash came between the two.
 	}
 	return board.Finish(ctx, kanban.Actor{Who: r.By}, r.Card, note)
 }
