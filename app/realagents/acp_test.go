@@ -36,7 +36,7 @@ func handOver(t *testing.T, agent rig.Agent) {
 	const token = "tok-3f9a1c77e2b54d08"
 	a := apptest.New(t)
 	a.Write(".agent/board/T-1.md", "---\nid: T-1\ntitle: Add the greeting\nstation: Backlog\n---\nIt should say hello.\n")
-	a.Write(".agent/board.json", `{"columns": [{"name": "Backlog"}, {"name": "Done", "requires": ["test"]}]}`)
+	a.Write(".agent/board.json", `{"columns": [{"name": "Backlog"}, {"name": "Checked", "requires": ["test"]}, {"name": "Done"}]}`)
 	a.Write(".agent/actions.json", `[{"name": "test", "command": "grep -q hello greeting.txt"}]`)
 	a.Git("add", "-A")
 	a.Git("commit", "-qm", "Start")
@@ -48,7 +48,7 @@ func handOver(t *testing.T, agent rig.Agent) {
 		rig.Call("leak", nil),
 		rig.Call("run_command", apptest.Args{"command": "echo hello > greeting.txt"}),
 		rig.Call("run_action", apptest.Args{"name": "test"}),
-		rig.Call("update_card", apptest.Args{"id": "T-1", "column": "Done"}),
+		rig.Call("update_card", apptest.Args{"id": "T-1", "column": "Checked"}),
 		ownShell[agent.Name],
 	))
 	a.Env = append(a.Env, agent.Prepare(t, a.Home, a.Project, model).Env...)
@@ -83,10 +83,15 @@ func handOver(t *testing.T, agent rig.Agent) {
 	}
 	untilFinished()
 	results := model.Last().Results
-	if !slices.Equal(asked, []string{"tool", "command", "command"}) || len(results) != 5 || !strings.Contains(results[0], "token [secret]") {
+	want := []string{"tool", "command", "command"}
+	if agent.Name == "codex" {
+		// Its model wants the line outside Codex's own sandbox, and Codex asks about that first.
+		want = slices.Insert(want, 2, "permission")
+	}
+	if !slices.Equal(asked, want) || len(results) != 5 || !strings.Contains(results[0], "token [secret]") {
 		t.Fatalf("asked %q; the model received %q, and has the tools %q", asked, results, model.Last().Tools)
 	}
-	if done := apptest.Do(a, api.GetCard, card).Card; done.Column != "Done" || done.Entry.State != api.EntryProven || !a.Exists(c.Dir+"/behind.txt") {
+	if done := apptest.Do(a, api.GetCard, card).Card; done.Column != "Checked" || !a.Exists(c.Dir+"/behind.txt") {
 		t.Errorf("%+v after %q", done, results)
 	}
 	if body := model.Last().Body; strings.Contains(body, token) || !strings.Contains(body, "It should say hello.") {

@@ -180,7 +180,7 @@ func (s *shellStory) wantDone(dir string, asked []api.Request) {
 	if len(runs) != 6 || slices.ContainsFunc(runs, func(run api.Run) bool { return run.Card != "T-1" }) {
 		t.Errorf("all but the denied line should be on the card: %+v\n%q", runs, results)
 	}
-	checks := apptest.Do(s.App, api.ListChecks, s.Ref())
+	checks := apptest.Do(s.App, api.GetChecks, s.Ref())
 	if check := cmp.Or(checks.Cards["T-1"]["test"].State, checks.Shared["test"].State); check != api.CheckPassed {
 		t.Errorf("the check does not count: %+v", checks)
 	}
@@ -295,6 +295,8 @@ func TestAnUnknownProjectIsLeftAlone(t *testing.T) {
 		other := a.NewRepository("other")
 		seat := agent.Prepare(t, a.Home, other, model)
 		seat.Env = append(seat.Env, "GEMINI_CLI_TRUST_WORKSPACE=true")
+		// With nobody to ask, Gemini CLI would refuse its shell by itself.
+		a.Write(other+"/.gemini/settings.json", `{"tools": {"allowed": ["run_shell_command"]}}`)
 		a.MustCLI("connect", agent.Name, "--gate-shell", "--yes")
 		printed := seat.Run("Where are you?")
 		if results := model.Last().Results; len(results) != 1 || !strings.Contains(results[0], other) || len(a.Runs()) > 0 {
