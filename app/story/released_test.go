@@ -3,6 +3,7 @@ package story
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -100,6 +101,10 @@ func expectReleaseOpens(t *testing.T, fixture string) {
 		if got := verdictOn(app, command); got != want {
 			t.Errorf("%s should %s, got %s", command, want, got)
 		}
+	}
+	isRememberedLine := func(entry api.RuleEntry) bool { return entry.Scope == api.ScopeLine }
+	if rules := apptest.Do(app, api.ListRules, app.Ref()).Rules; !slices.ContainsFunc(rules, isRememberedLine) {
+		t.Errorf("the remembered line is not among %+v", rules)
 	}
 	runs := app.Runs()
 	if len(runs) != 3 || app.MustCLI("log", runs[2].RunID) != "proven\n" || strings.Count(app.MustCLI("log", runs[1].RunID), "\n") != 50000 {
