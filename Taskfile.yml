@@ -126,12 +126,13 @@ tasks:
       go test -count=1 -timeout 30m -v -tags agents ./app/realagents/...
 
   bench:
-    desc: Measure the app beside its baselines (PEERS=1 adds two other exec servers)
+    desc: Measure the app beside its baselines (PEERS=1 adds two other exec servers and two other sandboxes)
     platforms: [linux]
     deps: [system:test, build]
     env:
       RUNBOARD_PEERS: "{{if .PEERS}}{{.ROOT_DIR}}/build/peers/node_modules{{end}}"
     cmds:
+      - test -z "$RUNBOARD_PEERS" || sh build/system-packages peers
       # Without scripts, since one of them reports each install to its makers.
       - test -z "$RUNBOARD_PEERS" || test -d "$RUNBOARD_PEERS" || npm --prefix build/peers install --no-save --ignore-scripts --no-audit --no-fund
       - go test ./app/bench -run none -bench . -benchtime 1x -timeout 30m | grep --line-buffered -vE '^(goos|goarch|pkg|cpu|Benchmark.*ns/op)'

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,8 +65,8 @@ func (s *session) initSandbox(root string) error {
 	return s.printSandbox(sandbox)
 }
 
-// setSandbox sets the owner's switch. The usual hosts are allowed only with the
-// owner's first choice, so that one which they have removed does not come back.
+// setSandbox sets the owner's switch. The usual hosts are allowed only in a project
+// that has no grants of its own, so that one which the owner has removed does not come back.
 func (s *session) setSandbox(root string, enabled, withHosts bool) (api.Sandbox, error) {
 	project, input := api.ProjectRef{Project: root}, api.SandboxInput{Project: root, Enabled: enabled}
 	if enabled && withHosts {
@@ -73,7 +74,7 @@ func (s *session) setSandbox(root string, enabled, withHosts bool) (api.Sandbox,
 		if err != nil {
 			return before, err
 		}
-		if !before.Decided {
+		if !before.Enabled && !slices.ContainsFunc(before.Grants, func(grant api.Grant) bool { return !grant.Everywhere }) {
 			offers, err := call(s, api.SuggestHosts, project)
 			if err != nil {
 				return before, err

@@ -31,6 +31,7 @@ test("set-up takes a few keys, and a moved folder is named on screen", async ({ 
   const press = async (keys: string) => {
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
+  if (await setup.getByRole("region", { name: "Sandbox" }).isVisible()) await press("Tab");
   await press("Tab Tab Tab End Space");
   await press("Tab Tab Tab Tab Tab Tab");
   await expect(setup.getByRole("button", { name: /^Add 1 action and \d+ rules/ })).toBeFocused();

@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./support";
 
 test.use({ offersSandbox: true });
@@ -15,7 +14,6 @@ test.beforeEach(async ({ app }) => {
   test.skip(!available, reason);
 });
 
-const shot = (page: Page, name: string) => page.screenshot({ path: `/tmp/confine-shots/${name}.png` }); // SHOT
 
 test("the set-up turns the sandbox on, and a blocked write is allowed from the log", async ({ app, page, open }) => {
   await open();
@@ -24,7 +22,6 @@ test("the set-up turns the sandbox on, and a blocked write is allowed from the l
   await expect(setup.getByLabel(/^Run commands without asking/)).toBeChecked();
   await expect(setup.getByLabel("git.example")).toBeChecked();
   await expectAccessible(page);
-  await shot(page, "setup"); // SHOT
   await setup.getByRole("button", { name: /^Add / }).click();
   await expect(setup).toBeHidden();
 
@@ -38,7 +35,6 @@ test("the set-up turns the sandbox on, and a blocked write is allowed from the l
   await expect(blocked).toContainText(`Write in ${app.home}/notes`);
   await expect(page.getByRole("img", { name: "confined" }).first()).toBeVisible();
   await expectAccessible(page);
-  await shot(page, "blocked"); // SHOT
   await blocked.getByRole("button", { name: "Allow in this project" }).click();
   await expect(blocked).toContainText("Allowed from the next run");
   await agent.tool("run_command", { command });
@@ -51,7 +47,6 @@ test("the set-up turns the sandbox on, and a blocked write is allowed from the l
   await page.getByRole("button", { name: "Allow", exact: true }).click();
   await expect(page.getByRole("list", { name: "Your own ports" })).toContainText("localhost:5432");
   await expectAccessible(page);
-  await shot(page, "screen"); // SHOT
   await page.getByRole("button", { name: `Remove ${app.home}/notes` }).click();
   await expect(page.getByRole("list", { name: "Folders to write in" })).toBeHidden();
   expect(await agent.tool("run_command", { command })).toMatchObject({ exit_code: 1 });
@@ -65,10 +60,8 @@ test("an existing project is offered it once, a connection waits for its answer,
   await app.cli("init");
   await open();
   await expect(page.getByRole("button", { name: "No thanks" })).toBeVisible();
-  await shot(page, "banner"); // SHOT
   await page.getByRole("button", { name: "Turn on…" }).click();
   await page.getByRole("dialog").getByLabel("git.example").uncheck();
-  await shot(page, "turnon"); // SHOT
   await page.getByRole("button", { name: "Turn on", exact: true }).click();
   await expect(page.getByRole("button", { name: "Turn on…" })).toBeHidden();
   expect(JSON.stringify(await app.call("sandbox.status", { project: app.project }))).not.toContain("git.example");
@@ -81,7 +74,6 @@ test("an existing project is offered it once, a connection waits for its answer,
   const dialog = page.getByRole("dialog", { name: `claude wants to connect to localhost:${port}` });
   await expect(dialog.getByRole("button", { name: "Always everywhere" })).toBeEnabled();
   await expectAccessible(page);
-  await shot(page, "dialog"); // SHOT
   await dialog.getByRole("button", { name: "Always everywhere" }).click();
   expect(await fetched).toMatchObject({ stdout: "from the owner" });
   owners.close();
@@ -94,13 +86,4 @@ test("an existing project is offered it once, a connection waits for its answer,
   const link = { name: /^localhost:\d+/ };
   await expect(page.getByRole("main").getByRole("button", link)).toBeVisible();
   await expect(page.getByRole("list", { name: "Services" }).getByRole("button", link)).toBeVisible();
-  await shot(page, "ports"); // SHOT
-  await agent.tool("run_command", {
-    command: "docker ps",
-    needs: ["outside"],
-    reason: "See the containers",
-    wait_seconds: 0,
-  }); // SHOT
-  await page.waitForTimeout(1000); // SHOT
-  await shot(page, "outside"); // SHOT
 });

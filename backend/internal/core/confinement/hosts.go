@@ -105,16 +105,19 @@ func (r *Run) ask(need api.Need) (*question, error) {
 	return asked, nil
 }
 
+var whyItAsks = map[api.NeedKind]string{
+	api.NeedHost:    "You have not allowed this host. Whatever the run can read, it could send there.",
+	api.NeedPort:    "This is a server of your own, outside the sandbox, which may trust whoever reaches it.",
+	api.NeedAddress: "The name is allowed, but leads into your own machine or network, where a service may trust whoever reaches it.",
+}
+
 // askOwner returns nil if the owner allows the need.
 func (r *Run) askOwner(ctx context.Context, need api.Need) error {
 	c, run, needs := r.confinement, r.Record, []api.Need{need}
 	if c.isKept(run.Project, need) {
 		return nil // It was kept just now, too late for settleQuestions to find this question.
 	}
-	reason := "The run wants to connect to " + need.Name + ". Whatever it can read, it could send there."
-	if need.Kind == api.NeedAddress {
-		reason = "An allowed name leads to a private address: " + need.Name + ". That may be a service of your machine or network that trusts whoever reaches it."
-	}
+	reason := whyItAsks[need.Kind]
 	answer, err := c.parts.Inbox.Ask(ctx, inbox.Question{Shown: api.Request{
 		Project: run.Project, Cwd: run.Cwd, Kind: api.CallConnection, Client: run.Client, Card: run.Card, Command: run.Command, Action: run.Action,
 		Reason: run.Reason, Need: need.Name, Needs: needs, ForRun: run.RunID, Always: "Allows " + Describe(needs) + ".",

@@ -113,7 +113,7 @@ func (j *Judge) confine(project *workspace.Project, in setting, call Call, plan 
 func (j *Judge) askForNeeds(project *workspace.Project, plan *Plan, missing []api.Need) {
 	reason := "It runs in the sandbox, and also asks for " + confinement.Describe(missing) + "."
 	if missing[0].Kind == api.NeedOutside {
-		reason = "It asks to run outside the sandbox, with all your rights and credentials. That cannot be undone."
+		reason = "Outside the sandbox it has all your credentials, and what it does cannot be undone."
 	}
 	if plan.Verdict.Verdict == api.OutcomeAsk {
 		reason += " " + plan.Verdict.Reason
