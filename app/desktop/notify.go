@@ -100,6 +100,9 @@ func describe(event api.Event, mask func(string) string) runtime.NotificationOpt
 	var id, headline, subject string
 	if request := event.Request; request != nil {
 		id, headline, subject = request.ID, request.Client+" needs you", cmp.Or(request.Command, request.Tool)
+		if request.Need != "" {
+			subject = request.Need + ", for " + subject
+		}
 	} else if agent := event.Agent; agent != nil {
 		id, headline, subject = agent.ID, agent.Name+" needs you", "It waits in its terminal. "+agent.Asks
 	} else {

@@ -26,7 +26,7 @@ const DefaultAddress = "127.0.0.1:8765"
 const instructions = `Runboard runs shell commands for this project and keeps its kanban board. ` +
 	`Run every command with run_command, not another shell. Prefer run_action for what list_actions offers (test, lint, build, dev): its result counts as proof on cards. ` +
 	`Answers are JSON with a status. On "pending" the owner is being asked, and on "queued" or "running" it has not ended: call read_run with the run_id to keep waiting. ` +
-	`On "denied", read the error and do not work around it. ` +
+	`On "denied", read the error and do not work around it. If an answer has "blocked", follow it. ` +
 	`To work from the board: list_cards, claim one with update_card, pass its id as "card" when you run, and move it once its checks pass.`
 
 // Server is the exec server.

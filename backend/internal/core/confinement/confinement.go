@@ -59,13 +59,17 @@ type Confinement struct {
 	runs map[string]*Run
 	// trees are the working trees that have had a run since the app started, by real path.
 	trees map[string]*tree
-	// ending counts the ended runs that still have, or may have, a process in the background.
-	ending sync.WaitGroup
+
+	// background counts the work that Close waits for, and life ends when it is called.
+	background sync.WaitGroup
+	life       context.Context
+	end        context.CancelFunc
 }
 
 // New starts nothing, and so costs nothing while no project uses the sandbox.
 func New(parts Parts) *Confinement {
 	c := &Confinement{parts: parts, runs: map[string]*Run{}, trees: map[string]*tree{}}
+	c.life, c.end = context.WithCancel(context.Background())
 	c.sandbox = sandbox.New(sandbox.Options{
 		DataDir: parts.DataDir, Supervisor: parts.Supervisor,
 		Connect: c.connect, Listening: c.listening, Planted: c.planted, Exits: parts.Exits, Leave: c.leave,
@@ -75,8 +79,9 @@ func New(parts Parts) *Confinement {
 
 // Close ends every sandbox. Stop the runs first, so that they end politely.
 func (c *Confinement) Close() {
+	c.end()
 	c.sandbox.Close()
-	c.ending.Wait()
+	c.background.Wait()
 }
 
 // Standing is how a project's sandbox stands at one moment.

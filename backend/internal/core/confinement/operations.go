@@ -83,6 +83,9 @@ func (c *Confinement) set(ctx context.Context, project *workspace.Project, in ap
 	}
 	if !in.Enabled {
 		c.forgetIdleTrees(root)
+	} else if c.parts.Projects.Live {
+		// The first snapshot copies the tree, which the first run should not have to wait for. That run reports any fault.
+		c.background.Go(func() { _ = c.parts.Undo.Check(c.life, root) })
 	}
 	return c.describe(root)
 }

@@ -107,7 +107,7 @@ func (r *Run) End(record *store.Run, output func() (stdout, stderr string)) {
 	r.recordExits(record)
 	record.Blocked = r.blocked(processes, *record, output)
 	c := r.confinement
-	c.ending.Go(func() {
+	c.background.Go(func() {
 		for _, process := range processes {
 			<-process.Released()
 		}
