@@ -29,15 +29,12 @@ test("a card that fails once merged waits in the inbox, and lands when mended", 
   await dialog.getByText("Squash").click();
   await dialog.getByLabel("Message").fill("Turn right on");
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/landing-dialog.png" });
   await dialog.getByRole("button", { name: "Land" }).click();
   await expect(changes).toContainText("both are on");
-  await page.screenshot({ path: "/tmp/landing-stuck.png" });
 
   await open("inbox");
   await expect(page.getByText("“test” failed on the merged tree.")).toBeVisible();
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/landing-inbox.png" });
   app.write(join(dirs.right, "right"), "off\n");
   await page.getByRole("button", { name: "Open the card" }).click();
   await changes.getByRole("button", { name: "Land…" }).click();
@@ -71,5 +68,4 @@ test("a card shows its pull request's CI", async ({ app, page, open }) => {
   await page.getByRole("dialog").getByText("Pull request", { exact: true }).click();
   await page.getByRole("button", { name: "Propose" }).click();
   await expect(tile(page, "search")).toContainText("#7 CI failed");
-  await page.screenshot({ path: "/tmp/landing-pr.png" });
 });
