@@ -264,3 +264,11 @@ func TestDoneAndProvenMeanLanded(t *testing.T) {
 		t.Errorf("landed again: %+v", cardAsShown(a, "A").Entry)
 	}
 }
+
+func TestLandingTakesNoPassFromACheckThatRewritesTheCode(t *testing.T) {
+	a := landingApp(t, func(a *apptest.App) { a.Write("check.sh", "echo mended > left\n") })
+	workOn(a, "A", "left")
+	if failure := mustNotLand(a, "A", "no proof"); !slices.Equal(failure.Files, []string{"left"}) {
+		t.Errorf("%+v", failure)
+	}
+}

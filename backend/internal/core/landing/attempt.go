@@ -20,6 +20,7 @@ type attempt struct {
 	// stage is the working tree in which the merged tree is checked. See stage.go.
 	stage        string
 	dependencies string
+	lastRun      string
 }
 
 // git must be called anew after anything has run, since it disarms what a confined run may have planted.

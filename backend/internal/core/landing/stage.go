@@ -116,7 +116,11 @@ func (a *attempt) runCheck(name, commit, tree string) (api.Check, *api.Proof, er
 	if err != nil {
 		return api.Check{}, nil, err
 	}
-	return a.standing(name)
+	pass, err := a.Proof.PassOf(a.project, a.lastRun)
+	if pass != nil || err != nil {
+		return api.Check{}, pass, err
+	}
+	return a.standing(name) // The chip says why the run is no proof.
 }
 
 func (a *attempt) standing(name string) (api.Check, *api.Proof, error) {
@@ -132,6 +136,7 @@ func (a *attempt) run(call judge.Call, fault api.LandingFault, what string) erro
 	call.Project, call.Root, call.Caller, call.Card = a.project.Root, a.stage, actor.App, a.record.Card
 	call.Reason = "Landing " + a.record.Card + " on " + a.record.Branch
 	result := a.Gate.Submit(a.ctx, call, 0)
+	a.lastRun = result.RunID
 	if runID := result.RunID; result.Status.Open() {
 		// The id only lets a screen show the run, so a failure to store it stops nothing.
 		_ = a.update(&a.record, func(r *record) { r.RunID = runID })
