@@ -14,7 +14,6 @@ test.beforeEach(async ({ app }) => {
   test.skip(!available, reason);
 });
 
-
 test("the set-up turns the sandbox on, and a blocked write is allowed from the log", async ({ app, page, open }) => {
   await open();
   await page.getByRole("button", { name: "Set up…" }).click();

@@ -2,8 +2,7 @@ import { useState } from "react";
 import { type HostOffer, type Sandbox, type SandboxInput, useOp } from "@/api";
 import { Callout, Checkbox, Sentence, VisibleText } from "@/ui";
 
-export const promise =
-  "Run commands without asking, in a sandbox that keeps them to this project and can undo them.";
+export const promise = "Run commands without asking, in a sandbox that keeps them to this project and can undo them.";
 
 interface Offer {
   /** Missing until the self-test has ended, and where there is nothing to offer. */
