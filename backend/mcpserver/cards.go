@@ -13,6 +13,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/board"
 	"runboard/backend/internal/core/kanban"
+	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/workspace"
 )
 
@@ -22,6 +23,8 @@ type cardTools struct {
 	server  *Server
 	boards  *kanban.Kanban
 	stageOf stageFinder
+	// reviews is nil in a server that has none behind it.
+	reviews *review.Reviews
 }
 
 // stageFinder gives a card's stage, which is empty if it has none.
@@ -31,8 +34,8 @@ type stageFinder func(project *workspace.Project, card string) api.Stage
 func noStage(*workspace.Project, string) api.Stage { return "" }
 
 // addCardTools lets agents work from the board.
-func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder) {
-	t := cardTools{s, boards, stageOf}
+func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder, reviews *review.Reviews) {
+	t := cardTools{s, boards, stageOf, reviews}
 	text := func(name, description string) mcp.ToolOption {
 		return mcp.WithString(name, mcp.Description(description))
 	}
@@ -49,7 +52,7 @@ func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder) {
 		labels("It must have them all"), mcp.WithString("assignee"), mcp.WithString("priority"),
 		mcp.WithBoolean("ready", mcp.Description("Only those not done, with dependencies met")),
 		mcp.WithNumber("limit", mcp.Description("Default 50")), text("cursor", "next_cursor of the previous page")), handle(t.list))
-	s.MCP.AddTool(newTool("get_card", "Read a card: body, questions and answers, notes, the state of its checks, and its last failure.", true, id), handle(t.get))
+	s.MCP.AddTool(newTool("get_card", "Read a card: body, questions and answers, notes, the owner's open review comments, the state of its checks, and its last failure.", true, id), handle(t.get))
 	s.MCP.AddTool(newTool("create_card", "Add a card. Answers it, with its id.", false,
 		mcp.WithString("title", mcp.Required()), text("body", "Markdown"), text("column", "Default: the first"),
 		mcp.WithArray("labels", mcp.WithStringItems()), mcp.WithString("assignee"), priority,
@@ -150,7 +153,11 @@ func (t cardTools) get(ctx context.Context, _ mcp.CallToolRequest, args struct{ 
 		return nil, err
 	}
 	briefing, err := b.Brief(ctx, actor, args.ID)
-	return wholeCard(briefing, t.stageOf(b.OpenProject(), briefing.Card.Key), err)
+	var comments []api.Comment
+	if err == nil && t.reviews != nil {
+		comments, err = t.reviews.OpenComments(ctx, b.OpenProject(), briefing.Card.Key)
+	}
+	return wholeCard(briefing, t.stageOf(b.OpenProject(), briefing.Card.Key), comments, err)
 }
 
 type createCardArgs struct {
@@ -178,9 +185,10 @@ func (t cardTools) create(ctx context.Context, _ mcp.CallToolRequest, args creat
 	if err != nil {
 		return refusedEntry(err)
 	}
+	t.awaitClaim(args.Assignee != "")
 	// The card exists, so a failure to read its checks must not look like a refusal.
 	if briefing, err := b.Brief(ctx, actor, card.Key); err == nil {
-		return wholeCard(briefing, t.stageOf(b.OpenProject(), card.Key), nil)
+		return wholeCard(briefing, t.stageOf(b.OpenProject(), card.Key), nil, nil)
 	}
 	return jsonResult(summarize(card), false), nil
 }
@@ -217,7 +225,16 @@ func (t cardTools) update(ctx context.Context, _ mcp.CallToolRequest, args updat
 	if err != nil {
 		return refusedEntry(err)
 	}
+	t.awaitClaim(args.Claim != nil || args.Assignee != nil || column != "")
 	return jsonResult(summarize(card), false), nil
+}
+
+// awaitClaim holds back the answer to a call that may have claimed or finished a card, until the project's
+// files are recorded for that card's review. The agent's next edit then falls on the right side of the record.
+func (t cardTools) awaitClaim(mayHaveProgressed bool) {
+	if mayHaveProgressed && t.reviews != nil {
+		t.reviews.Settle()
+	}
 }
 
 // refusedEntry adds the next step, and the missing checks, to a column's refusal.

@@ -67,8 +67,19 @@ type cardAnswer struct {
 	Checks      []api.Check    `json:"checks"`
 	LastFailure *cardEvent     `json:"last_failure,omitzero"`
 	Questions   []api.Question `json:"questions,omitempty"`
+	Comments    []cardComment  `json:"comments"`
 	Timeline    []cardEvent    `json:"timeline"`
 	Body        string         `json:"body"`
+}
+
+// cardComment is an open review comment. With Old, its lines count in the file as it was before the card's change.
+type cardComment struct {
+	Path    string `json:"path,omitzero"`
+	Line    int    `json:"line,omitzero"`
+	EndLine int    `json:"end_line,omitzero"`
+	Old     bool   `json:"old,omitzero"`
+	Quote   string `json:"quote,omitzero"`
+	Text    string `json:"text"`
 }
 
 type cardEvent struct {
@@ -91,13 +102,16 @@ func runEvent(run api.Run) cardEvent {
 	}
 }
 
-func wholeCard(card kanban.Briefing, stage api.Stage, err error) (*mcp.CallToolResult, error) {
+func wholeCard(card kanban.Briefing, stage api.Stage, comments []api.Comment, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
 	answer := cardAnswer{
 		cardSummary: summarize(card.Card), Stage: stage, Path: card.Card.Path, Revision: card.Revision,
 		Checks: card.Checks, Questions: card.Questions, Body: card.Body,
+	}
+	for _, c := range comments {
+		answer.Comments = append(answer.Comments, cardComment{c.Path, c.Line, c.EndLine, c.Old, c.Quote, c.Text})
 	}
 	if card.LastFailure != nil {
 		answer.LastFailure = new(runEvent(card.LastFailure.Run))

@@ -14,7 +14,7 @@ func New(g *gate.Gate, token func() (string, error)) *Server {
 
 // AddCardTools adds the tools that read and change cards.
 func (s *Server) AddCardTools(boards *kanban.Kanban) {
-	s.addCardTools(released.Behind(boards), noStage)
+	s.addCardTools(released.Behind(boards), noStage, nil)
 }
 
 // AddGateway offers each project's shared tools to the callers in that project, as <server>__<tool>.

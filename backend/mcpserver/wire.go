@@ -37,7 +37,7 @@ func Wire(app App, parts gate.Parts, token func() (string, error)) (*Backend, er
 	c, err := core.Wire(app, func(c *core.Core) handoff.Doors {
 		exec = newServer(c.Gate, app.Projects, app.Bus, c.Index.RootFor, token)
 		// The queues are made after the doors.
-		exec.addCardTools(c.Boards, func(project *workspace.Project, card string) api.Stage { return c.Queues.StageOf(project, card) })
+		exec.addCardTools(c.Boards, func(project *workspace.Project, card string) api.Stage { return c.Queues.StageOf(project, card) }, c.Reviews)
 		exec.addGateway(c.Servers)
 		return agentDoors{exec, c.Servers}
 	})

@@ -111,6 +111,7 @@ func (s *Store) CardHasRecords(project, key string) (bool, error) {
 		EXISTS (SELECT 1 FROM run_cards WHERE project = ?1 AND card = ?2 COLLATE NOCASE) OR
 		EXISTS (SELECT 1 FROM worktrees WHERE project = ?1 AND card = ?2) OR
 		EXISTS (SELECT 1 FROM landings WHERE project = ?1 AND card = ?2) OR
+		EXISTS (SELECT 1 FROM card_reviews WHERE project = ?1 AND card = ?2) OR
 		EXISTS (SELECT 1 FROM conversations WHERE project = ?1 AND card = ?2) OR
 		EXISTS (SELECT 1 FROM jobs WHERE project = ?1 AND card = ?2) OR
 		EXISTS (SELECT 1 FROM card_entries WHERE project = ?1 AND card = ?2 COLLATE NOCASE)`, project, key)

@@ -16,6 +16,7 @@ import (
 	"runboard/backend/internal/core/landing"
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/queue"
+	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/undo"
@@ -83,6 +84,7 @@ type Core struct {
 	Agents    *handoff.Handoff
 	Landings  *landing.Landings
 	Queues    *queue.Queues
+	Reviews   *review.Reviews
 
 	projects *workspace.Workspace
 }
@@ -102,12 +104,14 @@ func (c *Core) Start() error {
 func (c *Core) Resume() {
 	c.Agents.Resume()
 	c.Landings.Resume()
+	c.Reviews.Resume()
 	c.Queues.Resume()
 }
 
 // Close ends every run, agent and server, and returns once they are gone.
 func (c *Core) Close() {
 	c.Queues.Halt()
+	c.Reviews.Close()
 	c.Landings.Close()
 	c.Gate.Close()
 	c.Sandbox.Close()

@@ -21,6 +21,7 @@ import (
 	"runboard/backend/internal/core/presence"
 	"runboard/backend/internal/core/proof"
 	"runboard/backend/internal/core/queue"
+	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
 	"runboard/backend/internal/core/undo"
@@ -82,6 +83,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		Gate: c.Gate, Proof: c.Proof, Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings,
 		DB: db, Bus: bus, Projects: projects, Masker: masker,
 	}, c.Feeds)
+	c.Reviews = review.New(review.Parts{Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings, DB: db, Bus: bus, Projects: projects, Masker: masker}, c.Feeds)
 
 	// Who hears of what.
 	c.Boards.WorkOf = c.Landings.WorkOf
@@ -116,6 +118,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Agents.Register(app.Router)
 	c.Landings.Register(app.Router)
 	c.Queues.Register(app.Router)
+	c.Reviews.Register(app.Router)
 	presence.Register(app.Router, presence.Parts{Index: c.Index, Bus: bus, Projects: projects, Boards: c.Boards, Gate: c.Gate, Masker: masker, Quitting: app.Quitting})
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login, Program: app.Program, Data: string(app.Dir), RunChanged: &c.Feeds.RunChanged,

@@ -20,6 +20,8 @@ type Feeds struct {
 	RunChanged Feed[store.Run]
 	// FilesChanged tells what changed in a working tree while a confined run ran. After a crash it comes at the next start.
 	FilesChanged Feed[FilesChanged]
+	// CardsProgressed tells of cards that were claimed or finished, by whatever means. Listeners must not block.
+	CardsProgressed Feed[CardsProgressed]
 	// CardDeleted tells of a card that the owner deleted.
 	CardDeleted Feed[CardDeleted]
 	// QuestionAnswered tells of a card's question that the owner answered in the app.
@@ -46,6 +48,13 @@ type FilesChanged struct {
 	RunID string
 	// Paths are relative to the working tree, and leave out git's data.
 	Paths []string
+}
+
+// CardsProgressed is the event of Feeds.CardsProgressed.
+type CardsProgressed struct {
+	Project *workspace.Project
+	// Taken are the keys of cards that have come to be assigned and not done, and Finished those that have come to be done.
+	Taken, Finished []string
 }
 
 // CardDeleted is the event of Feeds.CardDeleted.

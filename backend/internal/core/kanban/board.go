@@ -124,6 +124,7 @@ func (b *Board) adopt(now *board.Board) *board.Board {
 		return now
 	}
 	b.changed(api.TopicBoard)
+	b.tellProgress(before, now)
 	if configChanged || !slices.Equal(before.Problems, now.Problems) {
 		b.project.ReviewChanged()
 	}
