@@ -725,7 +725,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "work" | "show" | "reload" | "agent_waits";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "terminals" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "terminals" | "work" | "comments" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -2152,6 +2152,178 @@ export interface UndoStep {
   reversed: boolean;
 }
 
+/** WorkInput names a card. With SinceLook, its files are compared with what the owner last saw. */
+export interface WorkInput {
+  project: string;
+  card: string;
+  since_look?: boolean;
+}
+
+/** Work is the difference between two trees of a card. */
+export interface Work {
+  /** From is the earlier tree, and To has the files as they are. Both are empty if there is nothing to compare, and Note says why. */
+  from: string;
+  to: string;
+  /** Dir is the folder that the files' paths start from. */
+  dir: string;
+  /** Files are the first of Total. */
+  files: WorkFile[];
+  total: number;
+  /** WholeTotal counts the files of the whole change, and NewFiles those that changed since the last look. */
+  whole_total: number;
+  new_files: number;
+  /** LookedAt is when the owner last looked, if that can still be compared with. */
+  looked_at?: string;
+  /** Uncommitted counts the files that CommitWork would commit. */
+  uncommitted: number;
+  /** ClaimedAt is set for a card without a worktree, and FinishedAt once that card is done. */
+  claimed_at?: string;
+  finished_at?: string;
+  /** Others are the cards that were worked on in the same folder in that time. */
+  others: Neighbour[];
+  /** Reverted is the file that UndoRevert would put back. */
+  reverted?: string;
+  /** Note is something that the reader must know to judge the comparison. */
+  note?: string;
+}
+
+/** Neighbour is another card whose work went into the same folder. */
+export interface Neighbour {
+  card: string;
+  assignee?: string;
+}
+
+/** WorkFile is one changed file. */
+export interface WorkFile {
+  path: string;
+  /** OldPath is set for a renamed file. */
+  old_path?: string;
+  /** Status is added, deleted, modified or renamed. */
+  status: string;
+  /** OldObject and Object are git's ids of the content before and after, and OldMode and Mode its file modes. A missing side has none. */
+  old_object?: string;
+  object?: string;
+  old_mode?: string;
+  mode?: string;
+  added: number;
+  removed: number;
+  binary?: boolean;
+  generated?: boolean;
+  /** Hunks is a unified diff without its file header. It is empty if no line changed, or if it is too large to show. */
+  hunks?: string;
+}
+
+/** WorkContentInput names one side of a changed file by its object. Image asks for bytes in place of text. */
+export interface WorkContentInput {
+  project: string;
+  card: string;
+  object: string;
+  image?: boolean;
+}
+
+/** WorkContent is a file's text, or an image as a data URL. */
+export interface WorkContent {
+  text?: string;
+  image?: string;
+  bytes: number;
+}
+
+/** WorkView names the comparison that the owner has on screen, by the trees of its Work. */
+export interface WorkView {
+  project: string;
+  card: string;
+  from?: string;
+  to?: string;
+}
+
+/** WorkNotes is what the owner has noted on a card's work. */
+export interface WorkNotes {
+  /** Viewed gives, by path, the object that a file had when it was marked. For a deleted file that is empty. */
+  viewed: Record<string, string>;
+  /** Comments are placed on the lines of the view that was named. */
+  comments: Comment[];
+}
+
+/** MarkViewedInput sets or clears a file's mark. */
+export interface MarkViewedInput {
+  project: string;
+  card: string;
+  path: string;
+  object?: string;
+  viewed: boolean;
+}
+
+/** RevertWorkInput takes back one file of a view, or the Hunk with that number, counted from 1. */
+export interface RevertWorkInput {
+  view: WorkView;
+  path: string;
+  hunk?: number;
+}
+
+/** CommitWorkInput commits the files of a view. */
+export interface CommitWorkInput {
+  view: WorkView;
+  message: string;
+}
+
+/** CommentState is how far a comment has come. */
+export type CommentState = "draft" | "open" | "addressed";
+
+/** Comment is the owner's remark on some lines, or, with no Path, on the work as a whole. */
+export interface Comment {
+  id: string;
+  text: string;
+  state: CommentState;
+  /** Path, Line and EndLine say where the lines are now. With Old, they count in the earlier of the two trees. */
+  path?: string;
+  line?: number;
+  end_line?: number;
+  old?: boolean;
+  /** Quote is the lines as they were when it was written, and Outdated is set if they have changed since. */
+  quote?: string;
+  outdated?: boolean;
+  /** Closed is set if the owner marked it as addressed. */
+  closed?: boolean;
+  at: string;
+}
+
+/** AddCommentInput comments on lines of a view. With Old, they are lines of its earlier tree. */
+export interface AddCommentInput {
+  view: WorkView;
+  path: string;
+  line: number;
+  end_line?: number;
+  old?: boolean;
+  text: string;
+}
+
+/** EditCommentInput rewords a draft, closes a comment (State addressed), or makes it a draft again on the lines that it has in View. */
+export interface EditCommentInput {
+  view: WorkView;
+  id: string;
+  text?: string;
+  state?: CommentState;
+}
+
+/** CommentRef names a comment. */
+export interface CommentRef {
+  project: string;
+  card: string;
+  id: string;
+}
+
+/** RequestChangesInput sends the drafts, with a Summary if there is one. The view becomes the owner's last look. */
+export interface RequestChangesInput {
+  view: WorkView;
+  summary?: string;
+}
+
+/** ChangesRequested is the outcome. Told is set if the card's agent was given the comments as a message. Any agent finds them in get_card. */
+export interface ChangesRequested {
+  comments: number;
+  told: boolean;
+}
+
 /** Worktree is a card's own checkout. */
 export interface Worktree {
   card: string;
@@ -2467,6 +2639,28 @@ export interface Operations {
   "undo.diff": { input: ChangeRef; output: ChangeDiff };
   /** Undo puts back what changed during a run, or what an earlier undo replaced. */
   "undo.apply": { input: UndoInput; output: Undone };
+  /** GetWork answers what a card has changed. No event follows an edit on disk, so a screen also watches GetWorkStamp. */
+  "work.get": { input: WorkInput; output: Work };
+  /** GetWorkStamp is cheap, and answers another text once a card's files have changed. */
+  "work.stamp": { input: CardRef; output: string };
+  /** GetWorkContent answers one side of a changed file in full. */
+  "work.content": { input: WorkContentInput; output: WorkContent };
+  /** GetWorkNotes answers the owner's viewed marks and comments. */
+  "work.notes": { input: WorkView; output: WorkNotes };
+  "work.markViewed": { input: MarkViewedInput; output: None };
+  /** MarkSeen makes a tree the start of "since my last look". */
+  "work.markSeen": { input: WorkView; output: None };
+  /** RevertWork is refused as a conflict if the file is no longer as it was shown. */
+  "work.revert": { input: RevertWorkInput; output: None };
+  /** UndoRevert takes back a card's latest revert, unless the file has changed since. */
+  "work.undoRevert": { input: CardRef; output: None };
+  /** CommitWork commits a card's uncommitted files as they were shown, and answers the commit. */
+  "work.commit": { input: CommitWorkInput; output: string };
+  "comments.add": { input: AddCommentInput; output: Comment };
+  "comments.edit": { input: EditCommentInput; output: None };
+  "comments.delete": { input: CommentRef; output: None };
+  /** RequestChanges sends all of a card's draft comments as one message. */
+  "comments.send": { input: RequestChangesInput; output: ChangesRequested };
   /** ListWorktrees answers them by card key. */
   "worktrees.list": { input: ProjectRef; output: Record<string, Worktree> };
   "worktrees.create": { input: CreateWorktreeInput; output: Worktree };
@@ -2536,6 +2730,10 @@ export type QueryOp =
   | "trust.review"
   | "undo.changes"
   | "undo.diff"
+  | "work.get"
+  | "work.stamp"
+  | "work.content"
+  | "work.notes"
   | "worktrees.list"
   | "worktrees.diff"
   | "worktrees.options"
@@ -2585,6 +2783,9 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "projects.tools": ["rules"],
   "trust.review": ["trust"],
   "undo.changes": ["undo"],
+  "work.get": ["work", "worktrees"],
+  "work.stamp": ["runs", "conversations"],
+  "work.notes": ["comments"],
   "worktrees.list": ["worktrees"],
   "worktrees.diff": ["worktrees", "conversations", "checks", "runs"],
   "worktrees.options": ["worktrees", "actions", "trust"],
