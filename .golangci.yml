@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [desktop, production, webkit2_41]
+  build-tags: [desktop, production, webkit2_41, netgo, osusergo]
   timeout: 20m
   allow-parallel-runners: true
 linters:

@@ -3,20 +3,20 @@ version: "3"
 run: once
 
 vars:
-  DESKTOP_TAGS: desktop,production,webkit2_41
+  # The tags of build/programs, so that what it compiled serves again.
+  DESKTOP_TAGS: desktop,production,webkit2_41{{if eq OS "linux"}},netgo,osusergo{{end}}
   # Not ./..., which would walk into node_modules.
   GO_PACKAGES: ./app/... ./backend/... ./build/emptywindow ./build/icons ./build/tsgen ./frontend
-  EXE: "{{exeExt}}"
 
+# Scripts are started through sh, since Windows cannot start one by itself.
 tasks:
   default:
     silent: true
-    cmd: build/tool task --list
+    cmd: sh build/tool task --list
 
   run:
     desc: Build the app and open its window (build/task run -- DIR)
-    deps: [build]
-    cmd: build/bin/runboard-desktop{{.EXE}} {{.CLI_ARGS}}
+    cmd: sh build/run {{.CLI_ARGS}}
 
   dev:
     desc: Open the window with hot reload, on scratch data and port 8766
@@ -24,21 +24,15 @@ tasks:
     dir: app
     env:
       RUNBOARD_HOME: "{{.ROOT_DIR}}/build/.cache/dev-data"
-    cmd: ../build/tool wails dev -m -nosyncgomod -s -skipbindings -appargs "--listen 127.0.0.1:8766"
+    cmd: sh ../build/tool wails dev -m -nosyncgomod -s -skipbindings -appargs "--listen 127.0.0.1:8766"
 
   build:
     desc: Build runboard and runboard-desktop into build/bin
-    cmds:
-      - task: build:cli
-      - task: system:build
-      - go build -tags {{.DESKTOP_TAGS}} -ldflags "-s -w{{if eq OS "windows"}} -H windowsgui{{end}}" -o build/bin/runboard-desktop{{.EXE}} ./app
-    env:
-      CGO_LDFLAGS: '{{if eq OS "darwin"}}-framework UniformTypeIdentifiers{{end}}'
+    cmd: sh build/programs all
 
   build:cli:
     desc: Build runboard alone, which needs neither cgo nor WebKit
-    deps: [page]
-    cmd: CGO_ENABLED=0 go build -ldflags "-s -w" -o build/bin/runboard{{.EXE}} ./app/cmd/runboard
+    cmd: sh build/programs cli
 
   generate:
     desc: Generate the TypeScript types from the Go API
@@ -62,7 +56,7 @@ tasks:
     deps: [system:build, npm:frontend]
     cmds:
       - go run ./build/tsgen backend/api | diff -u frontend/src/api/types.gen.ts - || { echo "The types have drifted. Run build/task generate."; exit 1; }
-      - build/tool golangci-lint run {{.GO_PACKAGES}}
+      - sh build/tool golangci-lint run {{.GO_PACKAGES}}
       - npm --prefix frontend run --silent lint
       - npm --prefix frontend run --silent typecheck
 
@@ -70,7 +64,7 @@ tasks:
     desc: Run the Go tests with the race detector
     deps: [system:test, npm:frontend, npm:backlog, npm:conformance]
     cmd: >-
-      RUNBOARD_NODE22="$(build/node22)" go test -race
+      RUNBOARD_NODE22="$(sh build/node22)" go test -race
       -vet=off -parallel 4 -timeout 30m -tags {{.DESKTOP_TAGS}} {{.GO_PACKAGES}} {{.CLI_ARGS}}
 
   test:compat:
@@ -186,32 +180,19 @@ tasks:
   page:
     internal: true
     deps: [npm:frontend]
-    dir: frontend
-    sources: ["src/**", "public/**", index.html, vite.config.ts, package-lock.json]
-    generates: [dist/index.html]
-    cmd: npm run --silent build -- --logLevel warn
+    cmd: sh build/programs page
 
   npm:frontend:
     internal: true
-    cmd: { task: npm, vars: { FOLDER: frontend } }
+    cmd: sh build/npm-packages frontend
 
   npm:backlog:
     internal: true
-    cmd: { task: npm, vars: { FOLDER: backend/board/testdata/backlog } }
+    cmd: sh build/npm-packages backend/board/testdata/backlog
 
   npm:conformance:
     internal: true
-    cmd: { task: npm, vars: { FOLDER: build/conformance } }
-
-  npm:
-    internal: true
-    run: when_changed
-    status:
-      - cmp -s {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
-    cmds:
-      # Not npm ci, which refuses a lock file that lacks another platform's optional binaries.
-      - npm --prefix {{.FOLDER}} install --no-save --no-audit --no-fund --loglevel error
-      - cp {{.FOLDER}}/package-lock.json {{.FOLDER}}/node_modules/.installed
+    cmd: sh build/npm-packages build/conformance
 
   system:build:
     internal: true
