@@ -57,12 +57,15 @@ tasks:
     cmds:
       - go run ./build/tsgen backend/api | diff -u frontend/src/api/types.gen.ts - || { echo "The types have drifted. Run build/task generate."; exit 1; }
       - sh build/tool golangci-lint run {{.GO_PACKAGES}}
+      - sh build/tool actionlint .github/workflows/test.yml
       - npm --prefix frontend run --silent lint
       - npm --prefix frontend run --silent typecheck
 
   test:go:
     desc: Run the Go tests with the race detector
     deps: [system:test, npm:frontend, npm:backlog, npm:conformance]
+    env:
+      CGO_LDFLAGS: '{{if eq OS "darwin"}}-framework UniformTypeIdentifiers{{end}}'
     cmd: >-
       RUNBOARD_NODE22="$(sh build/node22)" go test -race
       -vet=off -parallel 4 -timeout 30m -tags {{.DESKTOP_TAGS}} {{.GO_PACKAGES}} {{.CLI_ARGS}}
@@ -165,11 +168,14 @@ tasks:
     cmd: build/package/macos
 
   cross:
-    desc: Check that the Windows and macOS code compiles
+    desc: Check that the Windows and macOS code compiles, with its tests
     deps: [page]
     cmds:
       - GOOS=windows go build -tags desktop,production -o build/.cache/cross/ ./app ./app/cmd/runboard
       - GOOS=darwin GOARCH=arm64 go build -o build/.cache/cross/runboard-darwin ./app/cmd/runboard
+      - GOOS=windows go vet -tags desktop,production {{.GO_PACKAGES}}
+      # Without the window's tags, since its macOS code compiles only on a Mac.
+      - GOOS=darwin GOARCH=arm64 go vet {{.GO_PACKAGES}}
 
   window:
     internal: true

@@ -5,6 +5,13 @@ import { defineConfig } from "@playwright/test";
 const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
   (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name)),
 );
+// On macOS and Windows, browsers are not on PATH. If none is found, Playwright takes the one that it has installed.
+const installed = [
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "C:/Program Files/Google/Chrome/Application/chrome.exe",
+  "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
+];
 
 export default defineConfig({
   testDir: "e2e",
@@ -18,6 +25,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find((path) => existsSync(path)) },
+    launchOptions: { executablePath: process.env.CHROMIUM ?? [...onPath, ...installed].find((path) => existsSync(path)) },
   },
 });

@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -30,7 +29,7 @@ const Patience = 60 * time.Second
 func Main(m *testing.M) {
 	shellworker.MainIfAsked()
 	// The app starts itself by its real path, and that must not run the tests again.
-	if filepath.Base(os.Args[0]) == "runboard" || len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "runboard" || len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
 		os.Exit(cli.Main(os.Args[1:]))
 	}
 	os.Exit(m.Run())
@@ -64,17 +63,15 @@ func New(t testing.TB) *App {
 		a.Stop()
 		_ = os.RemoveAll(dir)
 	})
-	self, err := os.Executable()
-	Must(t, errors.Join(err, os.Mkdir(a.Bin, 0o755), os.Symlink(self, filepath.Join(a.Bin, "runboard"))))
+	Must(t, os.Mkdir(a.Bin, 0o755))
+	a.installPrograms()
 	path := a.Bin + string(os.PathListSeparator) + os.Getenv("PATH")
-	a.Env = []string{
-		"PATH=" + path, "HOME=" + a.Home, "RUNBOARD_HOME=" + a.Data, "SHELL=/bin/sh", "LANG=C.UTF-8",
+	a.Env = append(a.systemEnv(),
+		"PATH="+path, "HOME="+a.Home, "RUNBOARD_HOME="+a.Data, "LANG=C.UTF-8",
 		"GORACE=atexit_sleep_ms=0 halt_on_error=1",
-		// A bus that does not exist, so that no test reaches the machine's own keychain.
-		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(dir, "no-bus"),
-	}
+	)
 	a.Write(filepath.Join(a.Home, ".profile"), "export PATH='"+path+"'\n")
-	a.Write(filepath.Join(a.Home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n")
+	a.Write(filepath.Join(a.Home, ".gitconfig"), "[core]\nautocrlf = false\n[user]\nname = Test\nemail = test@example.com\n")
 	a.Project = a.NewRepository("shop")
 	return a
 }
@@ -125,8 +122,8 @@ func (a *App) PID() int { return a.server.Process.Pid }
 func (a *App) Stop() {
 	if server := a.server; server != nil {
 		a.server = nil
-		_ = server.Process.Signal(syscall.SIGTERM)
-		stuck := time.AfterFunc(Patience, func() { _ = server.Process.Signal(syscall.SIGQUIT) })
+		a.askToQuit(server.Process)
+		stuck := time.AfterFunc(Patience, func() { abort(server.Process) })
 		defer stuck.Stop()
 		if err := server.Wait(); err != nil {
 			a.T.Errorf("serve ended with %v: %s", err, a.stderr)
@@ -150,7 +147,7 @@ func (a *App) Restart() {
 
 // Command prepares runboard, in the project.
 func (a *App) Command(args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(a.Bin, "runboard"), args...)
+	command := exec.Command(a.Program(), args...)
 	command.Dir, command.Env = a.Project, a.Env
 	return command
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"runboard/backend/api"
 )
@@ -40,6 +41,7 @@ func (a *App) Path(path string) string {
 }
 
 // Write makes a file, executable. Content that is no string is written as JSON.
+// A test that writes a script with a #! line is skipped on Windows.
 func (a *App) Write(path string, content any) {
 	a.T.Helper()
 	text, ok := content.(string)
@@ -47,6 +49,9 @@ func (a *App) Write(path string, content any) {
 		encoded, err := json.MarshalIndent(content, "", "  ")
 		Must(a.T, err)
 		text = string(encoded) + "\n"
+	}
+	if strings.HasPrefix(text, "#!") {
+		NeedsUnix(a.T, "way to start a script by its #! line")
 	}
 	path = a.Path(path)
 	Must(a.T, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755)))

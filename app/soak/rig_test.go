@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -47,6 +48,9 @@ type promises struct {
 }
 
 func newSoak(t *testing.T) *soak {
+	if runtime.GOOS != "linux" {
+		t.Skip("The soak finds leftover processes and open files in Linux's /proc.")
+	}
 	s := &soak{App: apptest.New(t), size: chosenSize(t), seed: chosenSeed(t), began: time.Now(), promises: promises{
 		map[string]api.RunResult{}, map[string]api.Ruling{}, map[string]string{}, map[string]bool{}, map[string]string{},
 	}}

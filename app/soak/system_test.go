@@ -21,9 +21,7 @@ type process struct {
 func (s *soak) processes(app int) (found []process) {
 	const statStart = 19
 	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		s.T.Fatalf("the soak needs Linux: %v", err)
-	}
+	apptest.Must(s.T, err)
 	for _, entry := range entries {
 		pid, _ := strconv.Atoi(entry.Name())
 		if cwd, _ := os.Readlink("/proc/" + entry.Name() + "/cwd"); pid > 0 && pid != app && cwd == s.Project {

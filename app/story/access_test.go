@@ -4,16 +4,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"runboard/app/apptest"
 	"runboard/backend/api"
-	"runboard/backend/secrets/keyringtest"
 )
 
 // send makes a JSON request with further headers, given as name and value in turn.
@@ -82,31 +79,6 @@ func TestTheBrowserPageNeedsItsKeyAndRemembersIt(t *testing.T) {
 	}
 	if strings.Contains(app.Read(app.Data+"/runboard.db")+app.Read(app.Data+"/runboard.db-wal"), key) {
 		t.Error("the key is in the database")
-	}
-}
-
-func TestAnotherUserNeedsTheToken(t *testing.T) {
-	t.Parallel()
-	if os.Geteuid() != 0 {
-		t.Skip("only root can start a process as another user")
-	}
-	app := apptest.New(t)
-	app.Env = append(app.Env, keyringtest.Start(t)...)
-	app.Start()
-	app.Allow("touch", "echo")
-	nobody, arguments := &syscall.Credential{Uid: 65534, Gid: 65534}, `{"command":"touch canary"}`
-	token := strings.TrimSpace(app.MustCLI("token"))
-	for _, sent := range []string{"", token + "x"} {
-		if got := callFrom(t, app, "/", nobody, arguments, sent); !strings.HasPrefix(got.Error, "401") || app.Exists("canary") {
-			t.Errorf("with the token %q: %+v", sent, got)
-		}
-	}
-	app.Restart()
-	if got := callFrom(t, app, "/", nobody, `{"command":"echo `+token+`"}`, token); got.Stdout != "[secret]\n" {
-		t.Errorf("with the token: %+v", got)
-	}
-	if strings.Contains(app.Read(app.Data+"/runboard.db")+app.Read(app.Data+"/runboard.db-wal"), token) {
-		t.Error("the token is in the database")
 	}
 }
 

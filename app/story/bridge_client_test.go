@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -34,7 +33,7 @@ type stdioClient struct {
 // installProgram puts a copy in place of the link to the test binary. The bridge starts
 // the program that lies beside it, which under any other name would run these tests again.
 func installProgram(app *apptest.App) {
-	program := filepath.Join(app.Bin, "runboard")
+	program := app.Program()
 	if self, err := os.Readlink(program); err == nil {
 		apptest.Must(app.T, errors.Join(os.Remove(program), exec.Command("cp", self, program).Run()))
 	}

@@ -24,10 +24,10 @@ func commandCall(arguments string) string {
 
 // callFrom calls run_command from a process of its own, which has dir as its
 // working directory and, if user is set, runs as that user.
-func callFrom(t *testing.T, app *apptest.App, dir string, user *syscall.Credential, arguments string, token ...string) (result api.RunResult) {
+func callFrom(t *testing.T, app *apptest.App, dir string, user *syscall.SysProcAttr, arguments string, token ...string) (result api.RunResult) {
 	t.Helper()
 	command := exec.Command("node", append([]string{"-e", postScript, app.URL, commandCall(arguments)}, token...)...)
-	command.Dir, command.Env, command.SysProcAttr = dir, app.Env, &syscall.SysProcAttr{Credential: user}
+	command.Dir, command.Env, command.SysProcAttr = dir, app.Env, user
 	outcome := app.Run(command)
 	if err := json.Unmarshal([]byte(outcome.Stdout), &result); err != nil {
 		t.Fatalf("%v: %+v", err, outcome)

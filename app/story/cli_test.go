@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -64,8 +65,10 @@ func TestTheCommandLineWorksWithTheAppNotRunning(t *testing.T) {
 	if got := app.MustCLI("pending", "--json"); got != "[]\n" {
 		t.Errorf("pending: %s", got)
 	}
-	if got := app.CLI("token"); got.Code != 1 || !strings.Contains(got.Stderr, "keychain") {
-		t.Errorf("token with no keychain: %+v", got)
+	if apptest.HasNoKeychain {
+		if got := app.CLI("token"); got.Code != 1 || !strings.Contains(got.Stderr, "keychain") {
+			t.Errorf("token with no keychain: %+v", got)
+		}
 	}
 }
 
@@ -96,6 +99,7 @@ func TestASecondServeHandsItsProjectOver(t *testing.T) {
 }
 
 func TestOpenDoesNotTakeALoneRunForTheApp(t *testing.T) {
+	apptest.NeedsUnix(t, "signal that interrupts one process")
 	t.Parallel()
 	app := apptest.New(t)
 	app.Write(actionsFile, `[{"name": "wait", "command": "touch started && sleep 600"}]`)
@@ -169,8 +173,11 @@ func TestStartAtLoginAndTheEditor(t *testing.T) {
 	settings := apptest.Do(app, api.GetSettings, api.None{})
 	settings.Editor, settings.StartAtLogin = "myeditor --goto {file}:{line}", true
 	apptest.Do(app, api.SaveSettings, settings)
-	entry := app.Home + "/.config/autostart/runboard.desktop"
-	if !strings.Contains(app.Read(entry), `"RUNBOARD_HOME=`+app.Data+`"`) {
+	entry, want := app.Home+"/.config/autostart/runboard.desktop", `"RUNBOARD_HOME=`+app.Data+`"`
+	if runtime.GOOS == "darwin" {
+		entry, want = app.Home+"/Library/LaunchAgents/app.runboard.plist", "<key>RUNBOARD_HOME</key><string>"+app.Data+"<"
+	}
+	if !strings.Contains(app.Read(entry), want) {
 		t.Errorf("the autostart entry: %q", app.Read(entry))
 	}
 	settings.StartAtLogin = false

@@ -37,7 +37,7 @@ func conformanceSuite(t *testing.T) (node, script string) {
 	if os.Getenv("CI") != "" {
 		missing = t.Fatalf
 	}
-	script, _ = filepath.Abs("../../build/conformance/node_modules/.bin/conformance")
+	script, _ = filepath.Abs("../../build/conformance/node_modules/@modelcontextprotocol/conformance/dist/index.js")
 	if _, err := os.Stat(script); err != nil {
 		missing("The conformance suite is not installed. Run `npm ci` in build/conformance.")
 	}

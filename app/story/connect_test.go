@@ -95,7 +95,7 @@ func TestConnectWritesOnlyWhatTheOwnerSaw(t *testing.T) {
 func TestDoctorFindsATakenPortAndABrokenFile(t *testing.T) {
 	t.Parallel()
 	app, address := stoppedOnItsOwnPort(t)
-	if diagnosis, health, code := doctorSays(app); code != 0 || health["App"] != api.HealthWarning || health["Port"] != api.HealthOK || health["Keychain"] != api.HealthWarning {
+	if diagnosis, health, code := doctorSays(app); code != 0 || health["App"] != api.HealthWarning || health["Port"] != api.HealthOK || apptest.HasNoKeychain && health["Keychain"] != api.HealthWarning {
 		t.Errorf("with the app stopped, doctor exits %d with %+v", code, diagnosis.Checks)
 	}
 	stranger, err := net.Listen("tcp", address)

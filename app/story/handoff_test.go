@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,7 +26,7 @@ func handoffApp(t *testing.T) *apptest.App {
 	t.Parallel()
 	a := apptest.New(t)
 	// The app hands out its own program as the stdio bridge, so that must have the name that makes it runboard.
-	program := filepath.Join(a.Bin, "runboard")
+	program := a.Program()
 	self, err := os.Readlink(program)
 	apptest.Must(t, errors.Join(err, os.Remove(program)))
 	if os.Link(self, program) != nil {

@@ -5,7 +5,6 @@ package story
 import (
 	"encoding/json"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -137,7 +136,7 @@ func TestDoctorSendsALineThroughEachInstalledHook(t *testing.T) {
 	}
 
 	// The settings still look right, but the hook answers nothing.
-	settings, program := ".claude/settings.local.json", filepath.Join(a.Bin, "runboard")
+	settings, program := ".claude/settings.local.json", a.Program()
 	a.Write(settings, strings.ReplaceAll(a.Read(settings), program, "true"))
 	if diagnosis, health, code = doctorSays(a); health[shells["claude"]] != api.HealthFailed || code != 1 || !diagnosis.Agents[0].Bypass {
 		t.Errorf("doctor exits %d with %+v", code, diagnosis)

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -38,7 +39,11 @@ func memoryMiB(app *apptest.App, field string) int64 {
 
 // capMemory fails the test if the server ever uses 256 MiB. The kernel's cap, which would
 // crash it, is wider, because that also counts the untouched stacks of threads.
+// Only Linux can cap a running process. Elsewhere the test checks its answers alone.
 func capMemory(app *apptest.App) {
+	if runtime.GOOS != "linux" {
+		return
+	}
 	most := int64(256)
 	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		most *= 4 // The detector shadows every byte.

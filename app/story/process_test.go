@@ -2,11 +2,13 @@ package story
 
 import (
 	"context"
-	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"runboard/app/apptest"
 	"runboard/backend/api"
@@ -35,7 +37,9 @@ func startedWithTree(t *testing.T) *apptest.App {
 // survivors are the processes named in a file that still run.
 func survivors(app *apptest.App, file string) (alive []string) {
 	for _, pid := range strings.Fields(app.Read(file)) {
-		if stat, err := os.ReadFile("/proc/" + pid + "/stat"); err == nil && !strings.Contains(string(stat), ") Z ") {
+		number, _ := strconv.Atoi(pid)
+		status, err := (&process.Process{Pid: int32(number)}).Status()
+		if err == nil && !slices.Contains(status, process.Zombie) {
 			alive = append(alive, pid)
 		}
 	}

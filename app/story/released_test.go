@@ -3,10 +3,12 @@ package story
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
+
+	"github.com/gofrs/flock"
 
 	"runboard/app/apptest"
 	"runboard/backend/api"
@@ -17,9 +19,11 @@ const releasedRoot = "/tmp/runboard-released"
 
 // appAtFixedRoot works in releasedRoot, once no other test run does.
 func appAtFixedRoot(t *testing.T) *apptest.App {
-	lock, err := os.Open("/tmp")
-	apptest.Must(t, err)
-	apptest.Must(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
+	if runtime.GOOS != "linux" {
+		t.Skip("The releases' data names " + releasedRoot + ", which is a folder's real path only on Linux.")
+	}
+	lock := flock.New("/tmp", flock.SetFlag(os.O_RDONLY))
+	apptest.Must(t, lock.Lock())
 	apptest.Must(t, os.RemoveAll(releasedRoot))
 	t.Cleanup(func() { _, _ = os.RemoveAll(releasedRoot), lock.Close() })
 	app := apptest.New(t)

@@ -2,10 +2,8 @@ package story
 
 import (
 	"database/sql"
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"runboard/app/apptest"
@@ -57,22 +55,6 @@ func TestALockedDatabaseRefusesRunsAndLosesNoDecision(t *testing.T) {
 	app := apptest.New(t)
 	db := openDatabase(app)
 	expectNoRunsUntilMended(t, app, "locked", func() { execSQL(t, db, "BEGIN IMMEDIATE") }, func() { execSQL(t, db, "ROLLBACK") })
-}
-
-func TestAFullDiskRefusesRunsAndLosesNoDecision(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	apptest.Must(t, os.Mkdir(app.Data, 0o700))
-	if err := syscall.Mount("tmpfs", app.Data, "tmpfs", 0, "size=4m"); err != nil {
-		t.Skipf("a small disk cannot be mounted here: %v", err)
-	}
-	t.Cleanup(func() { _ = syscall.Unmount(app.Data, syscall.MNT_DETACH) })
-	filler := filepath.Join(app.Data, "filler")
-	expectNoRunsUntilMended(t, app, "is full", func() {
-		if os.WriteFile(filler, make([]byte, 8<<20), 0o600) == nil {
-			t.Fatal("the disk did not fill")
-		}
-	}, func() { apptest.Must(t, os.Remove(filler)) })
 }
 
 func TestADatabaseFromANewerVersionIsRefusedUntouched(t *testing.T) {

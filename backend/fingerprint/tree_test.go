@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"runboard/backend/internal/scratchtest"
 )
 
 type folder struct {
@@ -17,7 +19,7 @@ type folder struct {
 }
 
 func newFolder(t testing.TB, files ...string) folder {
-	t.Setenv("HOME", t.TempDir())
+	scratchtest.SetHome(t, t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	f := at(t, t.TempDir())

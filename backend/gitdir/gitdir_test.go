@@ -5,13 +5,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"runboard/backend/internal/scratchtest"
 )
 
 // scratch builds folders with a shell script, in a scratch home, and returns that.
 func scratch(t testing.TB, script string) string {
 	t.Helper()
 	home, _ := filepath.EvalSymlinks(t.TempDir())
-	t.Setenv("HOME", home)
+	scratchtest.SetHome(t, home)
 	command := exec.Command("sh", "-ec", "git config --global user.name t; git config --global user.email t@example.com\n"+script)
 	command.Dir, command.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	if output, err := command.CombinedOutput(); err != nil {

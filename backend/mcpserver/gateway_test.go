@@ -21,6 +21,7 @@ import (
 	"runboard/backend/core/workspace"
 	"runboard/backend/events"
 	"runboard/backend/hub/hubtest"
+	"runboard/backend/internal/scratchtest"
 	"runboard/backend/mcpserver"
 	"runboard/backend/proc"
 	"runboard/backend/runlog"
@@ -38,7 +39,7 @@ func TestForwardServesOneServerInOneWorktree(t *testing.T) {
 	}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	root, tree := filepath.Join(dir, "shop"), filepath.Join(dir, "tree")
-	t.Setenv("HOME", dir)
+	scratchtest.SetHome(t, dir)
 	t.Setenv("XDG_CONFIG_HOME", dir)
 	t.Setenv("CLAUDE_CONFIG_DIR", dir)
 	t.Setenv("SHELL", "/bin/sh")

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"runboard/backend/internal/scratchtest"
 	"runboard/backend/proc"
 )
 
@@ -17,7 +18,7 @@ import (
 func withProfile(t *testing.T, shell, profile string) (cache *Cache, home string) {
 	t.Helper()
 	home = t.TempDir()
-	t.Setenv("HOME", home)
+	scratchtest.SetHome(t, home)
 	t.Setenv("SHELL", shell)
 	if err := os.WriteFile(filepath.Join(home, ".profile"), []byte(profile+"\n"), 0o600); err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 async function append(page, text) {
   await button(page, "Edit description").click();
   await expect(editor(page)).toBeFocused();
-  await page.keyboard.press("Control+End");
+  await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.insertText(text);
 }
 
@@ -95,7 +95,7 @@ test("a conflict shows both texts and loses neither", async ({ page, app, open }
 
   await append(page, "\nMine two");
   outside(app.read(cardPath("cart")).split("---\n")[2].replace("Intro", "Their intro"));
-  await page.keyboard.press("Control+Enter");
+  await page.keyboard.press("ControlOrMeta+Enter");
   await expect(page.getByRole("figure", { name: "Their change" })).toContainText("Their intro");
   await expect(editor(page)).toContainText("Mine two");
   await onDisk().not.toContain("Mine two");

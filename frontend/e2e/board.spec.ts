@@ -51,7 +51,7 @@ test("a day's work with the keyboard alone", async ({ page, app, open }) => {
   await press("h", "e");
   await expect(page.getByRole("textbox", { name: "Description text" })).toBeFocused();
   await page.keyboard.type("Mind the cache");
-  await press("Control+Enter");
+  await press("ControlOrMeta+Enter");
   await expect(page.getByRole("button", { name: "Edit description" })).toBeVisible();
   await press("j");
   await expect(panel(page).getByRole("textbox", { name: "Title" })).toHaveValue("Second");
@@ -63,7 +63,7 @@ test("a day's work with the keyboard alone", async ({ page, app, open }) => {
   await expectTitles(page, "Backlog", ["Third"]);
   await expect(handle(page, "Third")).toBeFocused();
   await expect(page.getByRole("button", { name: "Undo" })).toBeVisible();
-  await press("Control+z");
+  await press("ControlOrMeta+z");
   await expect(handle(page, "Second")).toBeFocused();
   await expectTitles(page, "Backlog", ["Third", "Second"]);
 

@@ -8,7 +8,7 @@ test("the palette reaches cards, actions, screens, commands and projects", async
   await open(`board?project=${app.project}`);
   await expect(tile(page, "Checkout")).toBeVisible();
   const choose = async (typed, name) => {
-    await page.keyboard.press("Control+k");
+    await page.keyboard.press("ControlOrMeta+k");
     await page.keyboard.type(typed);
     await expect(page.getByRole("option", { selected: true })).toContainText(name);
     await page.keyboard.press("Enter");
@@ -35,7 +35,7 @@ test("the palette and the help are accessible, and give the focus back", async (
   await open("board");
   await handle(page, "a").focus();
 
-  await page.keyboard.press("Control+k");
+  await page.keyboard.press("ControlOrMeta+k");
   await expect(page.getByRole("option", { name: "Move to Doing" })).toBeVisible();
   await expectAccessible(page);
   await page.keyboard.type("zzzz");

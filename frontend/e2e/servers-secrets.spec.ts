@@ -51,6 +51,7 @@ test("a token in .mcp.json is never shown, and saving the entry moves it", async
 });
 
 test("without a keychain, a token is refused and the draft is kept", async ({ page, app, open }) => {
+  test.skip(process.platform !== "linux", "Only on Linux can a test hide the keychain.");
   const token = "sk-9Xq2Lm7Vb4Nc1Zt8Rp5Yw3";
   await open("secrets");
   await expect(page.getByRole("alert")).toContainText("never falls back to plain text");

@@ -7,7 +7,7 @@ test("a confined run's changes are shown, undone, forced and redone", async ({ a
   const turnedOn = await app.cli("sandbox", "on");
   test.skip(turnedOn.code !== 0, turnedOn.stderr);
   const { tool } = await app.agent();
-  await tool("run_command", { command: "sed -i s/1/2/ src/cart.js; rm notes.md" });
+  await tool("run_command", { command: "sed -i.old s/1/2/ src/cart.js; rm src/cart.js.old notes.md" });
   app.write("src/cart.js", "edited since\n");
 
   await open("runs");

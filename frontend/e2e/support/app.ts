@@ -6,13 +6,23 @@ import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { test } from "@playwright/test";
 
-const bin = resolve(process.env.RUNBOARD_BIN ?? join(import.meta.dirname, "../../../build/bin/runboard"));
+const onWindows = process.platform === "win32";
+const built = join(import.meta.dirname, "../../../build/bin", onWindows ? "runboard.exe" : "runboard");
+const bin = resolve(process.env.RUNBOARD_BIN ?? built);
+
+/** What Windows needs beyond PATH, with each of the user's folders in the scratch home. */
+function windowsEnv(home: string) {
+  const { SystemRoot, ComSpec, PATHEXT, TEMP, TMP } = process.env;
+  const folders = { APPDATA: join(home, "AppData/Roaming"), LOCALAPPDATA: join(home, "AppData/Local") };
+  return { SystemRoot, ComSpec, PATHEXT, TEMP, TMP, USERPROFILE: home, ...folders };
+}
 
 /** A real `runboard serve` with a scratch home, data folder and git project. */
 export class App {
   bin = bin;
-  dir = realpathSync(mkdtempSync(join(tmpdir(), "runboard-e2e-")));
+  dir = realpathSync.native(mkdtempSync(join(tmpdir(), "runboard-e2e-")));
   home = join(this.dir, "home");
   project = join(this.dir, "shop");
   env = {
@@ -23,6 +33,7 @@ export class App {
     RUNBOARD_HOME: join(this.dir, "data"),
     // A bus that does not exist, so that no test reaches the machine's own keychain.
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.dir, "no-bus")}`,
+    ...(onWindows && windowsEnv(this.home)),
     ...(process.env.RUNBOARD_ASSETS && { RUNBOARD_ASSETS: resolve(process.env.RUNBOARD_ASSETS) }),
   };
   /** The exec server's address, and the page's with its key. */
@@ -35,6 +46,7 @@ export class App {
 
   constructor() {
     mkdirSync(this.home);
+    if (onWindows) writeFileSync(join(this.home, ".gitconfig"), "[core]\nautocrlf = false\n");
     // A login shell resets PATH, and runs must find the same node as the tests.
     writeFileSync(join(this.home, ".profile"), `export PATH='${process.env.PATH}'\n`);
     this.makeRepository("shop");
@@ -53,6 +65,7 @@ export class App {
 
   /** Writes a file, by a path that is absolute or relative to the project. Anything but a string becomes JSON. */
   write(path: string, content: unknown) {
+    test.skip(onWindows && String(content).startsWith("#!"), "Windows cannot start a script by its #! line.");
     const file = resolve(this.project, path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);

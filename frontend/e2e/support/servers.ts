@@ -33,6 +33,7 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   keyring: async ({ app }, use) => {
+    base.skip(process.platform !== "linux", "A private keychain needs Linux.");
     const keyring = new Keyring();
     try {
       await keyring.start();

@@ -13,6 +13,7 @@ import (
 	"runboard/backend/api"
 	"runboard/backend/events"
 	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/scratchtest"
 	"runboard/backend/secrets"
 	"runboard/backend/store"
 )
@@ -33,7 +34,7 @@ type Rig struct {
 
 // New makes a rig with no project. A live one watches files, which a synctest bubble cannot.
 func New(t testing.TB, live bool) *Rig {
-	t.Setenv("HOME", t.TempDir())
+	scratchtest.SetHome(t, t.TempDir())
 	r := &Rig{TB: t, Bus: &events.Bus{}, Masker: secrets.NewMasker()}
 	db, err := store.Open(filepath.Join(t.TempDir(), "db"))
 	r.Must(err)
@@ -47,7 +48,7 @@ func (r *Rig) Open(sections ...func(*workspace.Project) (workspace.Section, erro
 	for _, open := range sections {
 		r.Projects.Extend(open)
 	}
-	root := r.TempDir()
+	root := scratchtest.Dir(r)
 	r.Cleanup(r.Projects.Close)
 	project, err := r.Projects.Open(root)
 	r.Must(err)

@@ -14,6 +14,7 @@ import (
 	"runboard/backend/allowlist"
 	"runboard/backend/api"
 	"runboard/backend/events"
+	"runboard/backend/internal/scratchtest"
 	"runboard/backend/policy"
 	"runboard/backend/store"
 )
@@ -177,7 +178,7 @@ func TestAMovedFolderIsNotMadeAgain(t *testing.T) {
 
 func TestAProjectIsNamedFromHome(t *testing.T) {
 	f := newFixture(t)
-	t.Setenv("HOME", filepath.Dir(f.Root))
+	scratchtest.SetHome(t, filepath.Dir(f.Root))
 	opened, err := f.workspace.Open("~/shop")
 	must(t, err)
 	target, err := f.workspace.Resolve("~/shop/", "")

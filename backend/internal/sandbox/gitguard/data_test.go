@@ -4,11 +4,13 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"runboard/backend/internal/scratchtest"
 )
 
 func TestAFolderWithoutGitDoesNotGetTheDataOfTheAppsOwnFolder(t *testing.T) {
 	home, linked := t.TempDir(), t.TempDir()
-	t.Setenv("HOME", home)
+	scratchtest.SetHome(t, home)
 	t.Chdir(linked)
 	if err := os.WriteFile(".git", []byte("gitdir: "+t.TempDir()), 0o600); err != nil {
 		t.Fatal(err)
