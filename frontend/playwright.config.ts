@@ -25,6 +25,8 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM ?? [...onPath, ...installed].find((path) => existsSync(path)) },
+    launchOptions: {
+      executablePath: process.env.CHROMIUM ?? [...onPath, ...installed].find((path) => existsSync(path)),
+    },
   },
 });
