@@ -4,7 +4,7 @@ import { navigate } from "@/lib/route";
 import { Loading, Panel, WhenLoaded } from "@/ui";
 import type { LogViewProps } from "./RunLog";
 
-export { isOpen, useLive } from "./live";
+export { useLive } from "./live";
 export { LiveLine, RunRow, RunState } from "./RunRow";
 export { useRestart } from "./restart";
 
