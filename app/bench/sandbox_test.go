@@ -60,7 +60,7 @@ func BenchmarkConfinedCommand(b *testing.B) {
 	took := medians(500, spawn, small, inside("env uname $NOTHING", "Linux"))
 	report("Confined uname, 1,000 files; a bare spawn", took[1], took[0], peakMemory(b, app.PID()))
 	report("  a line that no rule covers, through Bash", took[2], took[0], "")
-	for _, peer := range peerSandboxes(b, app) {
+	for _, peer := range peerSandboxes(b) {
 		took := medians(20, spawn, spawning(b, app, "Linux", append(peer.argv, "uname")...))
 		report("  uname in "+peer.name, took[1], took[0], "")
 	}
@@ -78,7 +78,7 @@ type peerSandbox struct {
 
 // peerSandboxes are other agents' sandboxes, if RUNBOARD_PEERS names the node_modules that holds them.
 // They get a network with loopback alone, and making that is a part of their time.
-func peerSandboxes(b *testing.B, app *apptest.App) []peerSandbox {
+func peerSandboxes(b *testing.B) []peerSandbox {
 	modules := os.Getenv("RUNBOARD_PEERS")
 	if modules == "" {
 		return nil

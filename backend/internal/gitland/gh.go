@@ -98,7 +98,7 @@ func (r Repository) gh(ctx context.Context, input string, args ...string) (strin
 	defer context.AfterFunc(ctx, func() { process.Stop() })()
 	<-process.Done()
 	if process.ExitCode() != 0 {
-		return "", cmp.Or(ctx.Err(), error(api.Errorf(api.CodeRefused, "gh %s %s failed: %.2000s", args[0], args[1], strings.TrimSpace(stderr.String()))))
+		return "", cmp.Or(ctx.Err(), api.Errorf(api.CodeRefused, "gh %s %s failed: %.2000s", args[0], args[1], strings.TrimSpace(stderr.String())))
 	}
 	return strings.TrimSpace(stdout.String()), nil
 }

@@ -44,7 +44,7 @@ func (c *Confinement) describe(project string) (api.Sandbox, error) {
 
 // Test runs the self-test again, and describes a project's sandbox. The result holds for all projects.
 func (c *Confinement) Test(project string) (api.Sandbox, error) {
-	c.sandbox.Check(c.env(project))
+	_ = c.sandbox.Check(c.env(project)) // The sandbox keeps the result, and describe reads it.
 	c.parts.Bus.Changed("", api.TopicSandbox, api.TopicRules)
 	return c.describe(project)
 }
