@@ -51,27 +51,52 @@ func IsWorktreeOf(root, project string) bool {
 	return bare && projects == repository
 }
 
-// leadingWorktree picks the worktree that stands for a bare repository, among those that lie in or
-// beside it: the one that is named after the default branch, or else is on it, or else the first by name.
-// The name comes before the branch so that switching branches does not move the project.
-func leadingWorktree(repository string) string {
-	defaultBranch := branchAt(repository)
-	var named, onBranch, first string
+// sibling is a worktree that lies in or beside its bare repository. private is git's folder for it.
+type sibling struct{ tree, private string }
+
+func siblingsOf(repository string) (siblings []sibling) {
 	records, _ := os.ReadDir(filepath.Join(repository, "worktrees"))
 	for _, record := range records {
 		private := filepath.Join(repository, "worktrees", record.Name())
 		dotGit, _ := pointer(private, "gitdir", "")
 		tree := filepath.Dir(dotGit)
 		claimed, _ := repositoryOf(tree)
-		isSibling := filepath.Dir(tree) == filepath.Dir(repository) || filepath.Dir(tree) == repository
+		if claimed == repository && (filepath.Dir(tree) == filepath.Dir(repository) || filepath.Dir(tree) == repository) {
+			siblings = append(siblings, sibling{tree, private})
+		}
+	}
+	return siblings
+}
+
+// CheckoutFolders gives the folders that hold the owner's own checkouts of a repository, given its real path:
+// the one round a .git or a .bare, or else the worktrees in and beside a bare repository.
+func CheckoutFolders(repository string) (folders []string) {
+	if name := filepath.Base(repository); name == ".git" || name == ".bare" {
+		return []string{filepath.Dir(repository)}
+	}
+	if !isBare(repository) {
+		return nil
+	}
+	for _, worktree := range siblingsOf(repository) {
+		folders = append(folders, worktree.tree)
+	}
+	return folders
+}
+
+// leadingWorktree picks the worktree that stands for a bare repository, among those that lie in or
+// beside it: the one that is named after the default branch, or else is on it, or else the first by name.
+// The name comes before the branch so that switching branches does not move the project.
+func leadingWorktree(repository string) string {
+	defaultBranch := branchAt(repository)
+	var named, onBranch, first string
+	for _, worktree := range siblingsOf(repository) {
 		switch {
-		case !isSibling || claimed != repository:
-		case filepath.Base(tree) == defaultBranch:
-			named = tree
-		case branchAt(private) == defaultBranch:
-			onBranch = tree
+		case filepath.Base(worktree.tree) == defaultBranch:
+			named = worktree.tree
+		case branchAt(worktree.private) == defaultBranch:
+			onBranch = worktree.tree
 		default:
-			first = cmp.Or(first, tree)
+			first = cmp.Or(first, worktree.tree)
 		}
 	}
 	return cmp.Or(named, onBranch, first)

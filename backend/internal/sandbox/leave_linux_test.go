@@ -101,3 +101,15 @@ func TestStoppingARunEndsItsCommandOutside(t *testing.T) {
 	run.Stop()
 	r.until("the command to end", func() bool { return processesWith(word) == 0 })
 }
+
+func TestAProgramInAnotherWorktreeOfABareRepositoryNeverRunsOutside(t *testing.T) {
+	t.Parallel()
+	for _, repository := range []string{"shop/.bare", "shop/shop.git"} {
+		r, _ := withCloud(t, `echo real`)
+		r.outside(`git clone -q --bare project ` + repository + `; cd ` + repository + `
+			git worktree add -q ../main main; git worktree add -q ../topic; mkdir ../main/tools`)
+		r.env = r.env.With("PATH=" + r.home + "/shop/main/tools:" + r.env.Get("PATH"))
+		r.with(Request{Tree: r.home + "/shop/main"}, `printf '#!/bin/sh\necho planted\n' > tools/cloud; chmod +x tools/cloud`)
+		r.equal(r.with(Request{Tree: r.home + "/shop/topic"}, `git commit -q --allow-empty -m second; cloud`), "real")
+	}
+}

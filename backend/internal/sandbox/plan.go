@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"runboard/backend/gitdir"
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/internal/sandbox/signin"
 	"runboard/backend/internal/sandbox/wayout"
@@ -26,11 +27,11 @@ func (t *tree) planBase() {
 	)
 	// These must stay read-only even where they lie in the temporary folder.
 	mustStay := append([]string{home}, filepath.SplitList(t.env.Get("PATH"))...)
-	mainCheckout := ""
-	if filepath.Base(t.guard.Data) == ".git" {
-		mainCheckout = filepath.Dir(t.guard.Data)
+	var checkouts []string
+	if t.guard.Data != "" {
+		checkouts = gitdir.CheckoutFolders(t.guard.Data)
 	}
-	for _, rule := range layout.Existing(layout.Shown, append(mustStay, mainCheckout)...) {
+	for _, rule := range layout.Existing(layout.Shown, append(mustStay, checkouts...)...) {
 		if t.base.CanWrite(rule.Path) && !layout.Within(t.path, rule.Path) {
 			t.base = layout.New(t.base, []layout.Rule{rule})
 		}
@@ -41,7 +42,8 @@ func (t *tree) planBase() {
 	for _, dir := range filepath.SplitList(t.env.Get("PATH")) {
 		// The project's other working trees have runs of their own.
 		resolved := layout.Real(dir)
-		if resolved != "" && !t.base.CanWrite(resolved) && !layout.Within(mainCheckout, resolved) && !layout.Within(t.sandbox.options.DataDir, resolved) {
+		inCheckout := slices.ContainsFunc(checkouts, func(checkout string) bool { return layout.Within(checkout, resolved) })
+		if resolved != "" && !t.base.CanWrite(resolved) && !inCheckout && !layout.Within(t.sandbox.options.DataDir, resolved) {
 			t.trustedPath = append(t.trustedPath, resolved)
 		}
 	}
