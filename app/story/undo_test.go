@@ -72,6 +72,9 @@ func TestAConfinedRunThatCannotBeSnapshottedAsks(t *testing.T) {
 	apptest.Do(app, api.SaveSettings, settings)
 	app.Write("large", strings.Repeat("x", 2<<20))
 
+	if checked := app.CLI("check", "rm src/main.txt").Stdout; !strings.HasPrefix(checked, "ask") || !strings.Contains(checked, "could not be undone") {
+		t.Errorf("check does not foresee the question: %s", checked)
+	}
 	agent := app.Agent("agent")
 	asked := agent.Ask("rm src/main.txt")
 	request := app.Pending()[0]

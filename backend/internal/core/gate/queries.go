@@ -13,6 +13,9 @@ import (
 
 // Register serves the operations on requests and runs.
 func (g *Gate) Register(r *rpc.Router) {
+	rpc.Handle(r, api.CheckCommand, func(ctx context.Context, in api.CheckInput) (api.Verdict, error) {
+		return g.parts.Judge.Check(ctx, in, g.askUnlessUndoable)
+	})
 	rpc.Handle(r, api.ListPending, func(context.Context, api.None) ([]api.Request, error) { return g.Pending(), nil })
 	rpc.Handle(r, api.AnswerRequest, func(ctx context.Context, in api.AnswerInput) (api.Answered, error) {
 		return g.Answer(ctx, rpc.Who(ctx), in)

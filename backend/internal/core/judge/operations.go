@@ -19,11 +19,10 @@ import (
 // A rule is proposed once it would have spared this many approvals.
 const proposeAfter = 3
 
-// Register serves the operations that read the rules: verdicts, proposed rules, and the environment that commands get.
+// Register serves the operations that read the rules: proposed rules, and the environment that commands get.
 func (j *Judge) Register(r *rpc.Router, db *store.Store, bus *events.Bus, login *shellenv.Cache) {
 	projects := j.parts.Projects
 	j.registerTools(r, db, bus)
-	rpc.Handle(r, api.CheckCommand, j.check)
 	workspace.Handle(projects, r, api.ListRules, func(_ context.Context, p *workspace.Project, _ api.ProjectRef) (api.RuleList, error) {
 		list, err := p.RuleList()
 		if err == nil {
@@ -41,7 +40,8 @@ func (j *Judge) Register(r *rpc.Router, db *store.Store, bus *events.Bus, login 
 	})
 }
 
-func (j *Judge) check(ctx context.Context, in api.CheckInput) (api.Verdict, error) {
+// Check gives the verdict that a line would get now, and runs nothing. amend adds to the plan what only the gate knows.
+func (j *Judge) Check(ctx context.Context, in api.CheckInput, amend func(context.Context, *Plan)) (api.Verdict, error) {
 	project, err := j.parts.Projects.Peek(in.Project)
 	if err != nil {
 		return api.Verdict{}, err
@@ -51,6 +51,7 @@ func (j *Judge) check(ctx context.Context, in api.CheckInput) (api.Verdict, erro
 	if err != nil {
 		return api.Verdict{}, err
 	}
+	amend(ctx, plan)
 	verdict, review := plan.Verdict, project.Review(false)
 	verdict.Problems = review.Problems
 	if verdict.Verdict == api.OutcomeAsk && len(review.Changes) > 0 {
