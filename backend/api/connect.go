@@ -7,6 +7,11 @@ var (
 	PreviewConnection = ownerQuery[ConnectInput, ConnectPreview]("connect.preview", noTopic)
 	// ApplyConnection needs the Digest of a preview that still holds. Connecting opens the project.
 	ApplyConnection = command[ConnectInput, None]("connect.apply")
+	// ListAwaitedAgents gives a project's newly connected agents, until StopAwaitingAgents. These three take the project's root.
+	ListAwaitedAgents = query[ProjectRef, []AwaitedAgent]("connect.awaited", TopicConnections)
+	// ListFirstCommands gives the first command of each awaited agent that has run one.
+	ListFirstCommands  = query[ProjectRef, []FirstCommand]("connect.firstCommands", TopicConnections, TopicRuns)
+	StopAwaitingAgents = command[ProjectRef, None]("connect.stopAwaiting")
 	// RunDoctor may bring up the keychain's unlock dialog.
 	RunDoctor = query[ProjectRef, Diagnosis]("connect.doctor", noTopic)
 )
@@ -87,6 +92,20 @@ type ConnectFile struct {
 	Removed  bool `json:"removed,omitzero"`
 	// Diff is a unified diff, with tokens masked.
 	Diff string `json:"diff"`
+}
+
+// AwaitedAgent is a newly connected agent, for which the screen says what to do next.
+type AwaitedAgent struct {
+	Agent string `json:"agent"`
+	Title string `json:"title"`
+	// Command starts it in a terminal. An editor has none.
+	Command string `json:"command,omitzero"`
+}
+
+// FirstCommand is the run that shows that a newly connected agent reaches the gate.
+type FirstCommand struct {
+	Agent AwaitedAgent `json:"agent"`
+	Run   Run          `json:"run"`
 }
 
 // Diagnosis is the state of the whole set-up.

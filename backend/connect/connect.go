@@ -126,6 +126,26 @@ func findAgent(name string) (agent, error) {
 	return agents[at], nil
 }
 
+// Description is how to start an agent, and how to know its calls.
+type Description struct {
+	api.AwaitedAgent
+	// CallsItself is part of every name under which its runs are recorded, in any case.
+	CallsItself string
+}
+
+// Describe takes one of Names.
+func Describe(name string) Description {
+	a, _ := findAgent(name)
+	described := Description{AwaitedAgent: api.AwaitedAgent{Agent: name, Title: a.title}, CallsItself: name}
+	if a.shellSwitch != "" {
+		described.Command = a.programs[0]
+	}
+	if name == "vscode" {
+		described.CallsItself = "Visual Studio Code"
+	}
+	return described
+}
+
 // Inspect says how each agent stands.
 func Inspect(site Site, ledger *Ledger) (list []api.Connection) {
 	for _, a := range agents {

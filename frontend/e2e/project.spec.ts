@@ -18,8 +18,9 @@ test("a first start: sign in, open a repository and set it up", async ({ page, a
   const setup = page.getByRole("dialog", { name: "Set up shop" });
   await setup.getByRole("checkbox", { name: /^lint/ }).uncheck();
   await expectAccessible(page);
-  await setup.getByRole("button", { name: /^Add 1 action and \d+ rules/ }).click();
+  await setup.getByRole("button", { name: "Set up" }).click();
   await expect(setup).toBeHidden();
+  await page.keyboard.press("Escape"); // On a machine with agents, the offer to connect them follows.
   expect(JSON.parse(app.read(".agent/actions.json")).map(({ name }) => name)).toEqual(["test"]);
 
   await page.getByRole("button", { name: "shop: project menu" }).click();

@@ -27,16 +27,22 @@ test("set-up takes a few keys, and a moved folder is named on screen", async ({ 
   await open("rules");
   await page.getByRole("button", { name: "Set up…" }).click();
   const setup = page.getByRole("dialog", { name: "Set up shop" });
-  await expect(setup.getByRole("checkbox", { name: "cat", exact: true })).toBeChecked();
   const press = async (keys: string) => {
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
-  if (await setup.getByRole("region", { name: "Sandbox" }).isVisible()) await press("Tab");
-  await press("Tab Tab Tab End Space");
-  await press("Tab Tab Tab Tab Tab Tab");
-  await expect(setup.getByRole("button", { name: /^Add 1 action and \d+ rules/ })).toBeFocused();
+  await setup.getByRole("button", { name: /^\d+ rules/ }).focus();
+  await press("Enter");
+  await expect(setup.getByRole("checkbox", { name: "cat", exact: true })).toBeChecked();
+  await setup.getByRole("checkbox", { name: "ls", exact: true }).focus();
+  await press("ArrowRight Space");
+  await expect(setup.getByRole("checkbox", { name: "cat", exact: true })).not.toBeChecked();
+  await press("Tab Tab Tab Tab Tab");
+  await expect(setup.getByRole("button", { name: "Set up" })).toBeFocused();
   await press("Enter");
   await expect(setup).toBeHidden();
+  await page.keyboard.press("Escape"); // On a machine with agents, the offer to connect them follows.
+  const patterns = JSON.parse(app.read(".agent/exec-allowlist.json")).map(({ pattern }) => pattern);
+  expect([patterns.includes("ls"), patterns.includes("cat")]).toEqual([true, false]);
 
   renameSync(app.project, `${app.project}-moved`);
   await expect(page.getByText(`The folder ${app.project} is gone`)).toBeVisible();

@@ -21,8 +21,9 @@ test("the set-up turns the sandbox on, and a blocked write is allowed from the l
   await expect(setup.getByLabel(/^Run commands without asking/)).toBeChecked();
   await expect(setup.getByLabel("git.example")).toBeChecked();
   await expectAccessible(page);
-  await setup.getByRole("button", { name: /^Add / }).click();
+  await setup.getByRole("button", { name: "Set up" }).click();
   await expect(setup).toBeHidden();
+  await page.keyboard.press("Escape"); // On a machine with agents, the offer to connect them follows.
 
   const agent = await app.agent("claude");
   app.write(join(app.home, "notes/.keep"), "");

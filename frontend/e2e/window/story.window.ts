@@ -35,7 +35,9 @@ test("press a card's action, approve an agent's command, and find it all after a
       expect(desktop.window("Open a project")).toBe("");
     }).toPass({ intervals: [1000] });
     await desktop.sees(/npm (run )?test/, "[role=dialog]");
-    await desktop.click(/^Add 1 action and \d+ rules/);
+    await desktop.click(/^Set up/, "[role=dialog] button");
+    await desktop.sees(/Added 1 action and \d+ rules/);
+    desktop.xdotool("key", "Escape"); // On a machine with agents, the offer to connect them follows.
     await desktop.sees("No cards yet");
     // The rest is about asking, which the sandbox would spare.
     await expect.poll(() => desktop.text("[role=dialog]")).toBe("");
@@ -128,6 +130,8 @@ test("a taken port can be changed in the window, and a card's text stays text", 
   app.write(".agent/board/note.md", `---\nid: note\ntitle: A <b>note</b>\nstation: Backlog\n---\n${body}\n`);
   await desktop.launch(app.project);
 
+  await desktop.sees("Set up shop", "[role=dialog]");
+  await desktop.click(/^Not now/);
   await desktop.sees("already in use");
   const address = `127.0.0.1:${await freePort()}`;
   await desktop.click(/^Choose another port/);

@@ -1,6 +1,7 @@
 import { FileDiff, Sparkles, Unplug, X } from "lucide-react";
 import { useState } from "react";
 import { connection, type Project, useOp, useOpMutation } from "@/api";
+import { FirstCommandBanner } from "@/features/connect";
 import { closeProject, offerSetup, openProject } from "@/features/projects";
 import { SandboxBanner } from "@/features/sandbox";
 import { AddressForm } from "@/features/settings";
@@ -71,7 +72,6 @@ export function AppBanners() {
 function SetupBanner({ root }: { root: string }) {
   const key = `setup-declined.${root}`;
   const [declined, setDeclined] = useState(() => localStorage.getItem(key) !== null);
-  const sandbox = useOp("sandbox.status", { project: root }).data;
   if (declined) return null;
   const decline = () => {
     localStorage.setItem(key, "");
@@ -87,8 +87,7 @@ function SetupBanner({ root }: { root: string }) {
   );
   return (
     <Callout banner tone="accent" icon={Sparkles} actions={actions}>
-      This project has no actions or rules yet
-      {sandbox?.enabled && sandbox.available ? "." : ", so every command will ask you first."}
+      This project has no checks or rules of its own yet.
     </Callout>
   );
 }
@@ -117,6 +116,7 @@ export function ProjectBanners({ project, screen }: { project: Project; screen?:
     <>
       {!project.initialized && <SetupBanner key={root} root={root} />}
       <SandboxBanner key={`sandbox ${root}`} project={project} />
+      <FirstCommandBanner project={project} />
       {problems.length > 0 && (
         <div role="alert" className="max-h-24 shrink-0 overflow-y-auto border-b bg-sunken px-4 py-2">
           <ProblemList

@@ -37,7 +37,7 @@ function ProjectMenu({ project }: { project: Project }) {
       <MenuItem icon={Copy} onSelect={() => copyText(project.root)}>
         Copy path
       </MenuItem>
-      <MenuItem icon={Sparkles} onSelect={() => offerSetup(project.root)}>
+      <MenuItem icon={Sparkles} onSelect={() => offerSetup(project.root, "lists")}>
         Find actions and rules…
       </MenuItem>
       <MenuSeparator />

@@ -55,6 +55,9 @@ func Register(r *rpc.Router, parts Parts) {
 	rpc.Handle(r, api.ListConnections, s.list)
 	rpc.Handle(r, api.PreviewConnection, s.preview)
 	rpc.HandleVoid(r, api.ApplyConnection, s.apply)
+	rpc.Handle(r, api.ListAwaitedAgents, s.listAwaited)
+	rpc.Handle(r, api.ListFirstCommands, s.firstCommands)
+	rpc.HandleVoid(r, api.StopAwaitingAgents, s.stopAwaiting)
 	rpc.Handle(r, api.RunDoctor, s.doctor)
 }
 
@@ -106,5 +109,11 @@ func (s *service) apply(_ context.Context, in api.ConnectInput) error {
 	}
 	// Personal settings bear on every project.
 	defer s.Bus.Changed("", api.TopicConnections)
-	return plan.Save(func() error { return s.DB.SaveSetting(ledgerSetting, ledger) })
+	if err := plan.Save(func() error { return s.DB.SaveSetting(ledgerSetting, ledger) }); err != nil {
+		return err
+	}
+	if !in.Disconnect && len(plan.Preview.Files) == 0 {
+		return nil // Nothing changed, so there is nothing new to prove.
+	}
+	return s.await(plan.Root, in.Agent, !in.Disconnect)
 }

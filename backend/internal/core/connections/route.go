@@ -15,7 +15,11 @@ import (
 	"runboard/backend/store"
 )
 
-const probePatience = time.Minute
+const (
+	probePatience = time.Minute
+	// probeLine begins each test line.
+	probeLine = "true runboard-doctor-"
+)
 
 // checkRoutes adds a check for each agent whose shell should be gated, and corrects the agent's standing where it is not.
 func (s *service) checkRoutes(ctx context.Context, f *findings, site connect.Site, ledger *connect.Ledger, running bool) {
@@ -54,7 +58,7 @@ func (s *service) probe(ctx context.Context, site connect.Site, agent, installed
 		Agent: agent, Installed: installed, Dir: site.Root, Env: s.Login.Get(site.Root).Env,
 		Shell: cmp.Or(site.LookPath("bash"), "sh"), JavaScript: cmp.Or(site.LookPath("node"), site.LookPath("bun"), site.LookPath("opencode"), "node"),
 	}
-	line := "true runboard-doctor-" + rand.Text()[:8]
+	line := probeLine + rand.Text()[:8]
 	rewritten, err := probe.Rewrite(ctx, line)
 	if err != nil || !running {
 		return err

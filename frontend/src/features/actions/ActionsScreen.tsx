@@ -96,7 +96,7 @@ export default function ActionsScreen() {
   const add = () => setEditing({ action: blank });
   useHotkey("c", add, { label: "New action", group: "Actions" });
   const find = (
-    <Button icon={Sparkles} onClick={() => offerSetup(project)}>
+    <Button icon={Sparkles} onClick={() => offerSetup(project, "lists")}>
       Find actions…
     </Button>
   );

@@ -1,9 +1,9 @@
-import { Info } from "lucide-react";
 import { useState } from "react";
-import { type ConnectFile, type Connection, type ConnectOptions, isCode, useOp, useOpMutation } from "@/api";
+import { type Connection, type ConnectOptions, isCode, useOp, useOpMutation } from "@/api";
 import { useProject } from "@/lib/project";
-import { Badge, Button, Callout, Checkbox, Dialog, Diff, ErrorNote, Loading, toast } from "@/ui";
-import { CarriedRules } from "./CarriedRules";
+import { Button, Checkbox, Dialog, ErrorNote, Loading, toast } from "@/ui";
+import { firstOptions } from "./options";
+import { Preview } from "./Preview";
 
 export interface Change {
   agent: Connection;
@@ -51,26 +51,6 @@ function Choices({ agent: { shell_switch, can_gate_shell }, options, onChange }:
   );
 }
 
-function FileChange({ change: { file, personal, created, removed, diff } }: { change: ConnectFile }) {
-  return (
-    <section aria-label={file} className="flex flex-col gap-1.5">
-      <h3 className="flex items-center gap-2">
-        <code className="wrap-anywhere font-medium text-sm">{file}</code>
-        {(created || removed) && <Badge tone={created ? "ok" : "danger"}>{created ? "New" : "Removed"}</Badge>}
-        <span className="ml-auto shrink-0 text-faint text-sm">
-          {personal ? "Only for you" : "Shared with the team"}
-        </span>
-      </h3>
-      <Diff patch={diff} />
-    </section>
-  );
-}
-
-/** Gating is the default for a new connection. One that exists keeps its choices. */
-function firstOptions({ options, managed, can_gate_shell }: Connection): ConnectOptions {
-  return managed ? options : { ...options, gate_shell: can_gate_shell };
-}
-
 /** What it writes is what its diff showed. */
 export function ChangeDialog({ agent, disconnect, onClose }: Change & { onClose: () => void }) {
   const [options, setOptions] = useState(() => firstOptions(agent));
@@ -79,7 +59,8 @@ export function ChangeDialog({ agent, disconnect, onClose }: Change & { onClose:
   const apply = useOpMutation("connect.apply", {
     onSuccess: () => {
       onClose();
-      toast(`${disconnect ? "Disconnected" : "Set up"} ${agent.title}. Restart it if it is running.`);
+      // After connecting, a banner says what to do next.
+      if (disconnect) toast(`Disconnected ${agent.title}. Restart it if it is running.`);
     },
     onError: (failure) => isCode(failure, "conflict") && preview.refetch(),
   });
@@ -106,18 +87,7 @@ export function ChangeDialog({ agent, disconnect, onClose }: Change & { onClose:
       {!disconnect && <Choices agent={agent} options={options} onChange={setOptions} />}
       <ErrorNote error={preview.error ?? apply.error} />
       {!shown && !preview.error && <Loading label="Comparing" />}
-      {!!shown?.notes.length && (
-        <Callout icon={Info}>
-          {shown.notes.map((note) => (
-            <p key={note}>{note}</p>
-          ))}
-        </Callout>
-      )}
-      {!!shown?.carried?.length && <CarriedRules rules={shown.carried} />}
-      {shown?.files.length === 0 && <p className="text-muted">No file needs to change.</p>}
-      {shown?.files.map((change) => (
-        <FileChange key={change.file} change={change} />
-      ))}
+      {shown && <Preview preview={shown} />}
     </Dialog>
   );
 }

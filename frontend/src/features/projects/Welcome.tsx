@@ -1,14 +1,14 @@
-import { BadgeCheck, FolderOpen, Inbox, Plug } from "lucide-react";
+import { BadgeCheck, Container, FolderOpen, Plug } from "lucide-react";
 import { Button } from "@/ui";
 import { chooseProject } from "./open";
 
 const promises = [
   {
-    icon: Inbox,
-    title: "One inbox for every agent",
-    text: "Commands that your rules cover just run. The rest ask you.",
+    icon: Container,
+    title: "Ordinary work runs unasked",
+    text: "In a sandbox, with undo. The rest comes to one inbox.",
   },
-  { icon: BadgeCheck, title: "Proof on the card", text: "Done means that the checks passed on the code as it is now." },
+  { icon: BadgeCheck, title: "The branch stays green", text: "A card lands only when the merged code has passed." },
   { icon: Plug, title: "One list of MCP servers", text: "Gathered from your editors, with tokens in the keychain." },
 ];
 

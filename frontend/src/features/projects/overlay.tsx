@@ -1,13 +1,25 @@
-import { lazy } from "react";
+import { lazy, useEffect } from "react";
+import { bridge, useEvents } from "@/api";
 import { useStore } from "@/lib/store";
-import { WhenLoaded } from "@/ui";
+import { toastError, WhenLoaded } from "@/ui";
 import { PathPicker } from ".";
-import { offered, openProject, picking } from "./open";
+import { greetProject, offered, openProject, picking } from "./open";
 
 const SetupDialog = lazy(() => import("./SetupDialog"));
 
 export default function ProjectDialogs() {
-  const root = useStore(offered);
+  const offer = useStore(offered);
+  // `runboard open` starts the window on a project, or sends an event to the one that is open.
+  useEffect(() => {
+    bridge
+      ?.FirstProject()
+      .then((root) => (root ? greetProject(root) : undefined))
+      .catch(toastError);
+  }, []);
+  useEvents(({ type, project, request, work }) => {
+    if (type === "show" && project && !request && !work) greetProject(project).catch(toastError);
+  });
+
   if (useStore(picking)) {
     return (
       <WhenLoaded key="picker">
@@ -15,9 +27,9 @@ export default function ProjectDialogs() {
       </WhenLoaded>
     );
   }
-  return root ? (
-    <WhenLoaded key={root}>
-      <SetupDialog project={root} onClose={() => offered.set(undefined)} />
+  return offer ? (
+    <WhenLoaded key={offer.root}>
+      <SetupDialog project={offer.root} view={offer.view} onClose={() => offered.set(undefined)} />
     </WhenLoaded>
   ) : null;
 }

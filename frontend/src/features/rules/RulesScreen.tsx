@@ -85,6 +85,7 @@ function Proposal({ proposal: { rule, times }, onAdd }: { proposal: RuleProposal
 
 export default function RulesScreen() {
   const project = useProject();
+  const sandbox = useOp("sandbox.status", { project }).data;
   const { data, error } = useOp("rules.list", { project });
   const declined = useOp("trust.review", { project }).data?.declined?.length ?? 0;
   const [filter, setFilter] = useState("");
@@ -131,7 +132,8 @@ export default function RulesScreen() {
   const rules = data?.rules
     .filter(({ rule }) => `${rule.decision} ${rule.pattern}`.toLowerCase().includes(filter.trim().toLowerCase()))
     .sort((a, b) => Number(a.state === "active") - Number(b.state === "active"));
-  const starters = <Button onClick={() => offerSetup(project)}>Add starter rules…</Button>;
+  const uncovered = sandbox?.enabled && sandbox.available ? "runs in the sandbox" : "asks you";
+  const starters = <Button onClick={() => offerSetup(project, "lists")}>Add starter rules…</Button>;
   return (
     <div className="flex min-h-0 flex-1 max-lg:flex-col-reverse">
       <div className="flex min-h-0 min-w-0 flex-1 flex-col">
@@ -143,7 +145,9 @@ export default function RulesScreen() {
             value={filter}
             onChange={(event) => setFilter(event.target.value)}
           />
-          <p className="flex-1 truncate text-faint text-sm">Deny beats ask, and ask beats allow. No rule means ask.</p>
+          <p className="flex-1 truncate text-faint text-sm">
+            Deny beats ask, and ask beats allow. With no rule, a command {uncovered}.
+          </p>
           {declined > 0 && (
             <Button variant="ghost" onClick={() => navigate({ screen: "review" })}>
               {plural(declined, "declined change")}
@@ -166,7 +170,8 @@ export default function RulesScreen() {
           </EmptyState>
         ) : (
           <EmptyState icon={ShieldCheck} title="No rules yet" actions={starters}>
-            Every command asks you first. A rule such as “git status” lets commands that begin with it run unasked.
+            A command that no rule covers {uncovered}. A rule such as “git push” allows, asks about or denies the
+            commands that begin with it.
           </EmptyState>
         )}
       </div>

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { type HostOffer, type Sandbox, type SandboxInput, useOp } from "@/api";
-import { Callout, Checkbox, Sentence, VisibleText } from "@/ui";
+import { Checkbox, Sentence, VisibleText } from "@/ui";
 
-export const promise = "Run commands without asking, in a sandbox that keeps them to this project and can undo them.";
+export const promise = "Run commands without asking, in a sandbox that keeps them to this project, with undo.";
 
 interface Offer {
   /** Missing until the self-test has ended, and where there is nothing to offer. */
@@ -27,7 +27,7 @@ export function useSandboxOffer(project: string): Offer {
   return {
     sandbox,
     hosts,
-    loading: status.isPending,
+    loading: status.isPending || suggested.isLoading,
     choice: sandbox?.available ? { project, enabled: ticked ?? !sandbox.decided, hosts: chosen } : undefined,
     setEnabled,
     setHost: (host, allowed) => setTicks(new Map(ticks).set(host, allowed)),
@@ -39,7 +39,7 @@ export function HostChoices({ offer: { hosts, choice, setHost } }: { offer: Offe
   if (hosts.length === 0) return <p className="text-faint text-sm">You are asked before a command reaches any host.</p>;
   return (
     <div className="flex flex-col gap-1">
-      <p className="text-muted text-sm">
+      <p className="text-faint text-sm">
         They may reach the hosts of your remotes and package tools. You are asked about any other.
       </p>
       <div className="flex flex-wrap gap-x-4 gap-y-1">
@@ -71,19 +71,21 @@ export function SandboxOffer({ offer }: { offer: Offer }) {
   if (!sandbox) return null;
   if (!choice) {
     return (
-      <Callout>
-        The sandbox does not work here, so commands that no rule covers will ask. <Fault sandbox={sandbox} />
-      </Callout>
+      <p className="text-muted">
+        It does not work here, so commands that no rule covers will ask. <Fault sandbox={sandbox} />
+      </p>
     );
   }
   return (
-    <section aria-label="Sandbox" className="flex flex-col gap-1.5 rounded-md border p-3">
-      <Checkbox className="font-medium" label={promise} checked={choice.enabled} onChange={offer.setEnabled} />
-      {choice.enabled && (
-        <div className="pl-5.5">
+    <>
+      <Checkbox label={promise} checked={choice.enabled} onChange={offer.setEnabled} />
+      <div className="pl-5.5">
+        {choice.enabled ? (
           <HostChoices offer={offer} />
-        </div>
-      )}
-    </section>
+        ) : (
+          <p className="text-faint text-sm">Without it, commands that no rule covers ask you first.</p>
+        )}
+      </div>
+    </>
   );
 }

@@ -1,0 +1,2 @@
+export { ConnectFoundDialog } from "./ConnectFoundDialog";
+export { FirstCommandBanner } from "./FirstCommandBanner";
