@@ -525,6 +525,20 @@ export interface ConnectFile {
   diff: string;
 }
 
+/** AwaitedAgent is a newly connected agent, for which the screen says what to do next. */
+export interface AwaitedAgent {
+  agent: string;
+  title: string;
+  /** Command starts it in a terminal. An editor has none. */
+  command?: string;
+}
+
+/** FirstCommand is the run that shows that a newly connected agent reaches the gate. */
+export interface FirstCommand {
+  agent: AwaitedAgent;
+  run: Run;
+}
+
 /** Diagnosis is the state of the whole set-up. */
 export interface Diagnosis {
   /** Healthy is false if a check failed, a file has an error, or an agent's set-up is broken. */
@@ -2496,6 +2510,11 @@ export interface Operations {
   "connect.preview": { input: ConnectInput; output: ConnectPreview };
   /** ApplyConnection needs the Digest of a preview that still holds. Connecting opens the project. */
   "connect.apply": { input: ConnectInput; output: None };
+  /** ListAwaitedAgents gives a project's newly connected agents, until StopAwaitingAgents. These three take the project's root. */
+  "connect.awaited": { input: ProjectRef; output: AwaitedAgent[] };
+  /** ListFirstCommands gives the first command of each awaited agent that has run one. */
+  "connect.firstCommands": { input: ProjectRef; output: FirstCommand[] };
+  "connect.stopAwaiting": { input: ProjectRef; output: None };
   /** RunDoctor may bring up the keychain's unlock dialog. */
   "connect.doctor": { input: ProjectRef; output: Diagnosis };
   "agents.list": { input: ProjectRef; output: AgentChoices };
@@ -2689,6 +2708,8 @@ export type QueryOp =
   | "cards.questions"
   | "connect.list"
   | "connect.preview"
+  | "connect.awaited"
+  | "connect.firstCommands"
   | "connect.doctor"
   | "agents.list"
   | "conversations.states"
@@ -2752,6 +2773,8 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "cards.waitingMoves": ["board", "projects"],
   "cards.questions": ["questions", "board", "projects"],
   "connect.list": ["connections"],
+  "connect.awaited": ["connections"],
+  "connect.firstCommands": ["connections", "runs"],
   "agents.list": ["projects"],
   "conversations.states": ["conversations", "requests", "questions"],
   "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
