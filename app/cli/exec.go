@@ -114,8 +114,12 @@ func (s *session) exec(in api.ExecInput, options execOptions) error {
 	}
 	switch {
 	case end.Status.Open():
-		say("runboard: This has not ended: %s. Do not send the line again. To collect its result, run: %s exec --resume %s",
-			waitingFor(end.ExecStatus), shellWord(launch.CommandLine()), end.RunID)
+		resume := []string{launch.CommandLine(), "exec"}
+		for _, home := range options.homes {
+			resume = append(resume, "--home", home)
+		}
+		say("runboard: This has not ended: %s. Do not send the line again. To collect its result, run: %s",
+			waitingFor(end.ExecStatus), lineOf(append(resume, "--resume", end.RunID)))
 		if end.Status == api.StatusRunning {
 			return execTimedOut
 		}

@@ -111,8 +111,8 @@ func TestExecWaitsForTheOwnerAndIsWithdrawnWhenKilled(t *testing.T) {
 func TestExecHandsItsWaitOver(t *testing.T) {
 	t.Parallel()
 	app := apptest.Started(t)
-	first := execIn(app, ".", "--wait", "0.01", "echo out; echo err >&2; exit 3")
-	resume := regexp.MustCompile(`exec --resume (\S+)`).FindStringSubmatch(first.Stderr)
+	first := execIn(app, ".", "--home", app.Data, "--wait", "0.01", "echo out; echo err >&2; exit 3")
+	resume := regexp.MustCompile(`exec --home \S+ --resume (\S+)`).FindStringSubmatch(first.Stderr)
 	if first.Code != 125 || resume == nil || !strings.Contains(first.Stderr, "waiting for the owner") {
 		t.Fatalf("handing over: %+v", first)
 	}
