@@ -22,6 +22,9 @@ const (
 	opencodeWait = 24 * 3_600_000
 )
 
+// backgroundSeconds is the time limit asked for a line that the agent runs in the background. The gate lowers it to the owner's highest.
+const backgroundSeconds = "86400"
+
 // event is what a hook is told. The three agents with command hooks agree on these fields, and the opencode plugin follows them.
 type event struct {
 	Name    string `json:"hook_event_name"`
@@ -42,6 +45,11 @@ type event struct {
 func (e event) text(field string) string {
 	text, _ := e.Input[field].(string)
 	return text
+}
+
+// inBackground reports whether the agent goes on without waiting for the line, as it does for a server or a watcher.
+func (e event) inBackground() bool {
+	return e.Tool == "Monitor" || e.Input["run_in_background"] == true || e.Input["is_background"] == true
 }
 
 // Call is one run of an agent's hook.
@@ -178,15 +186,17 @@ func (c Call) rewrite(e event, place Place, caller api.TerminalAgent) error {
 	if err != nil {
 		return err
 	}
-	// The agent's own clock would count the wait for the owner, so the limit that the model asked for moves to the run.
-	if wait := map[string]int{Claude: longestWait, Opencode: opencodeWait}[c.Agent]; wait > 0 && e.Tool != "Monitor" && e.Input["run_in_background"] != true {
+	if e.inBackground() {
+		words = append(words, "--timeout", backgroundSeconds)
+	} else if wait := map[string]int{Claude: longestWait, Opencode: opencodeWait}[c.Agent]; wait > 0 {
+		// The agent's own clock would count the wait for the owner, so the limit that the model asked for moves to the run.
 		if asked, _ := e.Input["timeout"].(float64); asked > 0 {
 			words = append(words, "--timeout", strconv.FormatFloat(asked/1000, 'f', -1, 64))
 		}
 		e.Input["timeout"] = wait
 	}
 	var afterwards string
-	if c.Agent == Claude && e.Tool == "Bash" && e.Input["run_in_background"] != true && mayChangeFolder(line) {
+	if c.Agent == Claude && !e.inBackground() && mayChangeFolder(line) {
 		file, err := c.lastFolderFile(e)
 		if err != nil {
 			return fmt.Errorf("Runboard could not prepare this line, so it did not run: %w", err)

@@ -95,6 +95,22 @@ func TestAnyLineReachesExecUnchangedAndIsWrappedOnce(t *testing.T) {
 	}
 }
 
+func TestABackgroundLineOutlivesTheUsualTimeLimit(t *testing.T) {
+	r := newRig(t)
+	for agent, field := range map[string]string{Claude: "run_in_background", Gemini: "is_background"} {
+		for _, background := range []bool{true, false} {
+			call := Call{Route: r.Route, Agent: agent, Getenv: func(string) string { return "" }}
+			e := event{Tool: agents[agent].shellTools[0], Input: object{"command": "npm run dev", field: background}}
+			if err := call.rewrite(e, Place{Root: r.dir, Tree: r.dir, Dir: r.dir, Home: r.dir, Getenv: call.Getenv}, api.TerminalAgent{}); err != nil {
+				t.Fatal(err)
+			}
+			if line := e.text("command"); strings.Contains(line, "--timeout "+backgroundSeconds) != background {
+				t.Errorf("%s with %s=%v runs %q", agent, field, background, line)
+			}
+		}
+	}
+}
+
 func TestTheHookIsSilentOutsideOpenProjects(t *testing.T) {
 	r := newRig(t)
 	for agent := range agents {
