@@ -62,6 +62,21 @@ func TestAProjectsProgramNeverPassesUnderARuleForTheSystems(t *testing.T) {
 	}
 }
 
+func TestAlwaysHoldsForAProjectsProgramThatNoRuleNames(t *testing.T) {
+	t.Parallel()
+	app := withTools(t)
+	agent := app.Agent("claude")
+	asked := agent.Ask("shoptest")
+	if offer := app.Pending()[0].Verdict.Offer; len(offer) > 0 {
+		t.Errorf("a rule is offered that would not cover it: %+v", offer)
+	}
+	app.Answer(asked.RequestID, api.AnswerAlways)
+	agent.Read(asked.RunID)
+	if again := agent.Ask("shoptest"); again.Status == api.StatusPending {
+		t.Errorf("it asked again: %+v", again)
+	}
+}
+
 func TestAProjectFolderOnTheOwnersPathPosesAsNothing(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

@@ -63,10 +63,14 @@ func (j *Judge) equip(project *workspace.Project, in setting, call Call, plan *P
 	if in.Active || command.Approved {
 		plan.Job = equipped(plan.Job)
 	} else if outcome == api.OutcomeRun {
-		j.askAboutOwnPrograms(project, call, plan, place, system, found)
+		if own, isThere := ownProgramIn(plan, place, system, found); isThere {
+			j.askAboutOwnProgram(project, call, plan, own)
+		}
 		if allowed {
 			plan.Job.Command = withEnv(command, tools.Pinned())
 		}
+	} else if _, isThere := ownProgramIn(plan, place, system, found); isThere && len(plan.Verdict.Offer) > 0 && plan.askRule == "" {
+		j.offerOnlyTheLine(project, call, plan)
 	}
 	for i, program := range plan.Verdict.Programs {
 		if !strings.ContainsAny(program.Name, `/\`) {
@@ -75,34 +79,47 @@ func (j *Judge) equip(project *workspace.Project, in setting, call Call, plan *P
 	}
 }
 
-// askAboutOwnPrograms keeps a program from inside the project from passing under a rule that gives only its name.
-func (j *Judge) askAboutOwnPrograms(project *workspace.Project, call Call, plan *Plan, place toolchain.Place, system, found policy.Scope) {
-	line, owners := plan.Command, plan.Job.Command.Scope
-	for _, name := range policy.Programs(line) {
+// ownProgramIn finds the first program that a line calls by its name alone, and that comes from inside the project.
+func ownProgramIn(plan *Plan, place toolchain.Place, system, found policy.Scope) (own api.Program, isThere bool) {
+	for _, name := range policy.Programs(plan.Command) {
 		path := policy.LookPath(name, found)
 		if strings.ContainsAny(name, `/\`) || path == "" || !place.Holds(path) {
 			continue
 		}
-		if path == policy.LookPath(name, owners) && policy.LookPath(name, system) == "" {
-			continue // The owner put it on their own PATH, and the rule can mean no other program.
+		if path == policy.LookPath(name, plan.Job.Command.Scope) && policy.LookPath(name, system) == "" {
+			continue // The owner put it on their own PATH, and a rule can mean no other program.
 		}
-		if id, ok := plan.Policy.RememberedLine(line); ok {
-			plan.Verdict, plan.Job = allowed(line, lineIsRemembered), *plan.ApprovedJob
-			plan.DecidedBy, plan.Used, plan.LineID = "a remembered line", nil, id
-			return
-		}
-		plan.Verdict = api.Verdict{
-			Verdict: api.OutcomeAsk, Sandbox: plan.Verdict.Sandbox, Segments: []api.Segment{{Text: line, Marked: true}},
-			Programs: []api.Program{{Name: name, Path: path}}, Offer: []api.Rule{},
-			Reason: fmt.Sprintf("Here `%s` is the project's own %s, and the rule is for the system's program.", name, path),
-		}
-		if plan.Remember != nil {
-			plan.Remember = func(by api.Actor, answer api.AnswerInput) (string, error) {
-				answer.Rules = nil
-				return j.keep(project, by, call, answer, workspace.Always{Line: line}, coversNothing)
-			}
-		}
+		return api.Program{Name: name, Path: path}, true
+	}
+	return own, false
+}
+
+// askAboutOwnProgram keeps a program from inside the project from passing under a rule that gives only its name.
+func (j *Judge) askAboutOwnProgram(project *workspace.Project, call Call, plan *Plan, own api.Program) {
+	line := plan.Command
+	if id, ok := plan.Policy.RememberedLine(line); ok {
+		plan.Verdict, plan.Job = allowed(line, lineIsRemembered), *plan.ApprovedJob
+		plan.DecidedBy, plan.Used, plan.LineID = "a remembered line", nil, id
 		return
+	}
+	plan.Verdict = api.Verdict{
+		Verdict: api.OutcomeAsk, Sandbox: plan.Verdict.Sandbox, Segments: []api.Segment{{Text: line, Marked: true}},
+		Programs: []api.Program{own},
+		Reason:   fmt.Sprintf("Here `%s` is the project's own %s, and the rule is for the system's program.", own.Name, own.Path),
+	}
+	j.offerOnlyTheLine(project, call, plan)
+}
+
+// offerOnlyTheLine makes "Always" remember the line, where a saved rule would leave it asking again.
+func (j *Judge) offerOnlyTheLine(project *workspace.Project, call Call, plan *Plan) {
+	plan.Verdict.Offer, plan.Verdict.Widths = []api.Rule{}, nil
+	if plan.Remember == nil {
+		return
+	}
+	line := plan.Command
+	plan.Remember = func(by api.Actor, answer api.AnswerInput) (string, error) {
+		answer.Rules = nil
+		return j.keep(project, by, call, answer, workspace.Always{Line: line}, coversNothing)
 	}
 }
 
