@@ -6,8 +6,9 @@ priority: optional
 maintainer: Runboard maintainers
 description: |-
   Kanban board and command gate for terminal coding agents
-  Runboard shows a repository's cards, and owns a local MCP server through which
-  agents run commands: allowlisted ones at once, all others after the owner's answer.
+  Runboard shows a repository's cards, and runs the commands of coding agents.
+  Ordinary work runs at once in a sandbox, and can be undone. Whatever reaches
+  past the project waits for the owner's answer.
 depends:
   - bubblewrap (>= 0.8)
   - libc6 (>= 2.34)
