@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/scratchtest"
 	"runboard/backend/policy"
 )
 
@@ -20,7 +21,7 @@ func must(t testing.TB, err error) {
 // project makes the project that testdata/cases.jsonl assumes, with links that lead in and out.
 func project(t testing.TB) policy.Scope {
 	t.Helper()
-	base := t.TempDir()
+	base := scratchtest.Dir(t)
 	root, bin := filepath.Join(base, "project"), filepath.Join(base, "bin")
 	for _, dir := range []string{"project/sub/deep", "project/.agent", "project/.git", "elsewhere/inner", "bin"} {
 		must(t, os.MkdirAll(filepath.Join(base, dir), 0o755))
