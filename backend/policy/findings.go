@@ -39,6 +39,7 @@ type judge struct {
 	used      []api.Rule
 	denial    api.Rule
 	askRule   string
+	nearMiss  string
 	uncovered []program
 	offer     []api.Rule
 	widths    []api.RuleWidth

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/exits"
 )
 
 // guard applies the deny and ask rules to a command, and reports whether one matched.
@@ -31,7 +32,50 @@ func (j *judge) guard(f frame, args []word, in dirs) bool {
 			n = n.next[args[length].text]
 		}
 	}
+	if !matched && j.nearMiss == "" {
+		j.noteNearMiss(f, program, j.withoutPlaceOptions(args, in))
+	}
 	return matched
+}
+
+// noteNearMiss looks for a deny or ask rule that the command would match if its options stood in another
+// order, as `git reset -q --hard` would. A command that leaves the sandbox is judged at its edge instead.
+func (j *judge) noteNearMiss(f frame, program *node, args []word) {
+	search := nearSearch{assigns: f.assigns}
+	for _, w := range args[1:] {
+		if !w.dynamic && isOption(w.text) {
+			search.literal = append(search.literal, w.text)
+		}
+	}
+	slices.Sort(search.literal)
+	search.literal = slices.Compact(search.literal)
+	n, rule := program, search.below(program, nil)
+	for i := 1; rule == nil && i < len(args); i++ {
+		text := args[i].text
+		switch {
+		case n.next[text] != nil:
+			n = n.next[text]
+			// With no extra option the rule counts too: an option before it is why it did not match.
+			rule = cmp.Or(n.guardFor(f), search.below(n, nil))
+		case text == "-c" && n == program && baseName(args[0].text) == "git":
+			i++ // Its value is no subcommand.
+		case !isOption(text):
+			return
+		}
+	}
+	if rule != nil && !exits.Needed(asCalled(args)) {
+		j.nearMiss = f.part() + " comes close to the " + string(rule.Decision) + " rule " + cite(rule.Pattern) + "."
+	}
+}
+
+// guardFor gives a rule that ends at n, and takes any further arguments.
+func (n *node) guardFor(f frame) *api.Rule {
+	for i, rule := range n.rules {
+		if !rule.Exact && rule.appliesWith(f.assigns) {
+			return &n.rules[i].Rule
+		}
+	}
+	return nil
 }
 
 func (j *judge) apply(f frame, rule api.Rule) {

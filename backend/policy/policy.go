@@ -37,6 +37,9 @@ type Judgement struct {
 	// AskRule is a sentence that names the first ask rule that the line matches, or is empty.
 	// Such a line asks even where something else, such as an accepted action, would cover it.
 	AskRule string
+	// NearMiss is a sentence that names a deny or ask rule which a line that asks would match if its options
+	// stood in another order, or is empty. Such a line asks even where the sandbox would spare the question.
+	NearMiss string
 }
 
 // Direct is one program with literal words and no redirection.
@@ -70,7 +73,7 @@ func (s *Set) judgement(line string, scope Scope, read func(*judge)) Judgement {
 	case api.OutcomeDeny:
 		result.Used = []api.Rule{j.denial}
 	case api.OutcomeAsk:
-		result.AskRule = j.askRule
+		result.AskRule, result.NearMiss = j.askRule, j.nearMiss
 		if s.wouldRun(read, scope, j.offer) {
 			result.Offer, result.Widths = j.offer, j.widths
 			result.Private = slices.ContainsFunc(j.offer, func(r api.Rule) bool { return LooksSecret(r.Pattern) })

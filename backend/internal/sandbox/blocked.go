@@ -82,7 +82,7 @@ var (
 		`authentication agent|failed to sign the data|couldn't load public key|could not read username|no new privileges|sudo: .*(uid|setuid)|` +
 		`(cannot|can't|unable to) open display|failed to connect to (the )?bus|unable to locate credentials|` +
 		`could not resolve host|temporary failure in name resolution|EAI_AGAIN|network is unreachable|ENETUNREACH`)
-	pathInText = lazyregexp.New(`['"‘](/[^'"’\n]+)['"’]|(?:^|[\s(=])(/[^\s:'",)]+)`)
+	pathInText = lazyregexp.New(`['"‘]((?:\.\.)?/[^'"’\n]+)['"’]|(?:^|[\s(=])((?:\.\.)?/[^\s:'",)]+)`)
 )
 
 func (r *Run) blocksIn(line, output string, hostWasRefused bool) (blocks []Block) {
@@ -106,6 +106,9 @@ func (r *Run) blocksIn(line, output string, hostWasRefused bool) (blocks []Block
 	}
 	for _, match := range pathInText.FindAllStringSubmatch(line, -1) {
 		path := filepath.Clean(match[1] + match[2])
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(r.dir, path) // Right unless the line has changed its folder.
+		}
 		existing := nearestExisting(path)
 		resolved := filepath.Join(layout.Real(existing), strings.TrimPrefix(path, existing))
 		kind := r.rules.At(resolved).Kind
@@ -113,30 +116,37 @@ func (r *Run) blocksIn(line, output string, hostWasRefused bool) (blocks []Block
 		case kind >= layout.Private && (isWrite || kind == layout.Hidden && existing == path):
 			blocks = append(blocks, outside)
 		case isWrite && (kind == 0 || kind == layout.Shown) && !strings.HasPrefix(line, path+": ") && existing != "/":
-			blocks = append(blocks, Block{Kind: BlockedFolder, Need: r.folderToAskFor(resolved)})
+			blocks = append(blocks, r.blockForWrite(resolved))
 		}
 	}
 	// A line often starts with the program's path, and ends with the file's.
 	return blocks[max(len(blocks)-1, 0):]
 }
 
-// folderToAskFor gives the folder in which a write failed. It does not suggest the whole home folder for the sake of one entry.
-func (r *Run) folderToAskFor(path string) string {
-	isInHome := filepath.Dir(path) == layout.Real(r.env.Get("HOME"))
+// blockForWrite names the folder in which a write failed. It does not suggest the whole home folder for the sake of one entry.
+func (r *Run) blockForWrite(path string) Block {
+	isInHome, isMissing := filepath.Dir(path) == layout.Real(r.env.Get("HOME")), layout.Real(path) == ""
 	// A missing entry would be made as a folder, which is wrong for one that is named like a file.
-	isMissingFile := layout.Real(path) == "" && filepath.Ext(strings.TrimPrefix(filepath.Base(path), ".")) != ""
-	if textfile.IsFolder(path) || isInHome && !isMissingFile {
-		return path
+	isNamedLikeFile := filepath.Ext(strings.TrimPrefix(filepath.Base(path), ".")) != ""
+	switch {
+	case textfile.IsFolder(path), isInHome && isMissing && !isNamedLikeFile:
+		return Block{Kind: BlockedFolder, Need: path}
+	case isInHome && !isMissing:
+		return Block{Kind: BlockedOutside, Need: "outside"} // A single file, such as ~/.bashrc, cannot be granted.
 	}
-	return filepath.Dir(path)
+	return Block{Kind: BlockedFolder, Need: filepath.Dir(path)}
 }
 
 // ownerListensOn finds out without connecting: a port that cannot be taken is in use.
 func (r *Run) ownerListensOn(port int) bool {
+	// Another tree's server is not the owner's, and would answer with the wrong code.
+	if port > 65535 || slices.Contains(r.request.Ports, port) || r.tree.sandbox.forwardsTo(port) {
+		return false
+	}
 	r.tree.mu.Lock()
 	defer r.tree.mu.Unlock()
-	if port > 65535 || slices.Contains(r.request.Ports, port) || r.tree.forwards[port] != nil {
-		return false
+	if r.tree.forwards[port] != nil {
+		return false // The tree's own server has that number.
 	}
 	listeners := listenForOwner(port)
 	closeAll(listeners)

@@ -19,6 +19,10 @@ func TestACommitWithHooksWorksInALinkedWorktree(t *testing.T) {
 	r.equal(r.with(card, `echo more >> README; git stash -q; git stash pop -q; git commit -qam second; git checkout -qb side; git gc -q`), "hook ran")
 	r.equal(r.outside(`git -C project log --format=%s -1 card`), "second")
 	r.allFail(card, `touch ~/project/README`)
+
+	// With more packs than this limit, git would tidy up after the commit, and fail on the card's data.
+	r.outside(`cd project; git config gc.autoPackLimit 1; git config gc.autoDetach false; git commit -q --allow-empty -m third -n; git repack -q`)
+	r.equal(r.inside(`git commit -q --allow-empty -m fourth`), "hook ran")
 }
 
 func TestGitsHooksSettingsAndPointersAreReadOnly(t *testing.T) {

@@ -83,6 +83,10 @@ func TestEachTreeHasALastingLocalhostThatIsForwardedToTheOwner(t *testing.T) {
 	card := r.worktree("card")
 	first := r.try(Request{}, fmt.Sprintf(`%s %d main 127.0.0.1 > log & until grep -q listening log; do sleep 0.05; done`, webServer, number))
 	r.equal(fmt.Sprint(portsOf(r.project, 1)), fmt.Sprint([]Port{{number, number}}))
+	tooEarly := r.try(Request{Tree: card}, `curl -sS `+address)
+	if blocks := tooEarly.Blocked(tooEarly.text()); tooEarly.ExitCode() == 0 || len(blocks) > 0 {
+		t.Errorf("another tree's server was reached, or is suggested: %v", blocks)
+	}
 	r.untilPrinted(r.begin(Request{Tree: card}, fmt.Sprintf(`%s %d card`, webServer, number)), "listening")
 	moved := portsOf(card, 1)[0]
 
@@ -116,10 +120,13 @@ func TestAFailedRunSaysWhatWasBlocked(t *testing.T) {
 	r := newRig(t, options)
 	r.needs("curl", "node")
 	port = r.server(says("served"))
-	r.outside(`mkdir -p other .ssh; touch .ssh/id .pypirc; echo _authToken=x > .npmrc; echo 'password x' > .netrc`)
+	r.outside(`mkdir -p other .ssh; touch .ssh/id .pypirc .bashrc; echo _authToken=x > .npmrc; echo 'password x' > .netrc`)
 	for line, want := range map[string]string{
 		`curl -fsS http://allowed.example https://denied.example`:        "host denied.example;",
 		`/usr/bin/touch ~/other/file`:                                    "folder " + r.home + "/other;",
+		`touch ../other/file`:                                            "folder " + r.home + "/other;",
+		`echo x > ../other/file`:                                         "folder " + r.home + "/other;",
+		`echo x >> ~/.bashrc`:                                            "outside outside;",
 		`mkdir -p ~/.tool/state`:                                         "folder " + r.home + "/.tool;",
 		`node -e 'fs.writeFileSync(os.homedir() + "/other/a b", "")'`:    "folder " + r.home + "/other;",
 		fmt.Sprintf(`curl -sS localhost:%d`, port):                       fmt.Sprintf("port localhost:%d;", port),

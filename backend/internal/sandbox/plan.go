@@ -129,6 +129,8 @@ func (t *tree) environment(run *Run) layout.Env {
 		// These tools ignore the usual variables, or prefer a proxy in their own settings, which runs cannot reach.
 		"NODE_USE_ENV_PROXY=1", "npm_config_proxy="+proxy, "npm_config_https_proxy="+proxy, "npm_config_noproxy="+direct,
 		"YARN_HTTP_PROXY="+proxy, "YARN_HTTPS_PROXY="+proxy, "CARGO_HTTP_PROXY="+proxy,
+		// Git's own tidying after a commit would fail, with a fatal-looking message, on the other worktrees' read-only data.
+		"GIT_CONFIG_PARAMETERS="+strings.TrimSpace(env.Get("GIT_CONFIG_PARAMETERS")+" 'gc.auto=0' 'maintenance.auto=false'"),
 		"GRADLE_OPTS="+env.Get("GRADLE_OPTS")+java,
 		"MAVEN_OPTS="+env.Get("MAVEN_OPTS")+java+" -Daether.connector.http.useSystemProperties=true",
 	)

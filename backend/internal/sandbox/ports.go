@@ -77,6 +77,18 @@ func (t *tree) forwardTo(server netip.AddrPort) *forward {
 	return made
 }
 
+// forwardsTo reports whether a port of the owner's localhost leads to a server in some tree.
+func (s *Sandbox) forwardsTo(port int) bool {
+	s.mu.Lock()
+	trees := slices.Collect(maps.Values(s.trees))
+	s.mu.Unlock()
+	return slices.ContainsFunc(trees, func(t *tree) bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		return slices.ContainsFunc(slices.Collect(maps.Values(t.forwards)), func(f *forward) bool { return f.Owner == port })
+	})
+}
+
 // listenForOwner takes a port on both of the owner's loopback addresses, since a browser may try either. It gives nil if the port is taken.
 func listenForOwner(port int) []net.Listener {
 	first, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))

@@ -50,6 +50,8 @@ type Run struct {
 	request Request
 	label   string
 	token   string
+	// dir is the folder in which it started.
+	dir string
 	// env is the owner's environment.
 	env   layout.Env
 	rules layout.Layout
@@ -93,7 +95,7 @@ func (s *Sandbox) start(request Request, spec proc.Spec) (run *Run, err error) {
 }
 
 func (t *tree) start(request Request, spec proc.Spec) (*Run, error) {
-	run := &Run{tree: t, request: request, label: spec.Label, token: rand.Text(), env: spec.Env}
+	run := &Run{tree: t, request: request, label: spec.Label, token: rand.Text(), dir: spec.Dir, env: spec.Env}
 	run.ctx, run.cancel = context.WithCancel(t.ctx)
 	if err := t.admit(run, spec); err != nil {
 		run.release()

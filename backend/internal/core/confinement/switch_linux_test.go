@@ -45,7 +45,17 @@ func TestDenyRulesAskRulesAndGuardsComeFirst(t *testing.T) {
 	s := newStory(t)
 	apptest.Do(s.App, api.InitProject, api.InitInput{Project: s.Project, Rules: []api.Rule{
 		{Pattern: "rm -rf", Decision: api.DecisionDeny}, {Pattern: "touch", Decision: api.DecisionAsk},
+		{Pattern: "git reset --hard", Decision: api.DecisionAsk}, {Pattern: "git clean", Decision: api.DecisionAsk},
 	}})
+	for line, want := range map[string]api.Outcome{
+		"git reset -q --hard": api.OutcomeAsk, "ls; git -C . reset HEAD~ --hard": api.OutcomeAsk, "echo a | xargs rm -v -rf": api.OutcomeAsk,
+		"git -c a.b=c clean -f":     api.OutcomeAsk,
+		"git reset -q --soft $base": api.OutcomeRun, "git branch -m clean": api.OutcomeRun, "git log --hard": api.OutcomeRun,
+	} {
+		if verdict := s.check(line); verdict.Verdict != want {
+			t.Errorf("%s: %+v", line, verdict)
+		}
+	}
 	apptest.Do(s.App, api.SaveGuard, api.SaveGuardInput{Project: s.Project, Guard: api.Guard{Name: "words", Command: "sh -c '! grep -q production || exit 2'"}})
 	for _, line := range []string{"for d in a; do rm -rf $d; done", "echo production"} {
 		if result := s.agent.Run(line); result.Status != api.StatusDenied {

@@ -68,6 +68,9 @@ func (j *Judge) decide(inForce *workspace.Policy, line string, scope policy.Scop
 	if judged.AskRule != "" {
 		judged.AskRule = cmp.Or(worded.AskRule, "It matches an ask rule.")
 	}
+	if judged.NearMiss != "" {
+		judged.NearMiss = cmp.Or(worded.NearMiss, "It comes close to a deny or ask rule.")
+	}
 	return judged
 }
 
@@ -85,7 +88,7 @@ func (j *Judge) planLine(project *workspace.Project, inForce *workspace.Policy, 
 	judged := j.decide(inForce, line, scope)
 	plan := &Plan{
 		Key: line, Verdict: judged.Verdict, Command: line, DecidedBy: nameRules(judged.Used),
-		Timeout: j.DefaultTimeout(), Policy: inForce, Used: judged.Used, askRule: judged.AskRule,
+		Timeout: j.DefaultTimeout(), Policy: inForce, Used: judged.Used, askRule: judged.AskRule, nearMiss: judged.NearMiss,
 	}
 	if id, ok := inForce.RememberedLine(line); ok && judged.Verdict.Verdict == api.OutcomeAsk && judged.AskRule == "" {
 		plan.Verdict = allowed(line, lineIsRemembered)

@@ -36,7 +36,7 @@ func (in setting) leaves(line string) bool {
 	return slices.Contains(in.asked, confinement.Outside(line)) || in.Has(confinement.Outside(line))
 }
 
-// spareQuestion lets a line that no rule covers run, since the sandbox holds it. An ask rule still asks.
+// spareQuestion lets a line that no rule covers run, since the sandbox holds it. An ask rule still asks, and so does a near miss.
 // Whatever is more than one plain program gets real Bash. What the line needs beyond the sandbox is left to confine.
 func (in setting) spareQuestion(plan *Plan) {
 	outcome := plan.Verdict.Verdict
@@ -46,7 +46,11 @@ func (in setting) spareQuestion(plan *Plan) {
 	if plan.Job.Command.Program == nil {
 		plan.Job = *plan.ApprovedJob
 	}
-	if outcome == api.OutcomeAsk && plan.askRule == "" {
+	switch {
+	case outcome != api.OutcomeAsk || plan.askRule != "":
+	case plan.nearMiss != "":
+		plan.Verdict.Reason = plan.nearMiss
+	default:
 		plan.Verdict, plan.DecidedBy = allowed(plan.Command, runsConfined), "the sandbox"
 		plan.Always, plan.Remember = "", nil
 	}

@@ -89,6 +89,8 @@ type Plan struct {
 
 	// askRule is the reason of an ask rule that matches the line.
 	askRule string
+	// nearMiss is the reason of a deny or ask rule that the line misses only by the order of its options.
+	nearMiss string
 	// keyedAsLine is set for an action that keeps the key of the line that holds it.
 	keyedAsLine bool
 }

@@ -112,6 +112,15 @@ func (r *Runner) portsChanged(run *Run) {
 	r.parts.Bus.Changed("", api.TopicStatus)
 }
 
+// wordOutside says what needed the owner's full rights. Git also complains of its settings after everyday
+// work on branches that did succeed, and an agent that is not told so asks the owner for nothing.
+func wordOutside(evidence string) string {
+	if strings.Contains(evidence, "config file") {
+		return "a change to git's settings, which are read-only (a branch is made, renamed or deleted all the same, and `git push -u` sets its upstream)"
+	}
+	return "something that only the owner's full rights allow"
+}
+
 // howToAsk words what the sandbox refused a run, for its caller.
 func howToAsk(blocked []api.Block) string {
 	if len(blocked) == 0 {
@@ -126,7 +135,7 @@ func howToAsk(blocked []api.Block) string {
 		case api.NeedSignIn:
 			refused = append(refused, "the sign-in in "+name)
 		case api.NeedOutside:
-			refused, name = append(refused, "something that only the owner's full rights allow"), string(api.NeedOutside)
+			refused, name = append(refused, wordOutside(block.Evidence)), string(api.NeedOutside)
 		case api.NeedAddress:
 			refused = append(refused, "a connection to the private address of "+name)
 			name, _, _ = strings.Cut(name, " ")
