@@ -1,85 +1,129 @@
+// Takes the pictures in docs/images. The window and all that it shows are real, and scripts play the agents.
+import { execFile, execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { cardPath, cardText } from "../board-support";
-import { test } from "./desktop";
+import { expect } from "@playwright/test";
+import type { App } from "../support/app";
+import { type Desktop, test } from "./desktop";
+import { installAgent, makeShop, rounding } from "./shop";
 
-const steps = (done, total) =>
-  Array.from({ length: total }, (_, i) => `- [${i < done ? "x" : " "}] Step ${i + 1}\n`).join("");
+const folder = process.env.RUNBOARD_SCREENSHOTS ?? join(import.meta.dirname, "../../../docs/images");
 
-const cards = {
-  "gift-cards": { title: "Accept gift cards at checkout", labels: "payments", body: steps(0, 4) },
-  "search-typos": { title: "Search forgives a typo in the product name", labels: "search" },
-  "order-export": { title: "Export orders as CSV", labels: "admin" },
-  "image-sizes": { title: "Serve product images at the size they are shown", labels: "speed" },
-  "cart-rounding": {
-    title: "Cart total is a cent off with two discounts",
-    station: "Doing",
-    assignee: "claude",
-    labels: "bug, payments",
-    body: `Each discount is rounded on its own, so \`cart.total()\` drifts.
+async function openShop(desktop: Desktop, width: number, height: number) {
+  await makeShop(desktop.app);
+  await desktop.launch(desktop.app.project);
+  desktop.xdotool("windowsize", "--sync", desktop.window(), width, height);
+  await desktop.sees("Export orders as CSV");
+}
 
-- [x] Reproduce it in a test
-- [x] Round once, on the total
-- [ ] Check the invoice uses the same figure
-`,
-  },
-  "stock-badge": {
-    title: "Show when only a few are left",
-    station: "Doing",
-    assignee: "codex",
-    actions: "e2e",
-    body: steps(3, 5),
-  },
-  "vat-ids": { title: "Validate VAT ids", station: "Doing", labels: "payments", body: steps(3, 3) },
-  "empty-cart": { title: "An empty cart suggests what to look at", station: "Doing" },
-};
-
-test("the README's screenshot", async ({ desktop }) => {
-  const { app } = desktop;
-  const scripts = {
-    test: "sleep 2; echo 48 passed",
-    lint: "sleep 1; echo clean",
-    e2e: "echo '[14/20] checkout pays with a saved card'; sleep 600",
-    dev: "echo Ready on http://localhost:5173/; sleep 600",
-  };
-  app.write("package.json", { scripts });
-  app.write("src/cart.ts", "export {};\n");
-  const actions = Object.keys(scripts).map((name) => ({
-    name,
-    command: `npm run ${name}`,
-    toolbar: name !== "e2e",
-    service: name === "dev",
-  }));
-  app.write(".agent/actions.json", actions);
-  app.write(".agent/exec-allowlist.json", [{ pattern: "git status" }]);
-  const columns = [{ name: "Backlog" }, { name: "Doing", limit: 4 }, { name: "Done", requires: ["test"] }];
-  app.write(".agent/board.json", { actions: ["test", "lint"], columns });
-  for (const [order, [id, fields]] of Object.entries(cards).entries())
-    app.write(cardPath(id), cardText(id, { order, ...fields }));
-  await app.cli("trust", "--yes");
-  await app.cli("trust", "--project", app.makeRepository("payments-api"));
-  await desktop.launch(app.project);
-
-  const [claude, codex] = [await app.agent("claude"), await app.agent("codex")];
-  await claude.tool("run_action", { name: "lint", card: "cart-rounding" });
-  app.write("src/cart.ts", "export const total = 0;\n");
-  await claude.tool("run_action", { name: "test", card: "cart-rounding" });
-  await claude.tool("update_card", { id: "cart-rounding", note: "Rounds once now. The invoice is next." });
-  for (const id of ["vat-ids", "empty-cart"]) await codex.tool("update_card", { id, column: "Done" });
-  await codex.tool("run_action", { name: "dev" });
-  await codex.tool("run_action", { name: "e2e", card: "stock-badge", wait_seconds: 0 });
-  await claude.tool("run_command", {
-    command: "git status -s && npm install decimal.js",
-    card: "cart-rounding",
-    wait_seconds: 0,
+/** Saves the window with a small palette, which keeps the file small. */
+async function picture(desktop: Desktop, name: string) {
+  desktop.pointAt([20, 400]);
+  await desktop.page.evaluate(() => {
+    document.body.dataset.painted = "no";
+    requestAnimationFrame(() => requestAnimationFrame(() => (document.body.dataset.painted = "yes")));
   });
+  await expect.poll(() => desktop.page.evaluate(() => document.body.dataset.painted)).toBe("yes");
+  expect(await desktop.text(), "a scratch path must not show").not.toContain(desktop.app.dir);
+  mkdirSync(folder, { recursive: true });
+  const file = join(folder, `${name}.png`);
+  desktop.screenshot(file);
+  execFileSync("convert", [file, "-strip", "+dither", "-colors", "255", `PNG8:${file}`]);
+}
+
+const tileSays = (desktop: Desktop, card: string, text: string) => desktop.sees(text, `[data-card="${card}"]`);
+
+/** Sends a line through Claude Code's hook and runs what comes back, as that agent does. Gives the exit code. */
+async function claudeRuns(app: App, command: string) {
+  const event = { hook_event_name: "PreToolUse", session_id: "walk", cwd: app.project, tool_name: "Bash" };
+  const { stdout } = await app.cli("hook", "claude", { stdin: JSON.stringify({ ...event, tool_input: { command } }) });
+  const rewritten = JSON.parse(stdout).hookSpecificOutput.updatedInput.command;
+  return new Promise((done) => {
+    execFile("bash", ["-c", rewritten], { cwd: app.project, env: app.env }, (error) => done(error?.code ?? 0));
+  });
+}
+
+test("a terminal agent behind the gate", async ({ desktop }) => {
+  const { app } = desktop;
+  await openShop(desktop, 1100, 660);
+  expect(await app.cli("connect", "claude", "--gate-shell", "--yes")).toMatchObject({ code: 0 });
+  await (await app.agent("claude-code")).tool("update_card", { id: "T-1", claim: "claude" });
+
+  await claudeRuns(app, "git checkout -b round-once");
+  await claudeRuns(app, "grep -rn 'Math.round' src | head");
+  app.write("test/cart.test.js", rounding["test/cart.test.js"]);
+  expect(await claudeRuns(app, "npm test 2>&1 | tail -20")).toBe(1);
+  app.write("src/cart.js", rounding["src/cart.js"]);
+  await claudeRuns(app, "for f in src/*.js; do node --check $f; done");
+  expect(await claudeRuns(app, "npm test 2>&1 | tail -20")).toBe(0);
+  await claudeRuns(app, "rm -rf fixtures .env");
+  await desktop.click(/^Runs$/);
+  await desktop.sees("rm -rf fixtures");
+  await picture(desktop, "terminal-runs");
+
+  await desktop.click(/rm -rf fixtures/);
+  await desktop.click(/^Show/);
+  await desktop.sees("orders.csv", "[role=dialog]");
+  await desktop.find(/^Undo/, "[role=dialog] button");
+  await picture(desktop, "terminal-undo");
+  await desktop.click(/^Undo/, "[role=dialog] button");
+  await desktop.find(/^Redo/, "[role=dialog] button");
+  expect(app.read(".env")).toContain("PORT");
+  desktop.xdotool("key", "Escape");
+  await desktop.click(/^Board$/);
+
+  const push = claudeRuns(app, 'git commit -am "Round the cart total once" && git push -u origin round-once');
+  await desktop.find(/^Allow once/);
+  await picture(desktop, "terminal-push");
+  await desktop.click(/^Deny/);
+  expect(await push).toBe(125);
+});
+
+test("five cards from queued to landed", async ({ desktop }) => {
+  const finish = installAgent(desktop.app);
+  await openShop(desktop, 1280, 720);
+
+  desktop.xdotool("keydown", "ctrl");
+  for (const title of [/^Cart total/, /^Show VAT/, /^Accept gift/, /^Search ignores/, /^Export orders/])
+    await desktop.click(title);
+  desktop.xdotool("keyup", "ctrl");
+  await desktop.sees("5 selected");
+  desktop.xdotool("key", "q");
+  await desktop.find(/^Queue$/, "[role=dialog] button");
+  await picture(desktop, "queue-dialog");
+  await desktop.click(/^Queue$/, "[role=dialog] button");
+
+  finish("T-1");
+  await tileSays(desktop, "T-1", "In review");
+  for (const card of ["T-3", "T-4", "T-5"]) await desktop.find(/^test: passed/, `[data-card="${card}"] button`);
+  await tileSays(desktop, "T-5", "Working");
+  await picture(desktop, "queue-board");
+
+  // REVIEW
+
+  finish("T-2", "T-3", "T-4", "T-5");
+  for (const card of ["T-1", "T-3", "T-4", "T-5", "T-2"]) {
+    await tileSays(desktop, card, "In review");
+    expect(await desktop.app.cli("land", card)).toMatchObject({ code: 0 });
+  }
+  await tileSays(desktop, "T-2", "Proven");
+  await picture(desktop, "queue-landed");
+});
+
+test("the README's board", async ({ desktop }) => {
+  const { app } = desktop;
+  const push = { command: "git push -u origin HEAD", reason: "Share the export for a first look." };
+  const finish = installAgent(app, { "T-5": [{ tool: ["exec", "run_command", push] }] });
+  await openShop(desktop, 1440, 780);
+  finish("T-1", "T-3", "T-4");
+  await app.cli("queue", "add", "T-1", "T-4", "--land", "--agent", "claude");
+  for (const card of ["T-1", "T-4"]) await tileSays(desktop, card, "Proven");
+  await app.cli("queue", "add", "T-3", "T-2", "T-5", "--slots", "2", "--agent", "claude");
   await desktop.find(/^Deny/);
   desktop.xdotool("key", "Escape");
-  await desktop.click(/^Cart total is a cent off/);
-  await desktop.sees("The invoice is next");
-  await desktop.sees("Reproduce it in a test", "li");
-  await desktop.sees("saved card");
-  await desktop.find(/^Start agent/);
-  desktop.pointAt([900, 885]);
-  await desktop.find(/^Needs you/);
-  desktop.screenshot(process.env.RUNBOARD_SCREENSHOT ?? join(import.meta.dirname, "../../../docs/screenshot.png"));
+  await app.cli("queue", "add", "T-6", "--agent", "claude");
+  await tileSays(desktop, "T-3", "In review");
+  await tileSays(desktop, "T-6", "Queued");
+  await desktop.find(/^test: passed/, '[data-card="T-2"] button');
+  await picture(desktop, "board");
 });
