@@ -19,6 +19,7 @@ import (
 	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/scrutiny"
 	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
@@ -85,6 +86,7 @@ type Core struct {
 	Landings  *landing.Landings
 	Queues    *queue.Queues
 	Reviews   *review.Reviews
+	Scrutiny  *scrutiny.Scrutiny
 
 	projects *workspace.Workspace
 }
@@ -113,6 +115,7 @@ func (c *Core) Close() {
 	c.Queues.Halt()
 	c.Reviews.Close()
 	c.Landings.Close()
+	c.Scrutiny.Close()
 	c.Gate.Close()
 	c.Sandbox.Close()
 	c.Undo.Close()

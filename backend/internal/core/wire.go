@@ -24,6 +24,7 @@ import (
 	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/runner"
 	"runboard/backend/internal/core/scopes"
+	"runboard/backend/internal/core/scrutiny"
 	"runboard/backend/internal/core/undo"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/core/worktrees"
@@ -84,11 +85,16 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 		DB: db, Bus: bus, Projects: projects, Masker: masker,
 	}, c.Feeds)
 	c.Reviews = review.New(review.Parts{Boards: c.Boards, Worktrees: c.Worktrees, Agents: c.Agents, Landings: c.Landings, DB: db, Bus: bus, Projects: projects, Masker: masker}, c.Feeds)
+	c.Scrutiny = scrutiny.New(scrutiny.Parts{
+		Gate: c.Gate, Boards: c.Boards, Worktrees: c.Worktrees, Landings: c.Landings, Reviews: c.Reviews,
+		DB: db, Bus: bus, Projects: projects, Logs: app.Logs, Masker: masker,
+	})
 
 	// Who hears of what.
 	c.Boards.WorkOf = c.Landings.WorkOf
 	c.Feeds.TurnEnded.Subscribe(c.Landings.TurnEnded)
 	c.Feeds.CardDeleted.Subscribe(c.Landings.CardDeleted)
+	c.Feeds.CardDeleted.Subscribe(c.Scrutiny.CardDeleted)
 	c.Feeds.RunChanged.Subscribe(c.Proof.RunChanged)
 	c.Feeds.RunChanged.Subscribe(c.Boards.RunChanged)
 	c.Feeds.FilesChanged.Subscribe(c.Sandbox.FilesChanged)
@@ -119,6 +125,7 @@ func Wire(app App, openDoors func(*Core) handoff.Doors) (*Core, error) {
 	c.Landings.Register(app.Router)
 	c.Queues.Register(app.Router)
 	c.Reviews.Register(app.Router)
+	c.Scrutiny.Register(app.Router)
 	presence.Register(app.Router, presence.Parts{Index: c.Index, Bus: bus, Projects: projects, Boards: c.Boards, Gate: c.Gate, Masker: masker, Quitting: app.Quitting})
 	connections.Register(app.Router, connections.Parts{
 		DB: db, Bus: bus, Projects: projects, Login: app.Login, Program: app.Program, Data: string(app.Dir), RunChanged: &c.Feeds.RunChanged,

@@ -2,11 +2,14 @@ package gitland
 
 import (
 	"context"
+	"errors"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
+	"runboard/backend/api"
 	"runboard/backend/discover"
 	"runboard/backend/trust"
 )
@@ -21,26 +24,26 @@ func (r Repository) MakeStage(ctx context.Context, dir, commit string) error {
 }
 
 // LoadStage puts the stage at the commit head, with the files of tree staged on top. Ignored files
-// stay, which keeps dependencies and build caches warm.
+// stay, which keeps dependencies and build caches warm. Submodules' commits may come from the worktree in cardDir.
 //
 // It gives a hash of the files that say which dependencies the tree needs.
-func (r Repository) LoadStage(ctx context.Context, dir, head, tree string, work Work) (dependencies string, err error) {
+func (r Repository) LoadStage(ctx context.Context, dir, head, tree, cardDir string) (dependencies string, err error) {
 	g := r.git(ctx, dir)
 	g.reset(head, tree)
 	files := g.treeEntries(tree)
-	g.resetSubmodules(files, []string{work.Tree.Dir, r.Root})
+	g.resetSubmodules(files, []string{cardDir, r.Root})
 	var manifests []string
 	for _, file := range files {
-		if file.after.isSubmodule() || namesDependencies(file.path) {
+		if file.after.isSubmodule() || NamesDependencies(file.path) {
 			manifests = append(manifests, file.path, file.after.id)
 		}
 	}
 	return trust.Hash(manifests...), *g.err
 }
 
-// namesDependencies reports a file whose change calls for installing again. A change of what is ignored
+// NamesDependencies reports a file whose change calls for installing again. A change of what is ignored
 // does too, since it can let the stage's cleaning take installed files.
-func namesDependencies(file string) bool {
+func NamesDependencies(file string) bool {
 	return discover.NamesPackages(file) || slices.Contains([]string{"go.mod", "go.sum", "Cargo.toml", "Gemfile", "composer.json", ".gitignore"}, path.Base(file))
 }
 
@@ -69,4 +72,34 @@ func (r Repository) PointStage(ctx context.Context, dir, commit string) error {
 func (r Repository) Staged(ctx context.Context, dir string) (string, error) {
 	g := r.git(ctx, dir)
 	return g.run("write-tree"), *g.err
+}
+
+// maxPlainFile is how much ReadPlainFile reads.
+const maxPlainFile = 128 << 10
+
+// WriteNewFile writes a file in a stage's git folder. A confined run can write there too, so it follows no link.
+func WriteNewFile(path, text string) error {
+	if err := os.RemoveAll(path); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+// ReadPlainFile reads the start of such a file, and refuses a link.
+func ReadPlainFile(path string) (string, error) {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return "", api.Errorf(api.CodeRefused, "%s is not a plain file.", path)
+	}
+	file, err := os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxPlainFile))
+	return string(text), err
 }

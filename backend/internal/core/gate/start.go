@@ -110,6 +110,9 @@ func (g *Gate) recordOf(runID string, call clearedCall, allowedBy string) store.
 		record.Kind, record.Action, record.Service = api.CallAction, action.Name, action.Service
 		record.Definition = workspace.DefinitionHash(*action)
 	}
+	if call.TrialOf != "" {
+		record.Kind = api.CallCommand
+	}
 	return record
 }
 

@@ -18,10 +18,11 @@ import (
 )
 
 func (j *Judge) cardValues(project *workspace.Project, call Call) (*actions.CardValues, error) {
-	if call.Card == "" {
+	card := cmp.Or(call.Card, call.TrialOf)
+	if card == "" {
 		return nil, nil
 	}
-	return j.parts.Card(project, call.Card)
+	return j.parts.Card(project, card)
 }
 
 func (j *Judge) planAction(ctx context.Context, project *workspace.Project, call Call) (*Plan, error) {

@@ -30,6 +30,9 @@ type Call struct {
 	Caller api.Actor `json:"caller"`
 	Card   string    `json:"card,omitzero"`
 	Reason string    `json:"reason,omitzero"`
+	// TrialOf is set in place of Card for an action that is only tried out. The card's values fill it,
+	// but its run is recorded as a plain command, and so is nobody's proof or failure.
+	TrialOf string `json:"trial_of,omitzero"`
 	// Replaces names a run that is stopped once this call may start.
 	Replaces string `json:"replaces,omitzero"`
 	// Terminal, if set, gets the output as it is printed.
@@ -154,6 +157,9 @@ func (j *Judge) Plan(ctx context.Context, call Call) (*Plan, error) {
 		kind = api.CallAction
 	}
 	plan.Project, plan.Key = project, trust.Hash(string(kind), call.Root, plan.Key)
+	if call.TrialOf != "" {
+		plan.Action, plan.PerCard, plan.Key = nil, false, trust.Hash("trial", call.TrialOf, plan.Key)
+	}
 	return plan, nil
 }
 

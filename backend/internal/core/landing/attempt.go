@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/core/worktrees"
 	"runboard/backend/internal/gitland"
 )
 
@@ -17,10 +18,9 @@ type attempt struct {
 	tree   api.Worktree
 	// work is set once the card's work has been merged with its base.
 	work gitland.Work
-	// stage is the working tree in which the merged tree is checked. See stage.go.
-	stage        string
-	dependencies string
-	lastRun      string
+	// stage is the working tree in which the merged tree is checked.
+	stage   *worktrees.Stage
+	lastRun string
 }
 
 // git must be called anew after anything has run, since it disarms what a confined run may have planted.
@@ -43,6 +43,7 @@ func (q *queue) attempt(r record) error {
 	if a.tree.Dir == "" {
 		return q.cancel(r.Card)
 	}
+	a.stage = q.Worktrees.LandingStage(q.project, r.Branch, a.tree)
 	if err := q.update(&a.record, func(r *record) { r.State, r.RunID = api.LandingChecking, "" }); err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (a *attempt) plan() (plan gitland.Plan, proofs []api.Proof, err error) {
 	if err := a.read(); err != nil {
 		return plan, nil, err
 	}
-	if err := a.load(a.work.Base, a.work.Merged); err != nil {
+	if err := a.stage.Load(a.ctx, a.work.Base, a.work.Merged); err != nil {
 		return plan, nil, err
 	}
 	shape, err := a.shape()

@@ -1,9 +1,6 @@
 package landing
 
 import (
-	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,12 +28,12 @@ func (a *attempt) runHooks(shape *gitland.Shape) error {
 	if err := a.install(a.work.Base, shape.Tree); err != nil {
 		return err
 	}
-	dataDir, err := a.git().DataDir(a.ctx, a.stage)
+	dataDir, err := a.git().DataDir(a.ctx, a.stage.Dir)
 	if err != nil {
 		return err
 	}
 	messageFile := filepath.Join(dataDir, "COMMIT_EDITMSG")
-	if err := writeNewFile(messageFile, shape.Message+"\n"); err != nil {
+	if err := gitland.WriteNewFile(messageFile, shape.Message+"\n"); err != nil {
 		return err
 	}
 	arguments := map[string][]string{"prepare-commit-msg": {messageFile, "message"}, "commit-msg": {messageFile}}
@@ -45,17 +42,17 @@ func (a *attempt) runHooks(shape *gitland.Shape) error {
 			return err
 		}
 	}
-	shape.Message, err = readPlainFile(messageFile)
+	shape.Message, err = gitland.ReadPlainFile(messageFile)
 	if err == nil && strings.TrimSpace(shape.Message) == "" {
 		err = gitland.Refuse(api.FaultOther, nil, "A commit hook left the message empty.")
 	}
 	if err == nil {
-		shape.Tree, err = a.git().Staged(a.ctx, a.stage)
+		shape.Tree, err = a.git().Staged(a.ctx, a.stage.Dir)
 	}
 	if err != nil {
 		return err
 	}
-	return a.load(a.work.Base, shape.Tree)
+	return a.stage.Load(a.ctx, a.work.Base, shape.Tree)
 }
 
 // runHook confines a hook where the sandbox is on, since hooks commonly run the project's own scripts, which the card may have changed.
@@ -77,36 +74,9 @@ func (a *attempt) runHook(hooks gitland.Hooks, name string, args []string) error
 		}
 		return a.run(judge.Call{Kind: api.CallCommand, Command: strings.Join(words, " ")}, fault, what)
 	}
-	output, passed, err := hooks.Run(a.ctx, a.stage, name, args...)
+	output, passed, err := hooks.Run(a.ctx, a.stage.Dir, name, args...)
 	if err != nil || passed {
 		return err
 	}
 	return &gitland.Refusal{LandingFailure: api.LandingFailure{Fault: fault, Reason: what + " failed on the merged tree.", Log: ansi.Strip(output)}}
-}
-
-// A confined run can write to the stage's git folder. So these two follow no link that it may have left there.
-
-func writeNewFile(path, text string) error {
-	if err := os.RemoveAll(path); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
-}
-
-func readPlainFile(path string) (string, error) {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return "", api.Errorf(api.CodeRefused, "%s is not a plain file.", path)
-	}
-	file, err := os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, 2*maxMessage))
-	return string(text), err
 }

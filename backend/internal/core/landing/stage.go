@@ -1,85 +1,29 @@
 package landing
 
 import (
-	"errors"
-	"log/slog"
-	"os"
-	"path/filepath"
-
 	"github.com/charmbracelet/x/ansi"
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/actor"
 	"runboard/backend/internal/core/judge"
-	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/gitland"
-	"runboard/backend/trust"
 )
-
-// Each branch has a stage: a worktree of Runboard's own, in which merged trees are checked.
-// It stays between landings, so that its dependencies and build caches are warm.
 
 // logTail is how many bytes of a failed run's output are kept with the failure.
 const logTail = 6000
 
-// load puts the stage at a commit, with the files of a git tree and those that the owner has it include.
-func (a *attempt) load(head, tree string) (err error) {
-	loadInto := func(anew bool) (err error) {
-		a.stage, err = a.Worktrees.Stage(a.ctx, a.project, a.record.Branch, head, anew)
-		if err == nil {
-			a.dependencies, err = a.git().LoadStage(a.ctx, a.stage, head, tree, a.work)
-		}
-		return err
-	}
-	err = loadInto(false)
-	if _, refused := errors.AsType[*gitland.Refusal](err); err != nil && !refused && a.ctx.Err() == nil {
-		// A crash or a check may have damaged the stage, which holds nothing that cannot be made again.
-		err = loadInto(true)
-	}
-	if err != nil {
-		return err
-	}
-	if err := a.Worktrees.Furnish(a.ctx, a.project, a.tree, a.stage); err != nil {
-		// The checks may well do without what is missing, and fail if they cannot.
-		slog.Warn("furnish the merged tree", "card", a.record.Card, "error", err)
-	}
-	return nil
-}
-
-// install runs the action that prepares a worktree, unless it has passed here for the same dependencies.
-// It then loads the stage again, since an installer may rewrite tracked files.
+// install gives the stage its dependencies.
 func (a *attempt) install(head, tree string) error {
-	name := a.Worktrees.InstallAction(a.project, a.tree)
-	entry, exists := a.project.Policy().Action(name)
-	if !exists {
-		return nil
-	}
-	dataDir, err := a.git().DataDir(a.ctx, a.stage)
-	if err != nil {
-		return err
-	}
-	// The mark is in the stage's own git folder, so that it goes when the stage does.
-	mark, wanted := filepath.Join(dataDir, "runboard-installed"), trust.Hash(workspace.DefinitionHash(entry.Action), a.dependencies)
-	if installed, _ := readPlainFile(mark); installed == wanted {
-		return nil
-	}
-	if err := os.RemoveAll(mark); err != nil {
-		return err
-	}
-	if err := a.run(judge.Call{Kind: api.CallAction, Action: name}, api.FaultCheck, "The set-up action “"+name+"”"); err != nil {
-		return err
-	}
-	if err := a.load(head, tree); err != nil {
-		return err
-	}
-	return writeNewFile(mark, wanted)
+	return a.stage.Install(a.ctx, head, tree, func(name string) error {
+		return a.run(judge.Call{Kind: api.CallAction, Action: name}, api.FaultCheck, "The set-up action “"+name+"”")
+	})
 }
 
 // check gives a pass of each required check on a commit. A check that has passed on the same files, anywhere, is not run again.
 func (a *attempt) check(commit, tree string) (proofs []api.Proof, err error) {
 	required, err := a.RequiredChecks(a.project)
 	if err == nil {
-		err = a.git().PointStage(a.ctx, a.stage, commit)
+		err = a.git().PointStage(a.ctx, a.stage.Dir, commit)
 	}
 	if err != nil {
 		return nil, err
@@ -88,7 +32,7 @@ func (a *attempt) check(commit, tree string) (proofs []api.Proof, err error) {
 	for _, name := range required {
 		// An earlier check may have written files that its own proof does not cover.
 		if used {
-			if err := a.load(commit, tree); err != nil {
+			if err := a.stage.Load(a.ctx, commit, tree); err != nil {
 				return nil, err
 			}
 		}
@@ -128,12 +72,12 @@ func (a *attempt) standing(name string) (api.Check, *api.Proof, error) {
 	if err != nil {
 		return api.Check{}, nil, err
 	}
-	return checker.Check(name, a.record.Card, a.stage)
+	return checker.Check(name, a.record.Card, a.stage.Dir)
 }
 
 // run takes a call through the gate, in the stage. A run that fails is a refusal with the given fault.
 func (a *attempt) run(call judge.Call, fault api.LandingFault, what string) error {
-	call.Project, call.Root, call.Caller, call.Card = a.project.Root, a.stage, actor.App, a.record.Card
+	call.Project, call.Root, call.Caller, call.Card = a.project.Root, a.stage.Dir, actor.App, a.record.Card
 	call.Reason = "Landing " + a.record.Card + " on " + a.record.Branch
 	result := a.Gate.Submit(a.ctx, call, 0)
 	a.lastRun = result.RunID

@@ -44,6 +44,15 @@ func (r *Reviews) Change(ctx context.Context, project *workspace.Project, card s
 	return change, err
 }
 
+// Outline is Change without the files' counts and hunks.
+func (r *Reviews) Outline(ctx context.Context, project *workspace.Project, card string) (Change, error) {
+	change, err := r.bounds(ctx, project, card)
+	if err == nil && change.To != "" {
+		change.Files, err = change.list(ctx, change.From, change.To)
+	}
+	return change, err
+}
+
 func (c Change) compare(ctx context.Context, from string) ([]api.WorkFile, error) {
 	files, err := c.checkout.Compare(ctx, from, c.To)
 	return c.withoutBookkeeping(files), err

@@ -2,13 +2,10 @@ package worktrees
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/gitland"
-	"runboard/backend/trust"
 )
 
 // This file has what a landing needs to know of worktrees.
@@ -35,26 +32,6 @@ func (w *Worktrees) Check(project *workspace.Project, dir string) error {
 // Snapshot identifies a worktree's files as they are now.
 func (w *Worktrees) Snapshot(ctx context.Context, project *workspace.Project, tree api.Worktree) (string, error) {
 	return w.repository(project).Snapshot(ctx, tree)
-}
-
-// Stage gives the worktree in which a branch's landings are checked. If there is none, or with anew, it makes one at commit.
-func (w *Worktrees) Stage(ctx context.Context, project *workspace.Project, branch, commit string, anew bool) (string, error) {
-	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
-		return "", err
-	}
-	parent, err := filepath.EvalSymlinks(w.Dir)
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(parent, "landing-"+trust.Hash(project.Root, branch)[:10])
-	if !anew && w.Check(project, dir) == nil {
-		return dir, nil
-	}
-	if w.Sandbox != nil {
-		w.Sandbox.Forget(dir)
-	}
-	defer w.lockRepository(project)()
-	return dir, w.Git(project).MakeStage(context.WithoutCancel(ctx), dir, commit)
 }
 
 // MarkLanded records that a card's work has landed, which left its worktree at commit.

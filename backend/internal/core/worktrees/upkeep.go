@@ -9,12 +9,6 @@ import (
 	"runboard/backend/internal/core/workspace"
 )
 
-// Furnish gives dir, another checkout of a card's work, its submodules and the ignored files that
-// .worktreeinclude names. It can be repeated. To finish preparing dir, run InstallAction there.
-func (w *Worktrees) Furnish(ctx context.Context, project *workspace.Project, tree api.Worktree, dir string) error {
-	return w.repository(project).Furnish(ctx, tree, dir, nil)
-}
-
 // InstallAction names the action that prepares a checkout of a card's work: the one that prepared
 // its worktree, or else the project's install action. It is empty if there is neither.
 func (w *Worktrees) InstallAction(project *workspace.Project, tree api.Worktree) string {

@@ -10,7 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-func (w *walk) taskRunner(dir, program string, args []string) {
+func (w *walk) taskRunner(dir, program string, args []string) (known bool) {
 	switch program {
 	case "npm", "pnpm", "yarn", "bun":
 		w.packageManager(dir, args)
@@ -37,7 +37,10 @@ func (w *walk) taskRunner(dir, program string, args []string) {
 		w.just(dir, args)
 	case "task", "taskw", "go-task":
 		w.task(dir, args)
+	default:
+		return false
 	}
+	return true
 }
 
 func (w *walk) packageManager(dir string, args []string) {
@@ -47,7 +50,9 @@ func (w *walk) packageManager(dir string, args []string) {
 	inMembers := option(args, members...) != "" || slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"-r", "--recursive", "-ws", "--workspaces", "workspace", "workspaces"}, arg)
 	})
-	if run := slices.IndexFunc(names, func(name string) bool { return slices.Contains([]string{"run", "run-script", "exec", "dlx", "x"}, name) }); run >= 0 {
+	if run := slices.IndexFunc(names, func(name string) bool {
+		return slices.Contains([]string{"run", "run-script", "exec", "dlx", "x"}, name)
+	}); run >= 0 {
 		names = names[run+1:]
 	}
 	if len(names) == 0 {

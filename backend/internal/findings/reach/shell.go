@@ -80,16 +80,17 @@ func (w *walk) folder(dir, to string) string {
 	return dir
 }
 
-func (w *walk) command(dir string, words []string) {
+// command follows one command, and reports whether its program is one that it knows.
+func (w *walk) command(dir string, words []string) (known bool) {
 	if len(words) == 0 {
-		return
+		return false
 	}
 	program, args := path.Base(words[0]), words[1:]
 	if strings.Contains(words[0], "/") {
 		w.script(dir, words[0], false)
 	}
-	w.tool(dir, program, args)
 	switch {
+	case w.tool(dir, program, args):
 	case slices.Contains(shells, program):
 		if line := option(args, "-c", "-ec", "-lc"); line != "" {
 			w.shell(dir, line)
@@ -98,8 +99,7 @@ func (w *walk) command(dir string, words []string) {
 		}
 	case slices.Contains(interpreters, program):
 		if module := slices.Index(args, "-m"); module >= 0 {
-			w.command(dir, args[module+1:])
-			return
+			return w.command(dir, args[module+1:])
 		}
 		preloads := []string{"-r", "--require", "--import", "--loader"}
 		w.script(dir, option(args, preloads...), false)
@@ -108,15 +108,16 @@ func (w *walk) command(dir string, words []string) {
 			w.tool(dir, path.Base(names[0]), names[1:])
 		}
 	case slices.Contains(launchers, program):
-		// Their options vary too much to be known, so any argument may be the program.
+		// Their options vary too much to be known, so each argument is tried as the program.
 		for i, word := range args {
-			if !slices.Contains(launchers, word) && !suite.IsTestFile(word+"/") {
-				w.command(dir, args[i:])
+			if !slices.Contains(launchers, path.Base(word)) && w.command(dir, args[i:]) {
+				break
 			}
 		}
 	default:
-		w.taskRunner(dir, program, args)
+		return w.taskRunner(dir, program, args)
 	}
+	return true
 }
 
 // script follows a file that is run. A name that starts with a variable is looked for beside the scripts seen so far, too.

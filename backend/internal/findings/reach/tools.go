@@ -58,14 +58,17 @@ var tools = map[string][]config{
 }
 
 // tool depends on a program's config in dir, and in the folders above and below it. That of a new folder sets up only new code.
-func (w *walk) tool(dir, program string, args []string) {
+func (w *walk) tool(dir, program string, args []string) (known bool) {
 	configs := tools[program]
 	if configs == nil && len(args) > 0 {
 		program += " " + args[0]
 		configs = tools[program]
 	}
+	if configs == nil {
+		return false
+	}
 	part := "the config of " + program
-	if file := option(args, "-c", "--config", "--configuration"); file != "" && configs != nil {
+	if file := option(args, "-c", "--config", "--configuration"); file != "" {
 		w.depend(path.Join(dir, file), part, whole)
 	}
 	for _, file := range w.Paths {
@@ -82,6 +85,7 @@ func (w *walk) tool(dir, program string, args []string) {
 			}
 		}
 	}
+	return true
 }
 
 // matches is the extract for all that a pattern matches.

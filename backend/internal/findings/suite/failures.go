@@ -7,14 +7,14 @@ import (
 
 // failureLine matches the line by which a runner reports one failed test. The submatch that takes part ends with the test's name.
 var failureLine = re(`(?m)^\s*(?:` + strings.Join([]string{
-	`--- FAIL: (\S+) .*`,                         // Go
-	`FAILED \S+?::(\S+?)(?:\[.*\])?(?: - .*)?`,   // pytest
-	`(?:FAIL|ERROR): (\w+) \(.*`,                 // unittest
-	`test (\S+) \.\.\. FAILED`,                   // Cargo
-	`not ok \d+ - ([^#\n]+?)`,                    // TAP, as from node:test
-	`[✕✖×●] (.+?)(?: \(?[\d.]+ ?m?s\)?)?`,        // Jest, Vitest and node:test
-	`FAIL +\S.* > (.+?)`,                         // Vitest
-	`\d+\) (.+?)(?: ─+)?`,                        // Mocha, Playwright, RSpec and PHPUnit
+	`--- FAIL: (\S+) .*`,                          // Go
+	`FAILED \S+?::(\S+?)(?:\[.*\])?(?: - .*)?`,    // pytest
+	`(?:FAIL|ERROR): (\w+) \(.*`,                  // unittest
+	`test (\S+) \.\.\. FAILED`,                    // Cargo
+	`not ok \d+ - ([^#\n]+?)`,                     // TAP, as from node:test
+	`[✕✖×●] (.+?)(?: \(?[\d.]+ ?m?s\)?)?`,         // Jest, Vitest and node:test
+	`FAIL +\S.* > (.+?)`,                          // Vitest
+	`\d+\) (.+?)(?: ─+)?`,                         // Mocha, Playwright, RSpec and PHPUnit
 	`\S+ > (.+?)(?:\(\))? FAILED|Failed (\S+) .*`, // Gradle and .NET
 }, "|") + `)[ \t\r]*$`)
 

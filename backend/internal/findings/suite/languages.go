@@ -155,7 +155,5 @@ func buildConstraint(s *source) ([]*block, []*mark) {
 		return nil, nil
 	}
 	text := strings.TrimSpace(s.text[found[2]:found[3]])
-	// The line is blank in the code, so the mark stands at the start of the file's first statement.
-	at := len(s.code) - len(strings.TrimLeft(s.code, " \t\r\n"))
-	return nil, []*mark{{at: at, text: text, conditional: text != "//go:build ignore"}}
+	return nil, []*mark{{at: found[2], ofFile: true, text: text, conditional: text != "//go:build ignore"}}
 }

@@ -38,7 +38,9 @@ type mark struct {
 	only bool
 	// conditional is set if it may not apply, as with a skip on one system.
 	conditional bool
-	owner       *block
+	// ofFile is set for one that holds for its file, although it is no statement.
+	ofFile bool
+	owner  *block
 }
 
 // allMarks gives the marks on a block and on all that enclose it.
@@ -79,7 +81,7 @@ func parse(path, text string) []*block {
 			m.owner = enclosing(blocks[next-1], m.at)
 		}
 		// A skip in a helper function applies only to the tests that call it, which cannot be known from here.
-		if m.owner != file || s.indentAt(m.at) == 0 {
+		if m.owner != file || m.ofFile || s.indentAt(m.at) == 0 {
 			m.line, m.text = s.lineNumber(m.at), strings.TrimSpace(m.text)
 			m.owner.marks = append(m.owner.marks, m)
 		}

@@ -1,0 +1,2 @@
+export { FindingsNote } from "./FindingsNote";
+export { FindingsStrip } from "./FindingsStrip";
