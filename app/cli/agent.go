@@ -21,19 +21,10 @@ func agentCommand(s *session) *cobra.Command {
 	command := &cobra.Command{
 		Use: "agent", Short: "Hand cards to coding agents", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usageError{errors.New("say start, reply, withdraw or stop")}
+			return usageError{errors.New("say start, reply, set, withdraw or stop")}
 		},
 	}
-	command.AddCommand(agentStartCommand(s), agentWithdrawCommand(s), &cobra.Command{
-		Use: "reply CARD TEXT", Short: "Send a message to a card's agent", Args: cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			root, err := s.root()
-			if err == nil {
-				_, err = call(s, api.ReplyToAgent, api.ReplyInput{Project: root, Card: args[0], Text: args[1]})
-			}
-			return err
-		},
-	}, &cobra.Command{
+	command.AddCommand(agentStartCommand(s), agentWithdrawCommand(s), agentReplyCommand(s), agentSetCommand(s), &cobra.Command{
 		Use: "stop CARD", Short: "End a card's agent", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			root, err := s.root()
@@ -54,15 +45,12 @@ func agentWithdrawCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list, err := call(s, api.ListConversations, api.CardRef{Project: root, Card: args[0]})
+			latest, err := s.latestConversation(root, args[0])
 			if err != nil {
 				return err
 			}
-			if len(list) == 0 {
-				return api.Errorf(api.CodeNotFound, "No agent has been started on %.80q.", args[0])
-			}
 			var withdrawn []string
-			for _, text := range slices.Concat(list[0].Unsent, list[0].Queued) {
+			for _, text := range slices.Concat(latest.Unsent, latest.Queued) {
 				_, err = call(s, api.WithdrawMessage, api.ReplyInput{Project: root, Card: args[0], Text: text})
 				if err != nil {
 					break

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"mvdan.cc/sh/v3/expand"
 
 	"runboard/app/launch"
 	"runboard/backend/api"
@@ -35,6 +38,7 @@ func (h *Host) register() {
 	rpc.HandleVoid(r, api.Quit, h.askToQuit)
 	rpc.Handle(r, api.GetToken, h.token)
 	workspace.Handle(h.Workspace, r, api.OpenInEditor, h.openInEditor)
+	workspace.Handle(h.Workspace, r, api.OpenFolder, h.openFolder)
 }
 
 func (h *Host) status() api.Status {
@@ -156,6 +160,27 @@ func (h *Host) openInEditor(_ context.Context, project *workspace.Project, at ap
 		_, err = launch.Detached(argv, slices.Clone(scope.Env), root)
 	}
 	return api.None{}, err
+}
+
+func (h *Host) openFolder(_ context.Context, project *workspace.Project, in api.OpenFolderInput) (none api.None, _ error) {
+	dir := cmp.Or(h.Gate.Hooks.CardRoot(project, in.Card), project.Root)
+	if _, err := os.Stat(dir); err != nil {
+		return none, api.Errorf(api.CodeNotFound, "The folder %s is not there.", dir)
+	}
+	// Programs are looked for as from the project, so that nothing an agent wrote in the worktree is started.
+	scope, settings := policy.Scope{Root: project.Root, Env: h.Env.Get(project.Root).Env}, h.Prefs.Get()
+	lookPath := func(name string) string { return policy.LookPath(name, scope) }
+	var argv []string
+	var err error
+	if in.Terminal {
+		argv, err = editor.TerminalCommand(settings.Terminal, expand.ListEnviron(scope.Env...).Get("TERMINAL").String(), dir, lookPath)
+	} else {
+		argv, err = editor.FolderCommand(settings.Editor, dir, lookPath)
+	}
+	if err == nil {
+		_, err = launch.Detached(argv, append(slices.Clone(scope.Env), "PWD="+dir), dir)
+	}
+	return none, err
 }
 
 // reportDamage keeps saying that a database was set aside, for as long as its folder is there.

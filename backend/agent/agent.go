@@ -50,6 +50,8 @@ type Spec struct {
 	Route ShellRoute
 	// Mask hides secrets in what the agent prints beside the protocol.
 	Mask func(io.Writer) io.WriteCloser
+	// Offered, if set, hears of each change to the agent's options and commands, in order. It must not call the Agent.
+	Offered func(Offer)
 }
 
 // Agent is a running agent with one session.
@@ -69,6 +71,7 @@ type Agent struct {
 
 	abilities acp.AgentCapabilities
 	session   acp.SessionId
+	offer     offer
 
 	mu sync.Mutex
 	// turn closes when the turn in progress ends.

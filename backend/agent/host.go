@@ -22,7 +22,10 @@ type Host interface {
 
 func (a *Agent) notified(method string, params json.RawMessage) {
 	var notification acp.SessionNotification
-	if method == acp.ClientMethodSessionUpdate && !a.replaying.Load() && json.Unmarshal(params, &notification) == nil {
+	if method != acp.ClientMethodSessionUpdate || json.Unmarshal(params, &notification) != nil {
+		return
+	}
+	if !a.followOffer(notification.Update, params) && !a.replaying.Load() {
 		a.host.Update(notification.Update)
 	}
 }

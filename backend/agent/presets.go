@@ -24,7 +24,9 @@ type Preset struct {
 	// ownServers, if set, gives the names under which it accepts no forwarded server.
 	ownServers func(Spec) []string
 	// askingMode is the session mode in which it asks the client before it acts.
-	askingMode      string
+	askingMode string
+	// usualMode is one in which its variable makes it ask. It is not picked for the owner, whose own may be stricter.
+	usualMode       string
 	install, signIn string
 }
 
@@ -49,7 +51,7 @@ var Presets = []Preset{
 		install: "Install it with `npm install -g @google/gemini-cli`", signIn: "Run `gemini` in a terminal and sign in",
 	},
 	{
-		Name: "opencode", Title: "opencode", Argv: []string{"opencode", "acp"}, ServerFiles: opencodeFiles,
+		Name: "opencode", Title: "opencode", Argv: []string{"opencode", "acp"}, usualMode: "build", ServerFiles: opencodeFiles,
 		variable: "OPENCODE_PERMISSION", value: opencodePermission,
 		install: "Install it with `npm install -g opencode-ai`", signIn: "Run `opencode auth login` in a terminal",
 	},

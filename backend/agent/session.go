@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ const (
 )
 
 // Abilities are what an agent says it supports.
-type Abilities struct{ HTTP, Resume bool }
+type Abilities struct{ HTTP, Resume, Images bool }
 
 // ErrForgotten wraps an agent's answer that it does not have a session, or cannot resume any.
 // Another failure to resume may pass, and is not wrapped.
@@ -42,7 +41,10 @@ func (a *Agent) Greet() (Abilities, error) {
 			greeting.ProtocolVersion, acp.ProtocolVersionNumber)
 	}
 	a.abilities = greeting.AgentCapabilities
-	return Abilities{a.abilities.McpCapabilities.Http, a.abilities.LoadSession || a.abilities.SessionCapabilities.Resume != nil}, nil
+	return Abilities{
+		HTTP: a.abilities.McpCapabilities.Http, Images: a.abilities.PromptCapabilities.Image,
+		Resume: a.abilities.LoadSession || a.abilities.SessionCapabilities.Resume != nil,
+	}, nil
 }
 
 // Open starts a session or, given its id, resumes one. What the agent replays of it never reaches the host.
@@ -55,10 +57,7 @@ func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
 			method = acp.AgentMethodSessionResume
 		}
 	}
-	opened, err := prepare[struct {
-		SessionID string `json:"sessionId"`
-		Modes     *acp.SessionModeState
-	}](a, method, request)
+	opened, err := prepare[openedSession](a, method, request)
 	refused, answered := errors.AsType[errorAnswer](err)
 	switch {
 	case answered && session != "" && (refused.code == codeNotFound || refused.code == codeNoSuchMethod):
@@ -77,26 +76,21 @@ func (a *Agent) Open(session string, servers []acp.McpServer) (string, error) {
 	a.mu.Lock()
 	a.session = acp.SessionId(session)
 	a.mu.Unlock()
+	a.takeOffer(opened)
 	for wait := 0; a.replaying.Load() && a.wire.quietFor() < replayQuiet && wait < 100; wait++ {
 		time.Sleep(replayQuiet / 6)
 	}
-	return session, a.makeItAsk(opened.Modes)
+	return session, a.makeItAsk()
 }
 
-func (a *Agent) makeItAsk(modes *acp.SessionModeState) error {
-	asking := acp.SessionModeId(a.spec.askingMode)
-	if modes == nil || !slices.ContainsFunc(modes.AvailableModes, func(mode acp.SessionMode) bool { return mode.Id == asking }) {
-		return nil
-	}
-	_, err := prepare[json.RawMessage](a, acp.AgentMethodSessionSetMode, acp.SetSessionModeRequest{SessionId: a.session, ModeId: asking})
-	if modes.CurrentModeId == asking && a.Err() == nil {
-		return nil
-	}
-	return err
-}
-
-// Prompt plays one turn. After an error the agent may still be there: see Err.
+// Prompt is Turn for plain text.
 func (a *Agent) Prompt(text string, interrupt <-chan struct{}) (acp.StopReason, error) {
+	answer, err := a.Turn([]acp.ContentBlock{acp.TextBlock(text)}, interrupt)
+	return answer.StopReason, err
+}
+
+// Turn plays one turn. After an error the agent may still be there: see Err.
+func (a *Agent) Turn(prompt []acp.ContentBlock, interrupt <-chan struct{}) (acp.PromptResponse, error) {
 	turn := make(chan struct{})
 	a.mu.Lock()
 	a.turn = turn
@@ -110,9 +104,7 @@ func (a *Agent) Prompt(text string, interrupt <-chan struct{}) (acp.StopReason, 
 	a.replaying.Store(false)
 	a.wire.hear()
 	go a.watch(turn, interrupt)
-	answer, err := request[acp.PromptResponse](a, acp.AgentMethodSessionPrompt,
-		acp.PromptRequest{SessionId: a.session, Prompt: []acp.ContentBlock{acp.TextBlock(text)}})
-	return answer.StopReason, err
+	return request[acp.PromptResponse](a, acp.AgentMethodSessionPrompt, acp.PromptRequest{SessionId: a.session, Prompt: prompt})
 }
 
 // watch holds a turn to its limits.
@@ -144,11 +136,15 @@ func (a *Agent) watch(turn, interrupt <-chan struct{}) {
 
 func spell(limit time.Duration) string { return strings.Replace(limit.String(), "m0s", " minutes", 1) }
 
-func prepare[Out any](a *Agent, method string, params any) (Out, error) {
-	late := time.AfterFunc(a.spec.Limits.Start, func() {
+// startLimit ends the agent unless it is stopped in time.
+func (a *Agent) startLimit() *time.Timer {
+	return time.AfterFunc(a.spec.Limits.Start, func() {
 		a.end(a.fault("did not answer within %s. Check in a terminal that it runs, is signed in, and speaks the Agent Client Protocol.", a.spec.Limits.Start))
 	})
-	defer late.Stop()
+}
+
+func prepare[Out any](a *Agent, method string, params any) (Out, error) {
+	defer a.startLimit().Stop()
 	return request[Out](a, method, params)
 }
 

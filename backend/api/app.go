@@ -17,6 +17,8 @@ var (
 	DismissNotice = command[NoticeRef, None]("app.dismissNotice")
 	// OpenInEditor opens a file of the project in the owner's editor.
 	OpenInEditor = command[FileLocation, None]("app.openInEditor")
+	// OpenFolder opens a card's worktree, or the project if it has none, in the owner's editor or terminal.
+	OpenFolder = command[OpenFolderInput, None]("app.openFolder")
 )
 
 // Status is the state of the running app.
@@ -87,6 +89,8 @@ type Settings struct {
 	StartAtLogin bool   `json:"start_at_login"`
 	// SnapshotsMiB bounds the snapshots that undo needs. Saving 0 leaves it as it is.
 	SnapshotsMiB int `json:"snapshots_mib"`
+	// Terminal is a command, which may have {dir}; empty picks one found on PATH.
+	Terminal string `json:"terminal,omitzero"`
 }
 
 // Address is a host and port.
@@ -115,6 +119,13 @@ type QuitInput struct {
 // Token is the exec server's bearer token.
 type Token struct {
 	Token string `json:"token"`
+}
+
+// OpenFolderInput names a card, and asks for the editor unless Terminal is set.
+type OpenFolderInput struct {
+	Project  string `json:"project"`
+	Card     string `json:"card"`
+	Terminal bool   `json:"terminal,omitzero"`
 }
 
 // FileLocation is a place that output named. File may be relative to the run's directory.

@@ -121,6 +121,11 @@ type Conversation struct {
 	// ServersChanged is set when forwarding now would give another list.
 	ServersChanged bool       `json:"servers_changed"`
 	Plan           []PlanStep `json:"plan"`
+	// Options and Commands are as the agent last offered them. Only a card's latest conversation lists them.
+	Options     []AgentOption  `json:"options,omitzero"`
+	Commands    []SlashCommand `json:"commands,omitzero"`
+	TakesImages bool           `json:"takes_images,omitzero"`
+	Usage       AgentUsage     `json:"usage,omitzero"`
 	// Queued are the messages that wait for the next turn.
 	Queued []string `json:"queued"`
 	// Unsent are the messages that were still queued when the agent was stopped, or ended for good.
@@ -192,6 +197,13 @@ type ToolStep struct {
 	Input  string     `json:"input,omitzero"`
 	Output string     `json:"output,omitzero"`
 	Edits  []FileEdit `json:"edits,omitzero"`
+	// Summary says in words what a call of a forwarded server does, where its title has only the tool's name.
+	Summary string `json:"summary,omitzero"`
+	// Command is the line that it runs, as the model wrote it. Output is then the end of what that printed.
+	Command string `json:"command,omitzero"`
+	// RunID and ExitCode are set if the agent passed them on.
+	RunID    string `json:"run_id,omitzero"`
+	ExitCode *int   `json:"exit_code,omitzero"`
 }
 
 // FileEdit is a unified diff of one file.

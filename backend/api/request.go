@@ -41,6 +41,8 @@ type Request struct {
 	// Arguments are a tool's, as indented JSON.
 	Arguments string            `json:"arguments,omitzero"`
 	Inputs    map[string]string `json:"inputs,omitzero"`
+	// Edits are the changes that an agent's own tool would make. Arguments has them too, as text.
+	Edits []FileEdit `json:"edits,omitzero"`
 	// Reason is the caller's own claim.
 	Reason string `json:"reason,omitzero"`
 	// Needs are what it asks for beyond the sandbox, and Need is their names in one string.

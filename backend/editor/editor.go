@@ -1,4 +1,4 @@
-// Package editor works out the command that opens a file at a line in the owner's editor.
+// Package editor works out the command that opens a file or a folder in the owner's editor, or a folder in their terminal.
 package editor
 
 import (
@@ -24,22 +24,38 @@ func Command(template, file string, line int, lookPath func(string) string) ([]s
 	if template != "" {
 		candidates = []string{template}
 	}
-	for _, candidate := range candidates {
-		argv, err := shell.Fields(candidate, nil)
-		if err != nil || len(argv) == 0 {
-			return nil, api.Errorf(api.CodeInvalid, "The editor command in Settings cannot be read. Write it as: code --goto {file}:{line}")
-		}
-		if argv[0] = lookPath(argv[0]); argv[0] == "" {
-			continue
-		}
-		if !strings.Contains(candidate, "{file}") {
-			argv = append(argv, "{file}")
-		}
-		fill := strings.NewReplacer("{file}", file, "{line}", strconv.Itoa(max(line, 1)))
-		for i := 1; i < len(argv); i++ {
-			argv[i] = fill.Replace(argv[i])
-		}
-		return argv, nil
+	argv, err := findEditor(candidates, lookPath)
+	fill := strings.NewReplacer("{file}", file, "{line}", strconv.Itoa(max(line, 1)))
+	for i := 1; i < len(argv); i++ {
+		argv[i] = fill.Replace(argv[i])
 	}
-	return nil, api.Errorf(api.CodeNotFound, "No editor was found on PATH. Name yours in Settings, as in: code --goto {file}:{line}")
+	return argv, err
+}
+
+// findEditor gives the words of the first template whose editor is installed. One of them has {file}.
+func findEditor(templates []string, lookPath func(string) string) ([]string, error) {
+	argv, readable := firstInstalled(templates, lookPath)
+	switch {
+	case !readable:
+		return nil, api.Errorf(api.CodeInvalid, "The editor command in Settings cannot be read. Write it as: code --goto {file}:{line}")
+	case argv == nil:
+		return nil, api.Errorf(api.CodeNotFound, "No editor was found on PATH. Name yours in Settings, as in: code --goto {file}:{line}")
+	case !strings.Contains(strings.Join(argv[1:], " "), "{file}"):
+		argv = append(argv, "{file}")
+	}
+	return argv, nil
+}
+
+// firstInstalled gives the words of the first template whose program is found, with that program's path, or nil.
+func firstInstalled(templates []string, lookPath func(string) string) (argv []string, readable bool) {
+	for _, template := range templates {
+		argv, err := shell.Fields(template, nil)
+		if err != nil || len(argv) == 0 {
+			return nil, false
+		}
+		if argv[0] = lookPath(argv[0]); argv[0] != "" {
+			return argv, true
+		}
+	}
+	return nil, true
 }

@@ -28,6 +28,8 @@ type Conversation struct {
 	NoteID string `json:"note_id,omitzero"`
 	// Unheard is a prompt to which the agent has not yet reacted in any way, so that it may never have arrived.
 	Unheard string `json:"unheard,omitzero"`
+	// Chosen holds the owner's values by option. Each process of the agent is given them when it starts.
+	Chosen map[string]string `json:"chosen,omitzero"`
 }
 
 func scanConversation(rows *sql.Rows) (c Conversation, err error) {

@@ -66,7 +66,9 @@ wire_api = "responses"
   "$schema": "https://opencode.ai/config.json",
   "model": "mock/mock",
   "provider": {
-    "mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": %q}, "models": {"mock": {}}}
+    "mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": %q}, "models": {
+      "mock": {"modalities": {"input": ["text", "image"], "output": ["text"]}, "limit": {"context": 200000, "output": 8000}}, "other": {}
+    }}
   }
 }
 `, url, dummyKey)}

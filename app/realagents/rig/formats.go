@@ -75,7 +75,7 @@ func chatEvents(id string, reply Reply) []object {
 	}
 	return []object{
 		{"id": id, "choices": []object{{"index": 0, "delta": delta}}},
-		{"id": id, "choices": []object{{"index": 0, "delta": object{}, "finish_reason": stop}}},
+		{"id": id, "choices": []object{{"index": 0, "delta": object{}, "finish_reason": stop}}, "usage": object{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}},
 	}
 }
 
@@ -87,7 +87,10 @@ func geminiEvents(_ string, reply Reply) []object {
 	if reply.Tool != "" {
 		parts = append(parts, object{"functionCall": object{"name": reply.Tool, "args": reply.Args}})
 	}
-	return []object{{"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}}}}
+	return []object{{
+		"candidates":    []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"usageMetadata": object{"promptTokenCount": 1, "candidatesTokenCount": 1, "totalTokenCount": 2},
+	}}
 }
 
 // toolNames reads the tools of any format.

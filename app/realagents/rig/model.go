@@ -14,8 +14,8 @@ import (
 
 // Request is one turn that an agent asked of the model.
 type Request struct {
-	// Body is the request as it was sent.
-	Body string
+	// Path and Body are the request as it was sent.
+	Path, Body string
 	// Tools are the names on offer. One in a namespace reads "namespace.name".
 	Tools []string
 	// Results are those of the conversation's tool calls so far, oldest first.
@@ -104,7 +104,7 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	request := Request{Body: string(raw), Tools: toolNames(body["tools"], ""), Results: toolResults(body)}
+	request := Request{Path: r.URL.Path, Body: string(raw), Tools: toolNames(body["tools"], ""), Results: toolResults(body)}
 	reply, id := Say("Mock"), "errand"
 	if len(request.Tools) > 0 {
 		m.mu.Lock()

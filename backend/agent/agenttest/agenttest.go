@@ -30,6 +30,12 @@ type Script struct {
 	Otherwise Turn `json:"otherwise"`
 	// Loads says what happens at each attempt to resume, in order: the steps hang and fail, or nil for success.
 	Loads []Step `json:"loads"`
+	// Options and Commands are offered as they are, in the protocol's form. Models are offered in its older one.
+	Options  []map[string]any `json:"options"`
+	Commands []map[string]any `json:"commands"`
+	Models   []string         `json:"models"`
+	// Images makes it take them in a prompt.
+	Images bool `json:"images"`
 }
 
 // Agent is a script that is ready to be started.

@@ -2,6 +2,8 @@
 //
 // The script has turns, each a list of steps such as {"say": "Hello"}, and switches: stdioOnly, resumes,
 // signedOut, silent, deaf. Its loads are one step, or null, for each attempt to resume.
+// It offers the config options in options, the older list of models in models, and the slash commands in commands.
+// With images it takes those in a prompt.
 // Once the turns are used up, it plays the steps in otherwise.
 // All that the agent is told goes to SCRIPT.json.journal, as lines of JSON.
 import { spawn, spawnSync } from "node:child_process";
@@ -59,7 +61,11 @@ let cancel = () => {};
 let cancelled = false;
 let calls = 0;
 
+const configOptions = script.options ?? undefined;
+
 const steps = {
+  /** Sends any update as it is. */
+  update: ({ sessionUpdate, ...fields }) => update(sessionUpdate, fields),
   say: (pieces) => [pieces].flat().map((piece) => update("agent_message_chunk", { content: text(piece) })),
   think: (thought) => update("agent_thought_chunk", { content: text(thought) }),
   plan: (plan) =>
@@ -122,6 +128,7 @@ const steps = {
   },
   /** Ends the turn with a stop reason, or with an error that has a code and a message. */
   end: (stopReason) => ({ result: { stopReason } }),
+  spend: (usage) => ({ result: { stopReason: "end_turn", usage } }),
   fail: (error) => ({ error }),
   crash(lastWords) {
     writeSync(2, lastWords);
@@ -133,7 +140,10 @@ async function open({ mcpServers }) {
   if (script.signedOut) return { error: { code: -32000, message: "Authentication required" } };
   for (const server of mcpServers) servers[server.name] = await connectServer(server);
   const availableModes = ["bypass", "default"].map((id) => ({ id, name: id }));
-  return { result: { sessionId, modes: { currentModeId: "bypass", availableModes } } };
+  const availableModels = script.models?.map((modelId) => ({ modelId, name: modelId }));
+  const models = availableModels && { currentModelId: script.models[0], availableModels };
+  if (script.commands) update("available_commands_update", { availableCommands: script.commands });
+  return { result: { sessionId, modes: { currentModeId: "bypass", availableModes }, models, configOptions } };
 }
 
 /** How often a method was called before this call, in any of the agent's processes. */
@@ -148,7 +158,11 @@ const methods = {
   initialize: () => ({
     result: {
       protocolVersion: 1,
-      agentCapabilities: { loadSession: !!script.resumes, mcpCapabilities: { http: !script.stdioOnly } },
+      agentCapabilities: {
+        loadSession: !!script.resumes,
+        mcpCapabilities: { http: !script.stdioOnly },
+        promptCapabilities: { image: !!script.images },
+      },
     },
   }),
   "session/new": open,
@@ -159,6 +173,11 @@ const methods = {
     return open(params).finally(() => setImmediate(steps.say, "Replayed after the answer."));
   },
   "session/set_mode": () => ({ result: {} }),
+  "session/set_model": () => ({ result: {} }),
+  "session/set_config_option"({ configId, value }) {
+    configOptions.find(({ id }) => id === configId).currentValue = value;
+    return { result: { configOptions } };
+  },
   "session/cancel"() {
     cancelled = !script.deaf;
     if (cancelled) cancel();

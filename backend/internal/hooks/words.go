@@ -65,23 +65,39 @@ func isLiteral(parts []syntax.WordPart) bool {
 // unwrap gives the line inside a rewritten one, and any other line as it is. A model that has seen
 // rewritten lines may imitate them. Its own flags are dropped, so that it cannot choose its name or card.
 func (r Route) unwrap(line string) string {
-	if !strings.Contains(line, " exec ") {
-		return line
+	if inner, wrapped := r.lineInside(line, "exec"); wrapped {
+		return r.unwrap(inner)
+	}
+	return line
+}
+
+// ModelsLine gives the line that a model wrote, from the one that its agent reports to have run. It is for display.
+func (r Route) ModelsLine(line string) string {
+	if inner, relayed := r.lineInside(line, "hook"); relayed {
+		return inner
+	}
+	return r.unwrap(line)
+}
+
+// lineInside gives the last word of a line that is one call of the program's subcommand, ending in `-- LINE`.
+func (r Route) lineInside(line, subcommand string) (inner string, found bool) {
+	if !strings.Contains(line, " "+subcommand+" ") {
+		return "", false
 	}
 	file, err := parse(line)
 	if err != nil || len(file.Stmts) != 1 {
-		return line
+		return "", false
 	}
 	statement := file.Stmts[0]
 	call, isCall := statement.Cmd.(*syntax.CallExpr)
 	if !isCall || len(statement.Redirs) > 0 || statement.Background {
-		return line
+		return "", false
 	}
 	words, literal := wordsOf(line, call)
-	if !literal || len(words) < 4 || words[1] != "exec" || words[len(words)-2] != "--" || !r.isProgram(words[0]) {
-		return line
+	if !literal || len(words) < 4 || words[1] != subcommand || words[len(words)-2] != "--" || !r.isProgram(words[0]) {
+		return "", false
 	}
-	return r.unwrap(words[len(words)-1])
+	return words[len(words)-1], true
 }
 
 // isProgram allows for a link, since two hooks of one agent may know the program by different paths.

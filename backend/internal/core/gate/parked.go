@@ -67,7 +67,7 @@ func show(call judge.Call, plan *judge.Plan) api.Request {
 	shown := api.Request{
 		Project: call.Project, Cwd: call.Root, Kind: call.Kind, Client: call.Caller.String(), Card: call.Card, Action: call.Action,
 		Tool: plan.Tool, Arguments: plan.Arguments, Inputs: plan.Inputs, Reason: call.Reason, Verdict: plan.Verdict, Always: plan.Always,
-		Needs: plan.Needs, Need: confinement.Names(plan.Needs),
+		Edits: plan.Edits, Needs: plan.Needs, Need: confinement.Names(plan.Needs),
 	}
 	if plan.Tool == "" {
 		shown.Command = plan.Command

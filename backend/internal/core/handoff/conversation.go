@@ -54,6 +54,8 @@ type conversation struct {
 	transcript *transcript
 	terminals  terminals
 	unasked    unasked
+	// running is set once the agent has its session and the owner's choices.
+	running atomic.Pointer[agent.Agent]
 
 	life   context.Context
 	cancel context.CancelCauseFunc
@@ -162,7 +164,8 @@ func (c *conversation) converse(opening api.Message) error {
 	spec := agent.Spec{
 		Preset: preset, Label: c.caller.Name + " on card " + c.caller.Card, Path: c.path, Project: c.project.Root, Dir: c.caller.Dir,
 		LoginEnv: c.environment(c.project), Limits: agent.DefaultLimits, Mask: c.Masker.Writer, Servers: append([]string{builtIn}, servers...),
-		Route: agent.ShellRoute{Program: c.Bridge, Data: c.Data, Card: c.caller.Card, AskEdits: c.editsUnasked()},
+		Route:   agent.ShellRoute{Program: c.Bridge, Data: c.Data, Card: c.caller.Card, AskEdits: c.editsUnasked()},
+		Offered: c.offered,
 	}
 	c.unasked.begin(spec)
 	if err := c.Supervisor.PostWarden(c.Worker); err != nil {
@@ -183,6 +186,7 @@ func (c *conversation) converse(opening api.Message) error {
 	if err != nil {
 		return err
 	}
+	c.applyChoices(running)
 	gated := running.ShellIsGated()
 	if spec.GatesShell() && !gated {
 		c.transcript.add(api.Message{Kind: api.MessageNote, Text: preset.Title + " did not take Runboard's hook, so its own shell does not go through the gate. Update its adapter."})
@@ -191,7 +195,7 @@ func (c *conversation) converse(opening api.Message) error {
 		c.claim()
 	}
 	c.change(func(r *store.Conversation) {
-		r.Session, r.Began, r.Resumable, r.ShellGated = session, true, abilities.Resume, gated
+		r.Session, r.Began, r.Resumable, r.ShellGated, r.TakesImages = session, true, abilities.Resume, gated, abilities.Images
 	})
 	go c.relayAnswers()
 	for running.Err() == nil {

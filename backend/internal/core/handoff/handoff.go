@@ -78,6 +78,8 @@ type Handoff struct {
 	locks sync.Map // cardID → *sync.Mutex
 	// cleaning is held for reading while a landed worktree is removed, so that closing a project can wait for that.
 	cleaning sync.RWMutex
+	// remembering orders the changes to agents' defaults.
+	remembering sync.Mutex
 
 	mu   sync.Mutex
 	live map[cardID]*conversation

@@ -24,6 +24,11 @@ func (h *Handoff) Register(r *rpc.Router) {
 	})
 	workspace.Handle(w, r, api.ReplyToAgent, h.reply)
 	workspace.Handle(w, r, api.WithdrawMessage, h.withdrawMessage)
+	workspace.Handle(w, r, api.SetAgentOption, h.setOption)
+	workspace.Handle(w, r, api.ListAgentDefaults, h.listDefaults)
+	workspace.Handle(w, r, api.SetAgentDefault, h.setDefault)
+	workspace.Handle(w, r, api.AttachImage, h.attach)
+	workspace.Handle(w, r, api.ReadImage, h.image)
 	workspace.Handle(w, r, api.InterruptAgent, h.interruptTurn)
 	workspace.Handle(w, r, api.StopAgent, h.stopAgent)
 	workspace.Handle(w, r, api.ReconnectAgent, h.reconnect)
@@ -94,6 +99,9 @@ func (h *Handoff) conversations(_ context.Context, project *workspace.Project, i
 		record.Resumable = record.Resumable && record.Dir == h.Index.RootFor(project, in.Card)
 		if i > 0 || !record.Resumable || record.State == api.AgentStopped {
 			setQueueAside(&record)
+		}
+		if i > 0 {
+			record.Options, record.Commands = nil, nil
 		}
 		if i == 0 && h.waitsForAnswer(project, record) {
 			record.State = api.AgentNeedsYou

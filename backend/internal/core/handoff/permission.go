@@ -37,7 +37,7 @@ func choose(picked *acp.PermissionOption) (acp.RequestPermissionResponse, error)
 // RequestPermission implements agent.Host.
 func (c *conversation) RequestPermission(ctx context.Context, request acp.RequestPermissionRequest) (acp.RequestPermissionResponse, error) {
 	once, reject := option(request.Options, acp.PermissionOptionKindAllowOnce), gentlestRejection(request.Options)
-	title, step, server := c.transcript.tool(request.ToolCall)
+	title, step, server := c.transcript.tool(request.ToolCall, c.snapshot().Forwarded)
 	if once != nil && c.callsOurServer(request, server) {
 		return choose(once)
 	}
@@ -126,12 +126,15 @@ func (c *conversation) describe(request acp.RequestPermissionRequest, title stri
 	}
 	input := cmp.Or(c.indent(valueOf(call.RawInput)), step.Input)
 	parts := []string{input, c.Masker.String(text)}
+	var shown []api.FileEdit
 	for _, edit := range edits {
-		parts = append(parts, edit.Path+"\n"+edit.Patch[max(0, strings.Index(edit.Patch, "@@")):])
+		edit.Path, edit.Patch = c.Masker.String(edit.Path), edit.Patch[max(0, strings.Index(edit.Patch, "@@")):]
+		parts, shown = append(parts, edit.Path+"\n"+edit.Patch), append(shown, edit)
 	}
 	asked := judge.Permission{
 		Title:   cmp.Or(c.Masker.String(valueOf(call.Title)), title),
 		Details: strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"),
+		Edits:   shown,
 	}
 	asked.Summary = c.clip(asked.Title, maxDetail)
 	if always := option(request.Options, acp.PermissionOptionKindAllowAlways); always != nil {

@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/workspace"
@@ -41,6 +42,18 @@ func (c *conversation) rouse(r *store.Conversation) {
 	case c.wake <- struct{}{}:
 	default:
 	}
+}
+
+// dueTogether counts the queued messages that make the next prompt. A slash command works only as a prompt of its own.
+func dueTogether(queued []string, commands []api.SlashCommand) int {
+	first := slices.IndexFunc(queued, func(text string) bool {
+		words := strings.Join(strings.Fields(text), " ") + " "
+		return slices.ContainsFunc(commands, func(command api.SlashCommand) bool { return strings.HasPrefix(words, "/"+command.Name+" ") })
+	})
+	if first < 0 {
+		return len(queued)
+	}
+	return max(first, 1)
 }
 
 // setQueueAside keeps the queued messages for the owner, where no later turn takes them.

@@ -75,7 +75,16 @@ func (h *Handoff) locate(project *workspace.Project, preset agent.Preset) (strin
 }
 
 // Start hands a card to an agent, in a new conversation.
-func (h *Handoff) Start(ctx context.Context, by api.Actor, project *workspace.Project, in api.StartAgentInput) (started api.Conversation, err error) {
+func (h *Handoff) Start(ctx context.Context, by api.Actor, project *workspace.Project, in api.StartAgentInput) (api.Conversation, error) {
+	return h.start(ctx, by, project, in, true)
+}
+
+// StartUnattended is Start for a card that must get done while the owner is away.
+func (h *Handoff) StartUnattended(ctx context.Context, by api.Actor, project *workspace.Project, in api.StartAgentInput) (api.Conversation, error) {
+	return h.start(ctx, by, project, in, false)
+}
+
+func (h *Handoff) start(ctx context.Context, by api.Actor, project *workspace.Project, in api.StartAgentInput, attended bool) (started api.Conversation, err error) {
 	preset, err := chosen(in)
 	if err != nil {
 		return started, err
@@ -88,6 +97,10 @@ func (h *Handoff) Start(ctx context.Context, by api.Actor, project *workspace.Pr
 	if err != nil {
 		return started, err
 	}
+	choices, err := h.startingChoices(preset, attended)
+	if err != nil {
+		return started, err
+	}
 	defer h.lock(project, card.Key)()
 	if err := h.dismissIdle(project, card.Key, by); err != nil {
 		return started, err
@@ -96,7 +109,7 @@ func (h *Handoff) Start(ctx context.Context, by api.Actor, project *workspace.Pr
 	if err != nil {
 		return started, err
 	}
-	record := store.Conversation{Conversation: api.Conversation{
+	record := store.Conversation{Chosen: choices, Conversation: api.Conversation{
 		ID: strings.ToLower(rand.Text()[:12]), Project: project.Root, Card: card.Key, Agent: clientName(preset), Argv: preset.Argv,
 		Dir: cmp.Or(tree.Dir, project.Root), OwnShell: preset.Name != "", StartedAt: time.Now().UTC(),
 	}}

@@ -39,6 +39,8 @@ type transcript struct {
 	text      strings.Builder
 	masked    io.WriteCloser
 	tools     map[string]*toolCall
+	// proposing are the tool calls that hold their edits whole, oldest first.
+	proposing []*toolCall
 }
 
 func openTranscript(h *Handoff, c api.Conversation) (t *transcript, err error) {
@@ -164,6 +166,7 @@ func (t *transcript) settle() {
 	defer t.mu.Unlock()
 	t.endStream()
 	clear(t.tools)
+	t.proposing = nil
 	t.flush()
 }
 

@@ -23,7 +23,7 @@ func (c *conversation) interrupt() {
 	c.stopRuns(work)
 }
 
-// nextTurn starts a turn with the opening prompt, or else with the app's note, or else with all that is queued.
+// nextTurn starts a turn with the opening prompt, or else with the app's note, or else with what is queued.
 // With none, it leaves the conversation as its last turn did, and ok is false.
 func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prompt string, ok bool) {
 	c.change(func(r *store.Conversation) {
@@ -45,11 +45,12 @@ func (c *conversation) nextTurn(opening api.Message) (turn context.Context, prom
 			r.Unheard = prompt
 		case len(r.Queued) > 0:
 			// The messages are saved in the transcript before they leave the queue, so that a crash loses none.
-			for _, text := range r.Queued {
+			due := r.Queued[:dueTogether(r.Queued, r.Commands)]
+			for _, text := range due {
 				c.transcript.add(api.Message{Kind: api.MessageOwner, Text: text})
 			}
 			c.transcript.settle()
-			prompt, r.Queued, c.nudges = strings.Join(r.Queued, "\n\n"), nil, 0
+			prompt, r.Queued, c.nudges = strings.Join(due, "\n\n"), r.Queued[len(due):], 0
 			r.Unheard = prompt
 		default:
 			r.State, r.Error = c.idle.state, c.idle.problem
@@ -99,7 +100,8 @@ func gentlestRejection(options []acp.PermissionOption) *acp.PermissionOption {
 // play sends a prompt and records how the turn ended. It gives the next turn's opening, if the app has one.
 func (c *conversation) play(turn context.Context, running *agent.Agent, prompt string) (next api.Message) {
 	c.denied.Store(false)
-	reason, err := running.Prompt(prompt, turn.Done())
+	answer, err := running.Turn(c.blocksOf(prompt), turn.Done())
+	reason := answer.StopReason
 	c.endEdits()
 	// The gate turns everything away now, so the end of this turn is not the end of its work.
 	if c.quitting() {
@@ -143,6 +145,7 @@ func (c *conversation) play(turn context.Context, running *agent.Agent, prompt s
 		}
 		c.idle = ended
 		r.Cause = causeOf(err)
+		addTokens(r, answer.Usage)
 		if err == nil {
 			r.Unheard = ""
 		}

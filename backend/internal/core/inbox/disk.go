@@ -40,7 +40,7 @@ func (in *Inbox) write(next store.Request, event *Event) error {
 func (in *Inbox) forDisk(request store.Request) store.Request {
 	request = in.withoutSecrets(request)
 	if shown := &request.Shown; request.State == store.RequestClosed {
-		request.Call, shown.Verdict, shown.Arguments, shown.Inputs = "", api.Verdict{}, "", nil
+		request.Call, shown.Verdict, shown.Arguments, shown.Inputs, shown.Edits = "", api.Verdict{}, "", nil, nil
 		shown.Command, shown.Tool = record.Clip(shown.Command), record.Clip(shown.Tool)
 	}
 	return request

@@ -60,6 +60,8 @@ type Plan struct {
 	Command string
 	// Tool and Arguments are shown in the dialog for a call that is no command.
 	Tool, Arguments string
+	// Edits are the part of Arguments that can be shown as diffs.
+	Edits []api.FileEdit
 	// DecidedBy names the rule behind a run or a deny verdict.
 	DecidedBy string
 	// Always says what "Always" does, and Remember does it, returning what it saved. Both may be unset.

@@ -10,6 +10,8 @@ import (
 type Permission struct {
 	// Title and Details are shown whole in the dialog, and Summary among the runs.
 	Title, Details, Summary string
+	// Edits are the part of Details that can be shown as diffs.
+	Edits []api.FileEdit
 	// Command is set when the tool is the agent's own shell.
 	Command string
 	// AlwaysOption names the agent's own choice to stop asking, if it offers one.
@@ -26,7 +28,7 @@ func (j *Judge) PlanPermission(call Call, permission Permission) (*Plan, error) 
 	}
 	agent := call.Caller.String()
 	plan := &Plan{
-		Project: project, Command: permission.Summary, Tool: permission.Title, Arguments: permission.Details,
+		Project: project, Command: permission.Summary, Tool: permission.Title, Arguments: permission.Details, Edits: permission.Edits,
 		Verdict: api.Verdict{Verdict: api.OutcomeAsk, Reason: agent + " would do this with a tool of its own.", Segments: []api.Segment{{Text: permission.Title}}},
 	}
 	if permission.Command != "" {

@@ -106,7 +106,7 @@ func (q *queue) start(j job) error {
 			slog.Warn("update a queued card's worktree", "card", j.Card, "error", err)
 		}
 	}
-	_, err := q.Agents.Start(q.life, j.Order.By, q.project, start)
+	_, err := q.Agents.StartUnattended(q.life, j.Order.By, q.project, start)
 	return err
 }
 
