@@ -49,3 +49,9 @@ export function cardName(id: string, title = ""): string {
   const repeats = /^\D{4}/.test(letters(id)) && letters(title).startsWith(letters(id));
   return repeats ? title : `${id} ${title}`.trim();
 }
+
+/** A path as seen from dir, if it lies inside. */
+export function relativeTo(dir: string, path: string): string {
+  const inside = path.startsWith(`${dir}/`) || path.startsWith(`${dir}\\`);
+  return dir && inside ? path.slice(dir.length + 1) : path;
+}

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Check, type LucideIcon } from "lucide-react";
+import { Check, ChevronRight, type LucideIcon } from "lucide-react";
 import { DropdownMenu, Popover as RadixPopover } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 import { Kbd } from "./Kbd";
@@ -63,6 +63,55 @@ export function MenuItem({ icon: Icon, keys, danger, checked, children, ...rest 
         </span>
       )}
     </Item>
+  );
+}
+
+interface ChoiceProps {
+  checked: boolean;
+  onSelect: () => void;
+  description?: string;
+  /** Stands after the name. */
+  mark?: ReactNode;
+  children: string;
+}
+
+/** One of several values, of which one is checked. */
+export function MenuChoice({ checked, onSelect, description, mark, children }: ChoiceProps) {
+  return (
+    <DropdownMenu.Item
+      role="menuitemradio"
+      aria-checked={checked}
+      textValue={children}
+      onSelect={onSelect}
+      className="flex max-w-72 select-none items-start gap-2 rounded-md px-2 py-1 outline-none data-highlighted:bg-active"
+    >
+      <span className="min-w-0 flex-1">
+        <span className="flex items-center gap-1.5">
+          <span className="truncate">{children}</span>
+          {mark}
+        </span>
+        {description && <span className="line-clamp-2 text-muted text-sm">{description}</span>}
+      </span>
+      <Check className={clsx("mt-[3px]", !checked && "invisible")} />
+    </DropdownMenu.Item>
+  );
+}
+
+/** A row that opens a menu of its own, and shows the value that is chosen there. */
+export function SubMenu({ label, value, children }: { label: string; value?: string; children: ReactNode }) {
+  return (
+    <DropdownMenu.Sub>
+      <DropdownMenu.SubTrigger className="flex h-7 select-none items-center gap-2 rounded-md px-2 outline-none data-[state=open]:bg-active data-highlighted:bg-active">
+        <span className="flex-1 whitespace-nowrap">{label}</span>
+        <span className="max-w-36 truncate text-muted">{value}</span>
+        <ChevronRight className="size-3! text-faint" />
+      </DropdownMenu.SubTrigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.SubContent sideOffset={4} collisionPadding={8} className={clsx(surface, "min-w-40 p-1")}>
+          {children}
+        </DropdownMenu.SubContent>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Sub>
   );
 }
 

@@ -1,5 +1,6 @@
 // Controls, format and direction characters, spaces that are not the space, and what renders as nothing.
 const deceptive = /((?:(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
+const deceptiveButForTabs = /((?:(?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
 const named: Record<string, string> = { "\t": "\\t", "\r": "\\r", "\x1b": "\\e", "\0": "\\0" };
 
 function escapeAll(text: string): string {
@@ -7,12 +8,19 @@ function escapeAll(text: string): string {
   return Array.from(text, (char) => named[char] ?? `\\u{${hex(char)}}`).join("");
 }
 
+interface Props {
+  text: string;
+  markBreaks?: boolean;
+  /** For a file's text, in which a tab is only indentation. */
+  keepTabs?: boolean;
+}
+
 /** Shows text so that nothing in it can hide: such characters become escapes, and line breaks get a mark. */
-export function VisibleText({ text, markBreaks = true }: { text: string; markBreaks?: boolean }) {
+export function VisibleText({ text, markBreaks = true, keepTabs }: Props) {
   // Left-to-right override keeps right-to-left letters from reordering the words around them.
   return (
     <span dir="ltr" className="[unicode-bidi:isolate-override]">
-      {text.split(deceptive).map((part, index) =>
+      {text.split(keepTabs ? deceptiveButForTabs : deceptive).map((part, index) =>
         index % 2 === 0 ? (
           part.replaceAll("\n", markBreaks ? "↵\n" : "\n")
         ) : (

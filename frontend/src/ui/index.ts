@@ -3,6 +3,7 @@ export * from "./Button";
 export * from "./CopyButton";
 export * from "./Dialog";
 export * from "./Field";
+export * from "./FileDiffs";
 export * from "./FileNames";
 export * from "./Kbd";
 export * from "./lazy";

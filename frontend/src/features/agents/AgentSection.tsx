@@ -6,6 +6,7 @@ import { useHotkey } from "@/lib/hotkeys";
 import { Button, ErrorNote, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Part } from "@/ui";
 import { Changes } from "./Changes";
 import { ConversationView } from "./ConversationView";
+import { Places } from "./Places";
 import { StartDialog } from "./StartDialog";
 import { WorktreeDialog } from "./WorktreeOptions";
 
@@ -59,7 +60,15 @@ export default function AgentSection({ project, card, withoutChanges }: Props) {
   );
   return (
     <>
-      <Part title="Agent" aside={menu}>
+      <Part
+        title="Agent"
+        aside={
+          <>
+            <Places {...{ subject, tree }} />
+            {menu}
+          </>
+        }
+      >
         <ErrorNote error={error} />
         {shown && <ConversationView key={shown.id} conversation={shown} current={shown === latest} onStart={start} />}
         {conversations?.length === 0 && (

@@ -1,12 +1,17 @@
 import { Bot, Hand, Power, RefreshCw } from "lucide-react";
 import { type Conversation, useOp, useOpMutation } from "@/api";
 import { showRequest, subject as subjectOf } from "@/features/approval";
+import { useDraft } from "@/lib/drafts";
 import { Button, Callout, IconButton, StateLabel, VisibleText } from "@/ui";
+import { useAttach } from "./attach";
 import { Forwarded } from "./Forwarded";
+import { joinMessage } from "./marks";
+import { UnaskedWarning } from "./Options";
 import { Plan } from "./Plan";
 import { Reply } from "./Reply";
 import { looks } from "./state";
 import { Transcript } from "./Transcript";
+import { Usage } from "./Usage";
 
 interface Props {
   conversation: Conversation;
@@ -31,8 +36,19 @@ export function ConversationView({ conversation, current, onStart }: Props) {
   );
   const inTurn = conversation.in_turn && state !== "starting";
   const { word, icon, tone } = looks[state];
+  const goesOn = current && (live || resumable);
+  const draft = useDraft(project, card, "reply");
+  const addImage = (id: string) => draft.set({ text: joinMessage(draft.latest()?.text ?? "", [id]), base: "" });
+  const attach = useAttach(
+    subject,
+    addImage,
+    conversation.began && !conversation.takes_images ? `${agent} takes no images.` : undefined,
+  );
   return (
-    <div className="flex in-data-fill:min-h-0 in-data-fill:flex-1 flex-col overflow-hidden rounded-lg border">
+    <div
+      {...(goesOn && attach.zone)}
+      className="flex in-data-fill:min-h-0 in-data-fill:flex-1 flex-col overflow-hidden rounded-lg border outline-accent-fg data-dragging:outline-dashed data-dragging:outline-2"
+    >
       <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-sunken pr-1.5 pl-3">
         <Bot className="text-muted" />
         <span className="truncate font-medium" title={conversation.argv.join(" ")}>
@@ -72,6 +88,7 @@ export function ConversationView({ conversation, current, onStart }: Props) {
           Your servers have changed since it started.{!resumable && " A new conversation gets the new list."}
         </Callout>
       )}
+      {goesOn && <UnaskedWarning conversation={conversation} />}
       <Plan steps={conversation.plan} />
       <Transcript {...{ conversation, inTurn, current }} />
       {requests.slice(0, 3).map((request) => (
@@ -85,7 +102,7 @@ export function ConversationView({ conversation, current, onStart }: Props) {
           </Button>
         </div>
       ))}
-      {current && (live || resumable) && <Reply conversation={conversation} inTurn={inTurn} />}
+      {goesOn && <Reply {...{ conversation, inTurn, attach }} />}
       {current && !live && (!resumable || state === "failed") && (
         <div className="flex items-center gap-2 border-t py-1.5 pr-1.5 pl-3">
           <p className="flex-1 text-muted">{wayOn(conversation)}</p>
@@ -95,11 +112,14 @@ export function ConversationView({ conversation, current, onStart }: Props) {
         </div>
       )}
       {conversation.began && (
-        <p className="border-t bg-sunken px-3 py-1.5 text-faint text-xs">
-          {conversation.shell_gated
-            ? `Runboard sends the shell of ${agent} through the gate.`
-            : `${agent} ${conversation.own_shell ? "keeps" : "may keep"} a shell of its own, which the gate does not log.`}
-        </p>
+        <div className="flex min-h-7 shrink-0 items-center gap-2 border-t bg-sunken pr-1.5 pl-3">
+          <p className="flex-1 py-1 text-faint text-xs">
+            {conversation.shell_gated
+              ? "Its shell goes through the gate."
+              : `The gate does not log ${conversation.own_shell ? "its own shell" : "any shell of its own"}.`}
+          </p>
+          <Usage agent={agent} usage={conversation.usage} />
+        </div>
       )}
     </div>
   );

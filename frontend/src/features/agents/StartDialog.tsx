@@ -2,6 +2,10 @@ import { useState } from "react";
 import { useOp, useOpMutation, type Worktree } from "@/api";
 import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, Textarea } from "@/ui";
 import { useAgentChoice } from "./AgentChoice";
+import { useAttach } from "./attach";
+import { Defaults } from "./Defaults";
+import { Images } from "./Images";
+import { joinMessage, splitMessage } from "./marks";
 import { Prose } from "./Prose";
 import { useRemembered } from "./remembered";
 import type { Subject } from "./state";
@@ -20,6 +24,8 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
   const { data: choices, error } = useOp("agents.list", { project }, { fresh: true });
   const [wantsTree, setWantsTree] = useRemembered(`worktree.${project}`);
   const [message, setMessage] = useState(undelivered.join("\n\n"));
+  const { words, images } = splitMessage(message);
+  const attach = useAttach(subject, (id) => setMessage((text) => joinMessage(text, [id])));
   const { choice, field: setupField } = useSetup(project);
   const start = useOpMutation("agents.start", { quiet: true, onSuccess: onClose });
   const agent = useAgentChoice(choices, start);
@@ -31,7 +37,9 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
       title="Start agent"
       description="It gets this card with its checks, and your MCP servers without their tokens."
       onClose={onClose}
-      onSubmit={() => start.mutate({ ...subject, ...agent.named, message, worktree, ...(worktree && choice) })}
+      onSubmit={() =>
+        attach.busy || start.mutate({ ...subject, ...agent.named, message, worktree, ...(worktree && choice) })
+      }
       footer={
         <Button type="submit" variant="primary" keys="mod+enter" busy={start.isPending}>
           Start
@@ -39,9 +47,29 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
       }
     >
       {agent.field}
-      <Field label="Anything to add (optional)">
-        <Textarea rows={2} value={message} onChange={(event) => setMessage(event.target.value)} />
-      </Field>
+      <Defaults project={project} named={agent.named} />
+      <div
+        {...attach.zone}
+        className="relative rounded-md outline-accent-fg data-dragging:outline-dashed data-dragging:outline-2"
+      >
+        <Field label="Anything to add (optional)">
+          <Textarea rows={2} value={words} onChange={(event) => setMessage(joinMessage(event.target.value, images))} />
+        </Field>
+        <div className="absolute -top-1 right-0 flex">{attach.button}</div>
+        <Images
+          subject={subject}
+          ids={images}
+          onRemove={(id) =>
+            setMessage(
+              joinMessage(
+                words,
+                images.filter((other) => other !== id),
+              ),
+            )
+          }
+          className="mt-2.5"
+        />
+      </div>
       {tree ? (
         <p className="wrap-anywhere text-muted">
           It works in the card's worktree, on <code className="text-sm">{tree.branch}</code>.

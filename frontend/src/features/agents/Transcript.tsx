@@ -32,6 +32,7 @@ function useFollow() {
     if (!following || !box?.firstElementChild) return;
     const observer = new ResizeObserver(() => box.scrollTo({ top: box.scrollHeight }));
     observer.observe(box.firstElementChild);
+    observer.observe(box);
     return () => observer.disconnect();
   }, [following]);
   const onScroll = () => {
@@ -60,7 +61,7 @@ export function Transcript({ conversation, inTurn, current }: Props) {
   useEffect(() => {
     if (lastEdit) refresh("worktrees.diff");
   }, [lastEdit]);
-  const { error: problem } = conversation;
+  const { error: problem, project, card, dir } = conversation;
   return (
     <div className="relative in-data-fill:min-h-0 in-data-fill:flex-1">
       <div
@@ -85,7 +86,7 @@ export function Transcript({ conversation, inTurn, current }: Props) {
               {message.seq > (shown[index - 1]?.seq ?? message.seq) + 1 && (
                 <p className="py-1 text-center text-faint text-sm">Older messages were not kept.</p>
               )}
-              <MessageView message={message} active={inTurn && message.seq > turnStart} />
+              <MessageView {...{ message, project, card, dir }} active={inTurn && message.seq > turnStart} />
             </Fragment>
           ))}
           {problem && problem !== messages.findLast(({ kind }) => kind === "error")?.text && (

@@ -2,6 +2,8 @@ import { Undo2 } from "lucide-react";
 import { type Conversation, call } from "@/api";
 import { useDraft } from "@/lib/drafts";
 import { IconButton, toastError } from "@/ui";
+import { Images } from "./Images";
+import { splitMessage } from "./marks";
 
 /** The owner's messages that the agent has not been given. Taking one back puts it in the reply box. */
 export function Undelivered({ conversation, current }: { conversation: Conversation; current: boolean }) {
@@ -25,7 +27,10 @@ export function Undelivered({ conversation, current }: { conversation: Conversat
           {texts.map((text, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two messages may read the same
             <li key={`${index} ${text}`} className="flex items-start gap-2">
-              <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap py-0.5 text-muted">{text}</p>
+              <div className="min-w-0 flex-1">
+                <p className="wrap-anywhere whitespace-pre-wrap py-0.5 text-muted">{splitMessage(text).words}</p>
+                <Images subject={{ project, card }} ids={splitMessage(text).images} />
+              </div>
               {hasReplyBox && (
                 <IconButton size="sm" icon={Undo2} label="Take back" onClick={() => takeBack(text).catch(toastError)} />
               )}

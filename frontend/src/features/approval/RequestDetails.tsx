@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { ParkedRequest } from "@/api";
 import { NeedName } from "@/features/sandbox";
 import { plural } from "@/lib/format";
-import { MarkedCommand, Sentence, VisibleText } from "@/ui";
+import { FileDiffs, MarkedCommand, Sentence, VisibleText } from "@/ui";
 import { subject } from "./words";
 
 export function Fact({ name, children }: { name: string; children: ReactNode }) {
@@ -21,6 +21,32 @@ const Code = ({ text }: { text: string }) => (
 );
 
 const startAtTop = (element: HTMLElement | null) => element?.parentElement?.scrollTo(0, 0);
+
+/** A tool's arguments. An edit is shown as its diffs, with the text that they were made from a press away. */
+function Arguments({ request: { arguments: text, edits, cwd } }: { request: ParkedRequest }) {
+  if (!text) return null;
+  const asText = (
+    <pre className="wrap-anywhere whitespace-pre-wrap border-t px-3 py-2.5 text-sm [tab-size:4]">
+      <VisibleText text={text} markBreaks={false} keepTabs={!!edits} />
+    </pre>
+  );
+  if (!edits) return asText;
+  // Such a patch stands for a file that was too large to compare.
+  const incomplete = edits.some(({ patch }) => !patch.startsWith("@@ "));
+  return (
+    <>
+      <div className="flex flex-col gap-2 border-t px-3 py-2.5">
+        <FileDiffs edits={edits} dir={cwd} />
+      </div>
+      <details open={incomplete}>
+        <summary className="cursor-default select-none border-t px-3 py-1 text-muted text-sm">
+          The whole request
+        </summary>
+        {asText}
+      </details>
+    </>
+  );
+}
 
 /** What is asked for, whole, and why it was parked. */
 export function RequestDetails({ request }: { request: ParkedRequest }) {
@@ -41,11 +67,7 @@ export function RequestDetails({ request }: { request: ParkedRequest }) {
         <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2.5 leading-6">
           <MarkedCommand tone="needs" segments={marks ? verdict.segments : [{ text }]} />
         </pre>
-        {request.arguments && (
-          <pre className="wrap-anywhere whitespace-pre-wrap border-t px-3 py-2.5 text-sm">
-            <VisibleText text={request.arguments} markBreaks={false} />
-          </pre>
-        )}
+        <Arguments request={request} />
       </figure>
       <dl className="flex flex-col gap-1.5">
         {request.needs && (

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Card, call, useOp, useOpMutation } from "@/api";
-import { Prose, useAgentChoice, useSetup } from "@/features/agents";
+import { Defaults, Prose, useAgentChoice, useSetup } from "@/features/agents";
 import { cardName, plural } from "@/lib/format";
 import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, Textarea, toast, toastError } from "@/ui";
 import { SlotsField } from "./SlotsField";
@@ -50,6 +50,7 @@ export default function QueueDialog({ project, cards, onClose, onQueued }: Props
       <p className="line-clamp-2 shrink-0 text-muted">{cards.map(({ id, title }) => cardName(id, title)).join(", ")}</p>
       {choices?.no_worktree && <Callout>{choices.no_worktree}</Callout>}
       {agent.field}
+      <Defaults project={project} named={agent.named} withoutModes />
       <Field label="Anything to add to each card (optional)">
         <Textarea rows={2} value={message} onChange={(event) => setMessage(event.target.value)} />
       </Field>

@@ -76,7 +76,7 @@ export default function SettingsScreen() {
             onChange={(theme) => saveSettings({ theme })}
           />
         </Row>
-        <Row title="Editor" hint="For file:line links. Empty picks one on PATH.">
+        <Row title="Editor" hint="For file:line links and worktrees. Empty picks one on PATH.">
           <SavingInput
             mono
             aria-label="Editor"
@@ -84,6 +84,16 @@ export default function SettingsScreen() {
             placeholder="code -g {file}:{line}"
             value={settings.editor}
             onSave={(editor) => saveSettings({ editor })}
+          />
+        </Row>
+        <Row title="Terminal" hint="For a card's worktree. Empty picks one on PATH.">
+          <SavingInput
+            mono
+            aria-label="Terminal"
+            className="w-56"
+            placeholder="konsole --workdir {dir}"
+            value={settings.terminal ?? ""}
+            onSave={(terminal) => saveSettings({ terminal })}
           />
         </Row>
         <Row title="Start at login" hint="So that agents always find the exec server.">
