@@ -83,7 +83,7 @@ func TestWhatAnAgentOffersReachesTheOwner(t *testing.T) {
 		work.replies = nil
 		finish("start", "T-1", "--agent", program.Name)
 		if _, unasked := agent.UnaskedMode(c.Options); unasked || !strings.Contains(model.Last().Path+model.Last().Body, offer.requested) {
-			t.Errorf("a new conversation has the mode %s, and asked %s for %.200s", valueOf("mode"), model.Last().Path, model.Last().Body)
+			t.Errorf("a new conversation has %s and %s, and asked %s for %.200s", valueOf("mode"), valueOf("model"), model.Last().Path, model.Last().Body)
 		}
 
 		a.MustCLI("agent", "set", "T-1", offer.planOption, agent.PlanMode)

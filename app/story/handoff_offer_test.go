@@ -83,6 +83,8 @@ func TestChoicesAreRememberedButNeverOneThatAsksLess(t *testing.T) {
 	if got := valuesOf(c.Options); got != "mode=default effort=high approve=no model=large" {
 		t.Errorf("a queued card has %q", got)
 	}
+	a.MustCLI("queue", "remove", "T-2")
+	a.MustCLI("agent", "stop", "T-2")
 }
 
 func TestImagesCommandsAndUsage(t *testing.T) {

@@ -164,6 +164,8 @@ export interface Settings {
   start_at_login: boolean;
   /** SnapshotsMiB bounds the snapshots that undo needs. Saving 0 leaves it as it is. */
   snapshots_mib: number;
+  /** Terminal is a command, which may have {dir}; empty picks one found on PATH. */
+  terminal?: string;
 }
 
 /** Address is a host and port. */
@@ -192,6 +194,13 @@ export interface QuitInput {
 /** Token is the exec server's bearer token. */
 export interface Token {
   token: string;
+}
+
+/** OpenFolderInput names a card, and asks for the editor unless Terminal is set. */
+export interface OpenFolderInput {
+  project: string;
+  card: string;
+  terminal?: boolean;
 }
 
 /** FileLocation is a place that output named. File may be relative to the run's directory. */
@@ -635,6 +644,11 @@ export interface Conversation {
   /** ServersChanged is set when forwarding now would give another list. */
   servers_changed: boolean;
   plan: PlanStep[];
+  /** Options and Commands are as the agent last offered them. Only a card's latest conversation lists them. */
+  options?: AgentOption[];
+  commands?: SlashCommand[];
+  takes_images?: boolean;
+  usage?: AgentUsage;
   /** Queued are the messages that wait for the next turn. */
   queued: string[];
   /** Unsent are the messages that were still queued when the agent was stopped, or ended for good. They are kept for the owner, and no agent is given them. */
@@ -682,6 +696,13 @@ export interface ToolStep {
   input?: string;
   output?: string;
   edits?: FileEdit[];
+  /** Summary says in words what a call of a forwarded server does, where its title has only the tool's name. */
+  summary?: string;
+  /** Command is the line that it runs, as the model wrote it. Output is then the end of what that printed. */
+  command?: string;
+  /** RunID and ExitCode are set if the agent passed them on. */
+  run_id?: string;
+  exit_code?: number;
 }
 
 /** FileEdit is a unified diff of one file. */
@@ -707,6 +728,96 @@ export interface ReplyInput {
   project: string;
   card: string;
   text: string;
+}
+
+/** AgentOption is a setting that an agent offers, such as its model. */
+export interface AgentOption {
+  id: string;
+  name: string;
+  category?: string;
+  value: string;
+  choices: OptionChoice[];
+}
+
+/** OptionChoice is one value of an option. */
+export interface OptionChoice {
+  value: string;
+  name: string;
+  description?: string;
+  /** Unasked marks a mode in which the agent is not known to ask before it uses a tool of its own. */
+  unasked?: boolean;
+}
+
+/** SlashCommand is one of an agent's own commands. A message that starts with a slash and its name calls it. */
+export interface SlashCommand {
+  name: string;
+  description: string;
+  /** Hint says what may follow the name. */
+  hint?: string;
+}
+
+/** AgentUsage is what an agent has reported of a conversation. Zero means that it has not said. */
+export interface AgentUsage {
+  /** ContextUsed is how many of the ContextSize tokens that the model can hold are taken. */
+  context_used?: number;
+  context_size?: number;
+  /** The counts of tokens are sums over the turns that have ended. */
+  input_tokens?: number;
+  output_tokens?: number;
+  cached_tokens?: number;
+  /** Cost is the agent's own running estimate, in Currency. */
+  cost?: number;
+  currency?: string;
+}
+
+/** OptionInput picks a value of an AgentOption. */
+export interface OptionInput {
+  project: string;
+  card: string;
+  option: string;
+  value: string;
+}
+
+/** AgentRef names an agent by Agent or Command, as StartAgentInput does. */
+export interface AgentRef {
+  project: string;
+  agent?: string;
+  command?: string;
+}
+
+/** AgentDefaultInput picks a value for all of an agent's next conversations, in every project. */
+export interface AgentDefaultInput {
+  project: string;
+  agent?: string;
+  command?: string;
+  option: string;
+  value: string;
+}
+
+/** AttachInput holds a PNG, JPEG, GIF or WebP image, in base64. */
+export interface AttachInput {
+  project: string;
+  card: string;
+  data: string;
+}
+
+/** Attached names a stored image. Mark is `[image:ID]`, which stands for it in a message's text. */
+export interface Attached {
+  id: string;
+  mark: string;
+}
+
+/** ImageRef names an image of a card. */
+export interface ImageRef {
+  project: string;
+  card: string;
+  id: string;
+}
+
+/** Image is a media type, and data in base64. */
+export interface Image {
+  type: string;
+  data: string;
 }
 
 /** DependencyState says whether a card that another waits for is finished, and if not, why. */
@@ -1181,6 +1292,8 @@ export interface ParkedRequest {
   /** Arguments are a tool's, as indented JSON. */
   arguments?: string;
   inputs?: Record<string, string>;
+  /** Edits are the changes that an agent's own tool would make. Arguments has them too, as text. */
+  edits?: FileEdit[];
   /** Reason is the caller's own claim. */
   reason?: string;
   /** Needs are what it asks for beyond the sandbox, and Need is their names in one string. */
@@ -2481,6 +2594,8 @@ export interface Operations {
   "app.dismissNotice": { input: NoticeRef; output: None };
   /** OpenInEditor opens a file of the project in the owner's editor. */
   "app.openInEditor": { input: FileLocation; output: None };
+  /** OpenFolder opens a card's worktree, or the project if it has none, in the owner's editor or terminal. */
+  "app.openFolder": { input: OpenFolderInput; output: None };
   "board.get": { input: ProjectRef; output: Board };
   /** GetBoardChanges is GetBoard for a screen that has an earlier answer. */
   "board.changes": { input: BoardChangesInput; output: BoardChanges };
@@ -2535,6 +2650,15 @@ export interface Operations {
   "conversations.stop": { input: CardRef; output: None };
   /** ReconnectAgent starts the agent again on the same conversation, with the servers as they are now. */
   "conversations.reconnect": { input: CardRef; output: None };
+  /** SetAgentOption changes an option of a card's latest conversation: at once, or else when its agent resumes. A model, an effort, or a mode in which the agent still asks is remembered for its next conversations. */
+  "conversations.setOption": { input: OptionInput; output: None };
+  /** ListAgentDefaults answers the options that can be remembered for an agent, as it last offered them. Value is the remembered choice, and is empty where the agent decides. */
+  "agents.defaults": { input: AgentRef; output: AgentOption[] };
+  /** SetAgentDefault remembers a choice for an agent's next conversations. An empty value forgets it. */
+  "agents.setDefault": { input: AgentDefaultInput; output: None };
+  /** AttachImage stores an image. The agent is given it with any message on that card that holds its mark. */
+  "conversations.attach": { input: AttachInput; output: Attached };
+  "conversations.image": { input: ImageRef; output: Image };
   "app.diagnostics": { input: None; output: Diagnostics };
   "guards.list": { input: ProjectRef; output: GuardList };
   "guards.save": { input: SaveGuardInput; output: None };
@@ -2715,6 +2839,8 @@ export type QueryOp =
   | "conversations.states"
   | "conversations.list"
   | "conversations.transcript"
+  | "agents.defaults"
+  | "conversations.image"
   | "app.diagnostics"
   | "guards.list"
   | "landings.list"
@@ -2779,6 +2905,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "conversations.states": ["conversations", "requests", "questions"],
   "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
   "conversations.transcript": ["transcript"],
+  "agents.defaults": ["conversations"],
   "guards.list": ["guards", "trust"],
   "landings.list": ["landings"],
   "landings.stuck": ["landings", "projects", "worktrees"],
