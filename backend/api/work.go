@@ -48,6 +48,8 @@ type Work struct {
 	// From is the earlier tree, and To has the files as they are. Both are empty if there is nothing to compare, and Note says why.
 	From string `json:"from"`
 	To   string `json:"to"`
+	// Stamp is what GetWorkStamp answered just before the files were read.
+	Stamp string `json:"stamp"`
 	// Dir is the folder that the files' paths start from.
 	Dir string `json:"dir"`
 	// Files are the first of Total.

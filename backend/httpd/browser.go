@@ -16,8 +16,9 @@ import (
 )
 
 // ContentPolicy lets the page load nothing but its own files, and be framed by nothing.
-const ContentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
-	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+// Its own scripts may compile WebAssembly, in which the highlighter for diffs is written. They may not call eval.
+const ContentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+	"img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Browser serves the page and, to a caller with a key, the operations. The key
 // travels in a header: a cookie would reach every other port of this host too.

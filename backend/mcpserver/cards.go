@@ -23,8 +23,8 @@ type cardTools struct {
 	server  *Server
 	boards  *kanban.Kanban
 	stageOf stageFinder
-	// reviews is nil in a server that has none behind it.
-	reviews *review.Reviews
+	// reviews is a function because they are made after the server. It is nil in a server that has none behind it.
+	reviews func() *review.Reviews
 }
 
 // stageFinder gives a card's stage, which is empty if it has none.
@@ -34,7 +34,7 @@ type stageFinder func(project *workspace.Project, card string) api.Stage
 func noStage(*workspace.Project, string) api.Stage { return "" }
 
 // addCardTools lets agents work from the board.
-func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder, reviews *review.Reviews) {
+func (s *Server) addCardTools(boards *kanban.Kanban, stageOf stageFinder, reviews func() *review.Reviews) {
 	t := cardTools{s, boards, stageOf, reviews}
 	text := func(name, description string) mcp.ToolOption {
 		return mcp.WithString(name, mcp.Description(description))
@@ -155,7 +155,7 @@ func (t cardTools) get(ctx context.Context, _ mcp.CallToolRequest, args struct{ 
 	briefing, err := b.Brief(ctx, actor, args.ID)
 	var comments []api.Comment
 	if err == nil && t.reviews != nil {
-		comments, err = t.reviews.OpenComments(ctx, b.OpenProject(), briefing.Card.Key)
+		comments, err = t.reviews().OpenComments(ctx, b.OpenProject(), briefing.Card.Key)
 	}
 	return wholeCard(briefing, t.stageOf(b.OpenProject(), briefing.Card.Key), comments, err)
 }
@@ -233,7 +233,7 @@ func (t cardTools) update(ctx context.Context, _ mcp.CallToolRequest, args updat
 // files are recorded for that card's review. The agent's next edit then falls on the right side of the record.
 func (t cardTools) awaitClaim(mayHaveProgressed bool) {
 	if mayHaveProgressed && t.reviews != nil {
-		t.reviews.Settle()
+		t.reviews().Settle()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"runboard/backend/internal/core"
 	"runboard/backend/internal/core/gateway"
 	"runboard/backend/internal/core/handoff"
+	"runboard/backend/internal/core/review"
 	"runboard/backend/internal/core/workspace"
 	"runboard/backend/internal/released"
 )
@@ -36,8 +37,9 @@ func Wire(app App, parts gate.Parts, token func() (string, error)) (*Backend, er
 	var exec *Server
 	c, err := core.Wire(app, func(c *core.Core) handoff.Doors {
 		exec = newServer(c.Gate, app.Projects, app.Bus, c.Index.RootFor, token)
-		// The queues are made after the doors.
-		exec.addCardTools(c.Boards, func(project *workspace.Project, card string) api.Stage { return c.Queues.StageOf(project, card) }, c.Reviews)
+		// The queues and the reviews are made after the doors.
+		stageOf := func(project *workspace.Project, card string) api.Stage { return c.Queues.StageOf(project, card) }
+		exec.addCardTools(c.Boards, stageOf, func() *review.Reviews { return c.Reviews })
 		exec.addGateway(c.Servers)
 		return agentDoors{exec, c.Servers}
 	})

@@ -147,7 +147,7 @@ func startInProject(ctx context.Context, project *workspace.Project, card api.Ca
 
 // bookkeeping tells the files that change with every claim, note and move. Rules, actions and settings are not among them.
 func bookkeeping(root, prefix string, card api.Card) func(string) bool {
-	patterns := append(board.NotCode(root), ".agent/board/*.md", ".agent/board/history/*")
+	patterns := append(board.NotCode(root), ".agent/board/*.md", ".agent/board/history/*", ".agent/board/history/*/*")
 	return func(file string) bool {
 		name, inProject := strings.CutPrefix(file, prefix)
 		return inProject && (name == card.Path || slices.ContainsFunc(patterns, func(pattern string) bool {

@@ -21,8 +21,10 @@ const (
 )
 
 func (r *Reviews) work(ctx context.Context, project *workspace.Project, in api.WorkInput) (api.Work, error) {
+	// Whatever keeps the stamp from being read is explained by bounds.
+	stamp, _ := r.stamp(ctx, project, api.CardRef{Card: in.Card})
 	change, err := r.bounds(ctx, project, in.Card)
-	work := api.Work{From: change.From, To: change.To, Dir: change.Dir, Note: change.Note}
+	work := api.Work{From: change.From, To: change.To, Stamp: stamp, Dir: change.Dir, Note: change.Note}
 	if err != nil || change.To == "" {
 		return work, err
 	}
