@@ -39,6 +39,8 @@ export default defineConfig({
     // A file of the kit or of a feature matters only for its exports. Saying so lets the bundler look through an index,
     // and keep out of the first screen what only a lazy screen takes from it.
     rolldownOptions: {
+      // The diff library would load these only for another highlighter or theme than ours. They come to over 10 MB.
+      external: [/^shiki(\/|$)/, "@pierre/theming/themes", "@pierre/highlights/themes/loader"],
       treeshake: { moduleSideEffects: [{ test: /\/src\/(ui|features)\/.*\.tsx?$/, sideEffects: false }] },
     },
   },

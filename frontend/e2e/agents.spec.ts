@@ -54,9 +54,10 @@ test("a card is handed to an agent, followed, and landed", async ({ app, page, o
   await expect(page.getByText("In review", { exact: true })).toBeVisible();
 
   const changes = page.getByRole("region", { name: "Changes" });
-  await changes.getByRole("button", { name: "greeting.txt" }).click();
-  await expect(changes).toContainText("+hello");
   await expectAccessible(page);
+  await changes.getByRole("button", { name: "greeting.txt" }).click();
+  await expect(page.getByRole("region", { name: "Changed lines" })).toContainText("hello");
+  await page.getByRole("button", { name: "Back to the board" }).click();
   await changes.getByRole("button", { name: "Land…" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Land" }).click();
   await changes.getByRole("button", { name: "Clean up" }).click();

@@ -4,7 +4,7 @@ import { type Card, useOp } from "@/api";
 import { formatAgo } from "@/lib/format";
 import { useHotkey } from "@/lib/hotkeys";
 import { Button, ErrorNote, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Part } from "@/ui";
-import { Changes } from "./Changes";
+import { Changes, ChangesInProject } from "./Changes";
 import { ConversationView } from "./ConversationView";
 import { Places } from "./Places";
 import { StartDialog } from "./StartDialog";
@@ -85,6 +85,7 @@ export default function AgentSection({ project, card, withoutChanges }: Props) {
         )}
       </Part>
       {tree && !withoutChanges && <Changes {...{ subject, tree, busy }} />}
+      {!tree && !withoutChanges && card.assignee && <ChangesInProject subject={subject} />}
       {dialog === "agent" && <StartDialog {...{ subject, tree, undelivered }} onClose={() => setDialog(undefined)} />}
       {dialog === "worktree" && <WorktreeDialog subject={subject} onClose={() => setDialog(undefined)} />}
     </>

@@ -59,7 +59,7 @@ export function Transcript({ conversation, inTurn, current }: Props) {
   const turnStart = messages.findLast(({ kind }) => kind === "owner")?.seq ?? 0;
   const lastEdit = messages.findLast(({ tool }) => tool?.status === "completed" && tool.kind !== "read")?.seq;
   useEffect(() => {
-    if (lastEdit) refresh("worktrees.diff");
+    if (lastEdit) refresh("work.stamp");
   }, [lastEdit]);
   const { error: problem, project, card, dir } = conversation;
   return (

@@ -2,6 +2,7 @@ import { lazy } from "react";
 
 export { AgentBadge } from "./AgentBadge";
 export { useAgentChoice } from "./AgentChoice";
+export { Behind } from "./Behind";
 export { Defaults } from "./Defaults";
 export { Prose } from "./Prose";
 export { useSetup } from "./WorktreeOptions";

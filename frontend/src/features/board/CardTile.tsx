@@ -14,7 +14,7 @@ import { CardActivity } from "./CardActivity";
 import { Chip } from "./Chip";
 import { chipsOf } from "./checks";
 import { useFacts } from "./context";
-import { cursor, openCard } from "./cursor";
+import { cursor, openCard, openWhole } from "./cursor";
 import { dragged } from "./drag";
 import { Labels } from "./Labels";
 import { Avatar, ChecklistMark, EntryMark } from "./marks";
@@ -112,7 +112,19 @@ export const CardTile = memo(function CardTile({ card, open, tabStop }: Props) {
         </p>
       )}
       <div className="pointer-events-none relative mt-1.5 flex flex-wrap items-center gap-1 empty:hidden [&_:is(a,button)]:pointer-events-auto">
-        {stage && <StageBadge stage={stage} />}
+        {stage?.stage === "in_review" ? (
+          <button
+            type="button"
+            title="Review the changes"
+            tabIndex={tabIndex}
+            onClick={() => openWhole(card.key)}
+            className="flex rounded hover:underline"
+          >
+            <StageBadge stage={stage} />
+          </button>
+        ) : (
+          stage && <StageBadge stage={stage} />
+        )}
         {chips.map((action) => (
           <Chip key={action} {...{ card, action, tabIndex }} />
         ))}

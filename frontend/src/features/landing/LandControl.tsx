@@ -1,7 +1,8 @@
 import { GitMerge, LoaderCircle, RefreshCw } from "lucide-react";
 import { useState } from "react";
-import { type CardDiff, type CardRef, useOp, useOpMutation, type Worktree } from "@/api";
+import { type CardRef, useOp, useOpMutation, type Work, type Worktree } from "@/api";
 import { plural } from "@/lib/format";
+import { useHotkey } from "@/lib/hotkeys";
 import { openLog } from "@/lib/route";
 import { Button, Callout, IconButton } from "@/ui";
 import { Failure } from "./Failure";
@@ -12,14 +13,14 @@ import { isUnderWay, progressOf } from "./words";
 interface Props {
   subject: CardRef;
   tree: Worktree;
-  /** The diff that the owner is looking at. No other files land. */
-  diff: CardDiff;
+  /** The change that the owner is looking at. No other files land. */
+  work: Work;
   /** The card's agent is in the middle of a turn. */
   busy: boolean;
 }
 
 /** A bar that lands a card's work, and shows how that stands. */
-export function LandControl({ subject, tree, diff, busy }: Props) {
+export function LandControl({ subject, tree, work, busy }: Props) {
   const landings = useOp("landings.list", { project: subject.project }).data ?? {};
   const all = Object.values(landings);
   const landing = all.find(({ card }) => card === subject.card);
@@ -30,8 +31,10 @@ export function LandControl({ subject, tree, diff, busy }: Props) {
   const stuck = landing?.state === "stuck";
   const proposed = landing?.state === "proposed";
   const runID = underWay ? landing.run_id : undefined;
+  const canLand = !underWay && !tree.merged;
+  useHotkey("g l", () => setAsking(true), { label: "Land", group: "Card", enabled: canLand && !busy });
 
-  let status = `${plural(diff.total, "file")} for ${tree.base}.`;
+  let status = `${plural(work.total, "file")} for ${tree.base}.`;
   if (underWay) status = progressOf(landing, all);
   else if (tree.merged) status = `Landed on ${tree.base}.`;
   else if (busy) status = "The agent is still working.";
@@ -65,7 +68,7 @@ export function LandControl({ subject, tree, diff, busy }: Props) {
             {stuck ? "Dismiss" : "Cancel"}
           </Button>
         )}
-        {!underWay && !tree.merged && (
+        {canLand && (
           <Button
             size="sm"
             variant={busy || proposed ? "secondary" : "primary"}
@@ -77,7 +80,7 @@ export function LandControl({ subject, tree, diff, busy }: Props) {
           </Button>
         )}
       </div>
-      {asking && <LandDialog {...{ subject, tree, diff }} last={landing} onClose={() => setAsking(false)} />}
+      {asking && <LandDialog {...{ subject, tree, work }} last={landing} onClose={() => setAsking(false)} />}
     </div>
   );
 }

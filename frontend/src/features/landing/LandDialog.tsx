@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type CardDiff, type CardRef, type Landing, useOp, useOpMutation, type Worktree } from "@/api";
+import { type CardRef, type Landing, useOp, useOpMutation, type Work, type Worktree } from "@/api";
 import { useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, FileNames, Segmented, Textarea, VisibleText } from "@/ui";
@@ -20,15 +20,15 @@ const hints: Record<Way, string> = {
 interface Props {
   subject: CardRef;
   tree: Worktree;
-  diff: CardDiff;
+  work: Work;
   /** The card's last landing. If that did not land, its choices are offered again. */
   last?: Landing;
   onClose: () => void;
 }
 
-export function LandDialog({ subject, tree, diff: current, last, onClose }: Props) {
-  // The diff is kept as it was when the dialog opened, so that a later edit cannot land unseen.
-  const [diff] = useState(current);
+export function LandDialog({ subject, tree, work: current, last, onClose }: Props) {
+  // The change is kept as it was when the dialog opened, so that a later edit cannot land unseen.
+  const [work] = useState(current);
   const { data: preview, error } = useOp("landings.preview", subject, { fresh: true });
   const earlier = last?.state === "landed" ? undefined : last;
   const [way, setWay] = useState<Way>(earlier?.pull_request ? "pull_request" : earlier?.squash ? "squash" : "merge");
@@ -46,7 +46,7 @@ export function LandDialog({ subject, tree, diff: current, last, onClose }: Prop
   const obstacle = preview?.obstacle ?? (pull_request ? preview?.no_pull_request : undefined);
   const ready = !!preview && !obstacle && !!message.trim();
   const submit = () => {
-    if (ready) land.mutate({ ...subject, message, squash: way === "squash", pull_request, override, tree: diff.tree });
+    if (ready) land.mutate({ ...subject, message, squash: way === "squash", pull_request, override, tree: work.to });
   };
   return (
     <Dialog
@@ -60,7 +60,7 @@ export function LandDialog({ subject, tree, diff: current, last, onClose }: Prop
         </Button>
       }
     >
-      <Contents diff={diff} commits={preview?.commits ?? []} />
+      <Contents work={work} commits={preview?.commits ?? []} />
       {obstacle && <Callout tone="danger">{obstacle}</Callout>}
       {preview && preview.conflicts.length > 0 && !pull_request && (
         <Callout>
@@ -86,15 +86,15 @@ export function LandDialog({ subject, tree, diff: current, last, onClose }: Prop
 
 const SHOWN = 6;
 
-function Contents({ diff, commits }: { diff: CardDiff; commits: string[] }) {
+function Contents({ work, commits }: { work: Work; commits: string[] }) {
   const subjects = [...new Set(commits)];
   return (
     <section aria-label="What will land" className="flex shrink-0 flex-col gap-1 rounded-lg border px-3 py-2 text-sm">
       <h3 className="font-medium text-muted">
-        {plural(diff.total, "file")}
+        {plural(work.total, "file")}
         {commits.length > 0 && `, ${plural(commits.length, "commit")}`}
       </h3>
-      {diff.files.slice(0, SHOWN).map(({ path, status, added, removed }) => (
+      {work.files.slice(0, SHOWN).map(({ path, status, added, removed }) => (
         <div key={path} className="flex gap-2">
           <code className="min-w-0 flex-1 truncate">
             <VisibleText text={path} />
@@ -104,7 +104,7 @@ function Contents({ diff, commits }: { diff: CardDiff; commits: string[] }) {
           {removed > 0 && <span className="text-danger tabular-nums">−{removed}</span>}
         </div>
       ))}
-      {diff.total > SHOWN && <p className="text-muted">and {plural(diff.total - SHOWN, "more file")}</p>}
+      {work.total > SHOWN && <p className="text-muted">and {plural(work.total - SHOWN, "more file")}</p>}
       {subjects.length > 0 && (
         <ul aria-label="Commits" className="mt-1 border-t pt-1.5 text-muted">
           {subjects.slice(0, SHOWN).map((text) => (

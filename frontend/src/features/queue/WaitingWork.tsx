@@ -1,10 +1,10 @@
 import { type CardStage, useOpMutation } from "@/api";
 import { Prose } from "@/features/agents";
 import { baseName, cardName } from "@/lib/format";
-import { formatRoute, openLog } from "@/lib/route";
+import { formatRoute, navigate, openLog, useRoute } from "@/lib/route";
 import { Ago, Button, Callout } from "@/ui";
 import { StageBadge } from "./StageBadge";
-import { explain, looks } from "./words";
+import { explain, looks, routeTo } from "./words";
 
 /** What the owner can do about a card in the queue. */
 function Remedies({ work: { project, card, stage, queued, run_id } }: { work: CardStage }) {
@@ -37,10 +37,16 @@ function Remedies({ work: { project, card, stage, queued, run_id } }: { work: Ca
 
 /** A card's stage in its panel. A landing, and a card that is merely blocked, explain themselves elsewhere there. */
 export function StageNote({ stage }: { stage?: CardStage }) {
+  const inFullView = useRoute().screen === "card";
   if (!stage || stage.in_landing || !(stage.queued || stage.stage === "in_review") || !explain(stage)) return null;
   const { tone, icon } = looks[stage.stage];
+  const review = stage.stage === "in_review" && !inFullView && (
+    <Button size="sm" keys="shift+o" onClick={() => navigate(routeTo(stage))}>
+      Review
+    </Button>
+  );
   return (
-    <Callout {...{ tone, icon }}>
+    <Callout {...{ tone, icon }} actions={review}>
       <Prose text={explain(stage)} />
       <Remedies work={stage} />
     </Callout>
@@ -55,10 +61,7 @@ export function WorkItem({ work, markClass }: { work: CardStage; markClass: stri
     <li className="relative flex items-start gap-3 px-3 py-2.5 hover:bg-sunken dark:hover:bg-raised">
       <Icon className={`mt-1 ${markClass}`} />
       <div className="min-w-0 flex-1">
-        <a
-          href={formatRoute({ screen: "board", project, card })}
-          className="block truncate font-medium after:absolute after:inset-0"
-        >
+        <a href={formatRoute(routeTo(work))} className="block truncate font-medium after:absolute after:inset-0">
           {cardName(card, title)}
         </a>
         <p className="truncate text-muted text-sm">{[agent, baseName(project)].filter(Boolean).join(" · ")}</p>

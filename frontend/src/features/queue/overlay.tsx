@@ -1,10 +1,11 @@
 import { bridge, type CardStage, type Stage, useEvents } from "@/api";
 import { baseName, cardName } from "@/lib/format";
 import { navigate } from "@/lib/route";
+import { routeTo } from "./words";
 
 const headlines: Partial<Record<Stage, string>> = { stuck: "A card is stuck", paused: "The queue is paused" };
 
-const show = ({ project, card }: CardStage) => navigate({ screen: "board", project, card });
+const show = (work: CardStage) => navigate(routeTo(work));
 
 // The window's notifications come from the app itself.
 function notify(work: CardStage) {

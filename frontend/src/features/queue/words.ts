@@ -30,6 +30,13 @@ export const looks: Record<Stage, { word: string; icon: LucideIcon; tone: Tone }
 
 export const needsOwner = ({ stage }: CardStage) => looks[stage].tone === "needs";
 
+/** Where the owner deals with a card. One that waits for review opens straight onto its changes. */
+export const routeTo = ({ project, card, stage }: CardStage) => ({
+  screen: stage === "in_review" ? "card" : "board",
+  project,
+  card,
+});
+
 /** A stage in the few words that fit on a card. */
 export function label({ stage, queued, place, returns }: CardStage): string {
   const { word } = looks[stage];

@@ -12,3 +12,9 @@ export const wantedPlace = createStore<Place | undefined>(undefined);
 
 /** Unfolds a file of the open card's changes, and brings it or its line into view. */
 export const jumpTo = (place: Place) => wantedPlace.set(place);
+
+/** The path of the file that is being read, which the tree marks and the keys act on. */
+export const currentPath = createStore<string | undefined>(undefined);
+
+/** Gives the keyboard back to the changes. */
+export const focusChanges = () => document.querySelector<HTMLElement>("[data-changes]")?.focus({ preventScroll: true });
