@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { type CardRef, type Landing, useOp, useOpMutation, type Work, type Worktree } from "@/api";
+import { FindingsNote } from "@/features/findings";
 import { useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 import { Button, Callout, Checkbox, Dialog, ErrorNote, Field, FileNames, Segmented, Textarea, VisibleText } from "@/ui";
@@ -61,6 +62,7 @@ export function LandDialog({ subject, tree, work: current, last, onClose }: Prop
       }
     >
       <Contents work={work} commits={preview?.commits ?? []} />
+      <FindingsNote subject={subject} />
       {obstacle && <Callout tone="danger">{obstacle}</Callout>}
       {preview && preview.conflicts.length > 0 && !pull_request && (
         <Callout>

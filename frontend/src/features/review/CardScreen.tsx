@@ -2,6 +2,7 @@ import { ArrowLeft } from "lucide-react";
 import { useEffect } from "react";
 import { type Board, type CardDetail, useOp } from "@/api";
 import { FactsContext, openCard, useBoardFacts } from "@/features/board";
+import { FindingsStrip } from "@/features/findings";
 import { StageBadge } from "@/features/queue";
 import { useHotkey } from "@/lib/hotkeys";
 import { useProject } from "@/lib/project";
@@ -10,7 +11,7 @@ import { Badge, Callout, IconButton, Loading, Toolbar } from "@/ui";
 import { Changes, loadDiffView } from "./Changes";
 import { RequestButton } from "./comments/RequestButton";
 import { ReviewContext, useLoadedReview } from "./context";
-import { wantedPlace } from "./jump";
+import { jumpTo, wantedPlace } from "./jump";
 import { SidePane } from "./SidePane";
 
 /** A card that fills the window: its changes on one side, and its conversation, checks and Land on the other. */
@@ -47,7 +48,7 @@ function LoadedCard({ project, board, detail }: { project: string; board: Board;
               <span className="flex-1" />
               {review && <RequestButton />}
             </Toolbar>
-            {/* Strips that concern the whole change go here, above the files. */}
+            {review?.whole.to && <FindingsStrip subject={review.subject} version={review.work.to} onJump={jumpTo} />}
             {review && error && (
               <Callout banner tone="danger">
                 These changes may be out of date. {error.message}
