@@ -150,7 +150,7 @@ tasks:
     cmd: RUNBOARD_SOAK=full go test ./app/soak -count=1 -timeout 60m -v
 
   screenshot:
-    desc: Take the README's screenshot in the real window
+    desc: Take the manual's pictures in the real window
     platforms: [linux]
     deps: [system:test, build]
     cmd: { task: window, vars: { TESTS: screenshot.window.ts } }

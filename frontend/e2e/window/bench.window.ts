@@ -156,21 +156,83 @@ function watchGaps() {
   Object.assign(window, { takeGaps: () => clearInterval(timer) ?? gaps });
 }
 
+async function reportTasks({ page }: Desktop, row: string, work: () => unknown) {
+  await page.evaluate(watchGaps);
+  await work();
+  const gaps: number[] = await page.evaluate("() => takeGaps()");
+  report(
+    row,
+    `longest task ${Math.max(...gaps).toFixed(0)} ms | ${gaps.filter((gap) => gap > 100).length} over 100 ms`,
+  );
+}
+
+/** Notes the time from the next press of the mouse to the end of painting the first lines of a diff. */
+function watchOpening() {
+  const hasLines = () => document.querySelector("diffs-container")?.shadowRoot?.querySelector("[data-line]");
+  const watch = ({ timeStamp }) => {
+    const frame = () =>
+      hasLines()
+        ? setTimeout(() => Object.assign(window, { opening: performance.now() - timeStamp }))
+        : requestAnimationFrame(frame);
+    frame();
+  };
+  addEventListener("pointerdown", watch, { once: true, capture: true });
+}
+
+test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
+  const { app } = desktop;
+  const source = (file: number, name: string) =>
+    Array.from({ length: 60 }, (_, line) => {
+      const changes = line % 15 < 5;
+      return `export const value${line} = ${changes ? name : "read"}("file ${file}", { line: ${line}, isKept: true });\n`;
+    }).join("");
+  const writeAll = (root: string, name: string) => {
+    for (let file = 0; file < 500; file++)
+      app.write(join(root, `src/part${file % 25}/file${file}.ts`), source(file, name));
+  };
+  app.write(cardPath("big"), cardText("big", { title: "A big change" }));
+  app.write(".agent/actions.json", [{ name: "test", command: "true" }]);
+  writeAll(app.project, "load");
+  app.git("add", "-A");
+  app.git("commit", "-qm", "Start");
+  await app.start();
+  await app.trust();
+  await app.declineSandbox();
+  writeAll((await app.call("worktrees.create", { project: app.project, card: "big" })).dir, "fetch");
+  await app.stop();
+
+  const openings = [];
+  for (let round = 0; round < 5; round++) {
+    await desktop.launch(app.project);
+    await desktop.click(/^A big change$/);
+    await desktop.find(/^Review 500 files/);
+    await pause(1000);
+    await desktop.page.evaluate(watchOpening);
+    await desktop.click(/^Review 500 files/);
+    await pause(3000);
+    await expect.poll(() => desktop.page.evaluate("() => window.opening")).toBeGreaterThan(0);
+    openings.push(await desktop.page.evaluate("() => window.opening"));
+    if (round === 4) break;
+    desktop.process.kill();
+    await desktop.exited();
+  }
+  await desktop.sees(/\+10,000\s*−10,000/);
+  report("Opening 500 files and 20,000 lines, first after a start", `median ${share(openings, 0.5).toFixed(0)} ms`);
+  const first = await desktop.diffLines();
+  desktop.pointAt(await desktop.find(/.*/, "[data-changes]"));
+  await reportTasks(desktop, "Scrolling through them", () =>
+    desktop.xdotool("click", "--repeat", 400, "--delay", 16, 5),
+  );
+  expect(await desktop.diffLines()).not.toEqual(first);
+});
+
 for (const count of [5000, 50_000]) {
   test(`the main thread among ${count} cards`, async ({ desktop }) => {
     await fillBoard(desktop, count);
     await desktop.launch(desktop.app.project);
     const card = await desktop.find(/^Card number 5$/);
     await pause(3000);
-    const measure = async (row, work) => {
-      await desktop.page.evaluate(watchGaps);
-      await work();
-      const gaps: number[] = await desktop.page.evaluate("() => takeGaps()");
-      report(
-        row,
-        `longest task ${Math.max(...gaps).toFixed(0)} ms | ${gaps.filter((gap) => gap > 100).length} over 100 ms`,
-      );
-    };
+    const measure = (row, work) => reportTasks(desktop, row, work);
 
     await measure(`Dragging among ${count} cards`, async () => {
       desktop.pointAt(card);

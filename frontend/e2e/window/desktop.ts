@@ -137,6 +137,41 @@ export class Desktop {
     this.xdotool("click", 1);
   }
 
+  /** The drawn lines of a card's changes that match a selector. Each file's lines are in a shadow root. */
+  diffLines(selector = ""): Promise<string[]> {
+    return this.page.evaluate(
+      (query) =>
+        [...document.querySelectorAll("diffs-container")]
+          .flatMap((file) => [...file.shadowRoot.querySelectorAll(`[data-line]${query}`)])
+          .map((line) => line.textContent.trim()),
+      selector,
+    );
+  }
+
+  /** Comments on a line of a card's changes, with the button that shows in its gutter. */
+  async comment(line: RegExp, text: string) {
+    const locate = (source, query) => {
+      const found = [...document.querySelectorAll("diffs-container")]
+        .flatMap((file) => [...file.shadowRoot.querySelectorAll(query)])
+        .find((element) => new RegExp(source).test(element.textContent));
+      const box = found?.getBoundingClientRect();
+      return box && [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
+    };
+    const middleOf = async (name: RegExp, query: string) => {
+      await expect.poll(() => this.page.evaluate(locate, name.source, query)).toBeTruthy();
+      return this.page.evaluate(locate, name.source, query);
+    };
+    const [x, y] = await middleOf(line, "[data-line]");
+    this.pointAt([x, y]);
+    await expect.poll(async () => Math.abs((await middleOf(/^/, "[data-utility-button]"))[1] - y)).toBeLessThan(5);
+    this.pointAt(await middleOf(/^/, "[data-utility-button]"));
+    this.xdotool("click", 1);
+    await expect.poll(() => this.page.evaluate(() => document.activeElement.matches("textarea"))).toBe(true);
+    this.xdotool("type", text);
+    this.xdotool("key", "ctrl+Return");
+    await this.sees(text, "[data-changes] article");
+  }
+
   screenshot(path: string) {
     execFileSync("import", ["-window", this.window(), path], { env: this.app.env });
   }

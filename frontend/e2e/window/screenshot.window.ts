@@ -99,7 +99,14 @@ test("five cards from queued to landed", async ({ desktop }) => {
   await tileSays(desktop, "T-5", "Working");
   await picture(desktop, "queue-board");
 
-  // REVIEW
+  await desktop.click(/^Cart total/);
+  await desktop.click(/^Review 2 files/);
+  await desktop.comment(/Math.round\(sum \* share\)/, "Should half a cent go to the customer?");
+  await desktop.click(/^Run tests on the base/);
+  await desktop.find(/^Fails on the base/);
+  await desktop.click(/.*/, "[aria-label='Tests and checks'] [aria-expanded=true]");
+  await picture(desktop, "review");
+  await desktop.click(/^Board$/);
 
   finish("T-2", "T-3", "T-4", "T-5");
   for (const card of ["T-1", "T-3", "T-4", "T-5", "T-2"]) {
@@ -113,7 +120,7 @@ test("five cards from queued to landed", async ({ desktop }) => {
 test("the README's board", async ({ desktop }) => {
   const { app } = desktop;
   const push = { command: "git push -u origin HEAD", reason: "Share the export for a first look." };
-  const finish = installAgent(app, { "T-5": [{ tool: ["exec", "run_command", push] }] });
+  const finish = installAgent(app, { extra: { "T-5": [{ tool: ["exec", "run_command", push] }] } });
   await openShop(desktop, 1440, 780);
   finish("T-1", "T-3", "T-4");
   await app.cli("queue", "add", "T-1", "T-4", "--land", "--agent", "claude");

@@ -108,9 +108,9 @@ const work = {
 
 /**
  * Installs a scripted agent in the place of Claude Code's adapter. On each card it does the work, plays that card's
- * `extra` steps, and then waits for the function that this returns before it ends its turn.
+ * `extra` steps, and then waits for the function that this returns before it ends its turn. Then come its `later` turns.
  */
-export function installAgent(app: App, extra: Record<string, object[]> = {}) {
+export function installAgent(app: App, { extra = {}, later = {} } = {}) {
   const scripts = join(app.dir, "scripts");
   for (const [id, [written, lastWords]] of Object.entries(work)) {
     const turn = [
@@ -121,7 +121,7 @@ export function installAgent(app: App, extra: Record<string, object[]> = {}) {
       { until: join(scripts, `${id}.go`) },
       { say: lastWords },
     ];
-    app.write(join(scripts, `${id.toLowerCase()}.json`), { resumes: true, turns: [turn] });
+    app.write(join(scripts, `${id.toLowerCase()}.json`), { resumes: true, turns: [turn, ...(later[id] ?? [])] });
   }
   const scripted = join(import.meta.dirname, "../../../backend/agent/agenttest/scripted.mjs");
   const adapter = join(app.home, "bin/claude-agent-acp");

@@ -5,6 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { freePort, test } from "./desktop";
+import { installAgent, makeShop, rounding } from "./shop";
 
 const testScript = `
 const fs = require("fs");
@@ -188,4 +189,35 @@ test("a log is copied across a scroll and saved as a file, and its link opens", 
   await desktop.sees("Saved the output as");
   const [path] = /\/\S+\.log/.exec(await desktop.text("[aria-label=Notifications]"));
   expect(app.read(path)).toBe(`1${numbers(2, 3000)}\n${link}\n`);
+});
+
+test("comment on an agent's work, see only what it changed since, and land it", async ({ desktop }) => {
+  const { app } = desktop;
+  const mended = rounding["src/cart.js"].replace("would drift by a cent", "drifts").replace("Math.round", "Math.floor");
+  const secondTurn = [{ write: ["src/cart.js", mended] }, { say: "Both are done." }];
+  installAgent(app, { later: { "T-1": [secondTurn] } })("T-1");
+  await makeShop(app);
+  await desktop.launch(app.project);
+  expect(await app.cli("queue", "add", "T-1", "--agent", "claude")).toMatchObject({ code: 0 });
+  await desktop.sees("In review", '[data-card="T-1"]');
+  await desktop.click(/^Cart total/);
+  await desktop.click(/^Review 2 files/);
+
+  await desktop.comment(/would drift by a cent/, "Say it more briefly");
+  await desktop.comment(/Math.round\(sum \* share\)/, "Round in the customer's favour");
+  await desktop.click(/^Request changes.*2/s);
+  await desktop.click(/^Send 2 comments/);
+
+  await desktop.sees("Both are done.");
+  const journal = app.read(join(app.dir, "scripts/t-1.json.journal"));
+  expect(journal).toMatch(/src\/cart.js, line 4:.*Say it more briefly.*line 6:.*in the customer's favour/);
+  await expect
+    .poll(() => desktop.diffLines("[data-line-type=change-addition]"))
+    .toEqual(["// Rounding after each discount drifts.", "return Math.floor(sum * share);"]);
+  await desktop.sees(/Addressed.*Addressed/s, "[data-changes]");
+
+  await desktop.click(/^Land/, "[aria-label=Landing] button");
+  await desktop.click(/^Land/, "[role=dialog] button");
+  await desktop.sees("This card has landed");
+  expect(app.git("show", "main:src/cart.js")).toBe(mended);
 });

@@ -850,7 +850,7 @@ export interface ErrorBody {
 export type EventType = "changed" | "run" | "output" | "request" | "work" | "show" | "reload" | "agent_waits";
 
 /** Topic is a group of queries that go out of date together. */
-export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "landings" | "queue" | "sandbox" | "terminals" | "work" | "comments" | "worktrees";
+export type Topic = "transcript" | "status" | "projects" | "rules" | "actions" | "trust" | "requests" | "runs" | "board" | "checks" | "questions" | "servers" | "guards" | "connections" | "conversations" | "undo" | "findings" | "landings" | "queue" | "sandbox" | "terminals" | "work" | "comments" | "worktrees";
 
 /** Event is one item of the ordered stream that keeps every screen current. */
 export interface AppEvent {
@@ -915,6 +915,79 @@ export interface ExecStatus {
   /** Message is for the caller to print on its stderr. */
   message?: string;
   folder?: string;
+}
+
+/** Findings is what reading a card's change has shown. */
+export interface Findings {
+  /** Read is false if the card has no change to read, as before its claim or after its landing. */
+  read: boolean;
+  /** Empty is set if no file has changed. */
+  empty?: boolean;
+  /** Items are the first findings of each kind, and Counts says how many tests, or for FindingOnly and FindingCheck how many places, there are in all. */
+  items: Finding[];
+  counts: Record<string, number>;
+  /** NewTests counts the tests that the change adds. */
+  new_tests: number;
+  /** Unread are files that may hold tests, but were too large to read. */
+  unread?: string[];
+  /** Checks are the actions that RunOnBase can run, the likeliest first. There are none if no test file has changed, or if NoBaseRun gives a reason. */
+  checks: string[];
+  no_base_run?: string;
+  /** BaseRun is the card's latest run on its base. */
+  base_run?: BaseRun;
+}
+
+/** FindingKind is what a finding is about. */
+export type FindingKind = "deleted" | "skipped" | "only" | "check";
+
+/** Finding is one place in a change that deserves a look. */
+export interface Finding {
+  kind: FindingKind;
+  /** Path and Line are where it is. For a deleted test, they are where it was. */
+  path: string;
+  line?: number;
+  /** Name is that of the test, the group of tests or the check. It is empty if it is about a whole file, or about all checks. */
+  name?: string;
+  /** Detail is the mark that skips, or the part of the file that the check depends on. */
+  detail?: string;
+  /** Conditional is set for a skip that may not apply. */
+  conditional?: boolean;
+}
+
+/** RunOnBaseInput names a card, and one of its Findings' Checks. The default is the first. */
+export interface RunOnBaseInput {
+  project: string;
+  card: string;
+  check?: string;
+}
+
+/** BaseRunState is how far a run on the base has come, or what it showed. */
+export type BaseRunState = "preparing" | "testing" | "confirming" | "fails" | "passes" | "broken" | "unfinished";
+
+/** BaseRun is a check that ran on a card's base with the card's test files. It is no proof, and no failure, of any card. */
+export interface BaseRun {
+  state: BaseRunState;
+  check: string;
+  /** Base is the commit, and Files are the first of the FileCount test files that were put on it or taken off. */
+  base: string;
+  files: string[];
+  file_count: number;
+  /** LeftOut are files with new tests that could not be put on the base without their code. */
+  left_out?: string[];
+  /** OldPackages is set if the card also changes the project's dependencies, which the run did not have. */
+  old_packages?: boolean;
+  /** RunID is the latest run, of whichever step. TestRun had the test files, and BareRun did not. */
+  run_id?: string;
+  test_run?: string;
+  bare_run?: string;
+  /** Failed are the first of the FailedCount new tests that TestRun's output names as failed. */
+  failed?: string[];
+  failed_count: number;
+  /** Reason says why it is unfinished. */
+  reason?: string;
+  /** Stale is set once the card's change or the check is no longer what it was. */
+  stale?: boolean;
+  at: string;
 }
 
 /** Guard gets the call as JSON on stdin. Exit 0 lets the call go on; any other exit refuses it, with what the guard printed as the reason. */
@@ -2291,6 +2364,8 @@ export interface Work {
   /** From is the earlier tree, and To has the files as they are. Both are empty if there is nothing to compare, and Note says why. */
   from: string;
   to: string;
+  /** Stamp is what GetWorkStamp answered just before the files were read. */
+  stamp: string;
   /** Dir is the folder that the files' paths start from. */
   dir: string;
   /** Files are the first of Total. */
@@ -2660,6 +2735,11 @@ export interface Operations {
   "conversations.attach": { input: AttachInput; output: Attached };
   "conversations.image": { input: ImageRef; output: Image };
   "app.diagnostics": { input: None; output: Diagnostics };
+  /** GetFindings reads the change, and runs nothing. No event follows an edit on disk, so a screen also watches GetWorkStamp. */
+  "findings.get": { input: CardRef; output: Findings };
+  /** RunOnBase starts a check on the card's base with the card's test files, and returns without waiting for it. */
+  "findings.runOnBase": { input: RunOnBaseInput; output: None };
+  "findings.stop": { input: CardRef; output: None };
   "guards.list": { input: ProjectRef; output: GuardList };
   "guards.save": { input: SaveGuardInput; output: None };
   "guards.delete": { input: GuardRef; output: None };
@@ -2842,6 +2922,7 @@ export type QueryOp =
   | "agents.defaults"
   | "conversations.image"
   | "app.diagnostics"
+  | "findings.get"
   | "guards.list"
   | "landings.list"
   | "landings.stuck"
@@ -2906,6 +2987,7 @@ export const outdatedBy: Partial<Record<QueryOp, Topic[]>> = {
   "conversations.list": ["conversations", "requests", "questions", "servers", "connections"],
   "conversations.transcript": ["transcript"],
   "agents.defaults": ["conversations"],
+  "findings.get": ["findings", "work", "worktrees", "actions"],
   "guards.list": ["guards", "trust"],
   "landings.list": ["landings"],
   "landings.stuck": ["landings", "projects", "worktrees"],

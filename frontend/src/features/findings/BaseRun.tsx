@@ -35,13 +35,13 @@ export function BaseClaim({ run, findings }: { run: BaseRun; findings: Findings 
         {claimOf(run, findings.new_tests)}
         {run.old_packages && " The card also changes the dependencies, and this used those of the base."}
         {logs.map(
-            ([label, id]) =>
-              id && (
-                <button key={label} type="button" className="ml-2 text-muted underline" onClick={() => openLog(id)}>
-                  {label}
-                </button>
-              ),
-          )}
+          ([label, id]) =>
+            id && (
+              <button key={label} type="button" className="ml-2 text-muted underline" onClick={() => openLog(id)}>
+                {label}
+              </button>
+            ),
+        )}
       </p>
       <Names label="Failed" names={run.failed} total={run.failed_count} />
       <Names label="Test files" names={run.files} total={run.file_count} />

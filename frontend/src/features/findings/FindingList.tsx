@@ -1,6 +1,6 @@
 import type { Finding, Findings } from "@/api";
 import { VisibleText } from "@/ui";
-import { describe } from "./words";
+import { inWords } from "./words";
 
 /** A line of a changed file. With old, it counts in the file as it was before. */
 export interface Place {
@@ -21,7 +21,8 @@ const ROW = "flex w-full items-baseline gap-2 rounded px-1.5 py-0.5 text-left";
 export function FindingList({ findings: { items, counts, unread = [] }, limit, onJump }: Props) {
   const shown = items.slice(0, limit);
   // Deleted tests are counted one by one, so it is known how many of them the backend left out.
-  const unlisted = (counts.deleted ?? 0) - items.filter(({ kind }) => kind === "deleted").length + items.length - shown.length;
+  const unlisted =
+    (counts.deleted ?? 0) - items.filter(({ kind }) => kind === "deleted").length + items.length - shown.length;
   if (items.length + unread.length === 0) return null;
   return (
     <ul aria-label="Findings" className="-mx-1.5">
@@ -29,11 +30,11 @@ export function FindingList({ findings: { items, counts, unread = [] }, limit, o
         <li key={`${item.kind} ${item.path} ${item.line} ${item.name} ${item.detail}`}>
           {onJump ? (
             <button type="button" className={`${ROW} hover:bg-hover`} onClick={() => onJump(placeOf(item))}>
-              <Cells words={describe(item)} place={item} />
+              <Cells words={inWords(item)} place={item} />
             </button>
           ) : (
             <div className={ROW}>
-              <Cells words={describe(item)} place={item} />
+              <Cells words={inWords(item)} place={item} />
             </div>
           )}
         </li>

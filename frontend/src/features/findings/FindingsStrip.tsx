@@ -87,7 +87,11 @@ export function FindingsStrip({ subject, version, onJump }: Props) {
         {checks.length > 1 && !running && (
           <div className="flex items-center gap-2 text-muted">
             Run on the base:
-            <Select aria-label="Check to run on the base" value={check} onChange={(event) => setChosen(event.target.value)}>
+            <Select
+              aria-label="Check to run on the base"
+              value={check}
+              onChange={(event) => setChosen(event.target.value)}
+            >
               {checks.map((name) => (
                 <option key={name}>{name}</option>
               ))}

@@ -25,7 +25,7 @@ export function allClear({ new_tests }: Findings): string {
 }
 
 /** One finding as a label and the rest of its sentence. */
-export function describe({ kind, name, detail, conditional }: Finding): [string, string] {
+export function inWords({ kind, name, detail, conditional }: Finding): [string, string] {
   const subject = name ?? "the whole file";
   switch (kind) {
     case "deleted":
