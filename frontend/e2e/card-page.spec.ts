@@ -59,8 +59,9 @@ test("a change is read, commented on, reverted and committed from the keyboard",
     await expect(changes(page)).toContainText("line15 ");
     await press(page, "n", "Delete");
     await expect.poll(() => app.read(inCard("a.js"))).toBe(numbered(60).replace("line5 ", "fifth "));
+    await expect(changes(page)).not.toContainText("fiftieth");
     await page.getByRole("button", { name: "Undo", exact: true }).press("Enter");
-    await expect.poll(() => app.read(inCard("a.js"))).toContain("fiftieth");
+    await expect(changes(page)).toContainText("fiftieth");
   });
 
   await test.step("mark a file as viewed, and revert the next", async () => {

@@ -53,9 +53,10 @@ func (s *Scrutiny) read(ctx context.Context, project *workspace.Project, card st
 	if err != nil {
 		return nil, err
 	}
+	// Like the review, this may need to fetch what a partial clone lacks.
 	git := s.Worktrees.Git(project)
 	r.change = findings.Change{
-		Git:     gitrun.Git{Dir: change.Dir, Env: git.Env, Supervisor: git.Supervisor},
+		Git:     gitrun.Git{Dir: change.Dir, Env: git.Env, Allow: gitrun.OwnersFilters, Supervisor: git.Supervisor},
 		Project: filepath.ToSlash(folder), From: change.From, To: change.To, Files: change.Files,
 	}
 	r.Report, err = findings.Read(ctx, r.change, checks)
