@@ -98,6 +98,14 @@ func (a *App) Trust() {
 	Do(a, api.AcceptChanges, accept)
 }
 
+// Confine turns the project's sandbox on, with no hosts. It skips the test on a machine that has no sandbox.
+func (a *App) Confine() {
+	a.T.Helper()
+	if outcome := a.CLI("sandbox", "on", "--no-hosts"); outcome.Code != 0 {
+		a.T.Skip("There is no sandbox here: " + outcome.Stderr)
+	}
+}
+
 // Pending lists the parked requests.
 func (a *App) Pending() []api.Request {
 	a.T.Helper()

@@ -18,10 +18,16 @@ import (
 // audit holds the quiet app to its promises, and stops it.
 func (s *soak) audit() {
 	runs := map[string]api.Run{}
-	statuses := map[api.RunStatus]int{}
+	statuses, inside := map[api.RunStatus]int{}, 0
 	for _, run := range s.Runs() {
 		runs[run.RunID] = run
 		statuses[run.Status]++
+		if run.Sandbox == api.ConfinedInside {
+			inside++
+		}
+	}
+	if s.confined != (inside > len(runs)/2) {
+		s.T.Errorf("%d of %d runs were confined", inside, len(runs))
 	}
 	s.auditRuns(runs)
 	s.auditDecisions(runs)

@@ -12,7 +12,7 @@ func TestKillsLoseAndRepeatNothingInTheQueue(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(chosenSeed(t), 1))
 	for kills := chosenSize(t).kills; kills > 0 && !t.Failed(); {
-		round := queuetest.Begin(t)
+		round := queuetest.Begin(t, true)
 		made := round.Play(random, kills, 1)
 		round.Audit()
 		round.Stop()

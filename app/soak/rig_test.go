@@ -27,6 +27,8 @@ type soak struct {
 	seed    uint64
 	began   time.Time
 	workers []*worker
+	// confined is set if the project has the sandbox on.
+	confined bool
 
 	// life goes up as each kill begins and as each restart ends, so it is odd while the app is down.
 	life                 atomic.Int64
@@ -47,16 +49,19 @@ type promises struct {
 	cards map[string]string // id → body
 }
 
-func newSoak(t *testing.T) *soak {
+func newSoak(t *testing.T, confined bool) *soak {
 	if runtime.GOOS != "linux" {
 		t.Skip("The soak finds leftover processes and open files in Linux's /proc.")
 	}
-	s := &soak{App: apptest.New(t), size: chosenSize(t), seed: chosenSeed(t), began: time.Now(), promises: promises{
+	s := &soak{App: apptest.New(t), size: chosenSize(t), seed: chosenSeed(t), began: time.Now(), confined: confined, promises: promises{
 		map[string]api.RunResult{}, map[string]api.Ruling{}, map[string]string{}, map[string]bool{}, map[string]string{},
 	}}
 	s.Write("mark.sh", "#!/bin/sh\necho \"$1\" >> ../marks\necho \"$1\"\n")
 	s.Write("tree.sh", "#!/bin/sh\nsleep 600 &\nsetsid sleep 600 &\necho up\nwait\n")
 	s.Start()
+	if confined {
+		s.Confine()
+	}
 	s.Allow("echo", "seq", "tr", "./tree.sh")
 	s.AddAction(api.Action{Name: "test", Command: "echo passed"})
 	s.AddAction(api.Action{Name: "dev", Service: true, Command: "exec 9>../dev.lock; flock -n 9 || [ $? != 1 ] || echo twice >> ../overlaps; " +

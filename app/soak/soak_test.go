@@ -37,9 +37,20 @@ func chosenSeed(t *testing.T) uint64 {
 	return seed
 }
 
-func TestKillsLoseNothingThatWasAcknowledged(t *testing.T) {
+// bothWays runs a soak with the sandbox on, and another with it off.
+func bothWays(t *testing.T, play func(*soak)) {
 	t.Parallel()
-	s := newSoak(t)
+	for name, confined := range map[string]bool{"confined": true, "plain": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			play(newSoak(t, confined))
+		})
+	}
+}
+
+func TestKillsLoseNothingThatWasAcknowledged(t *testing.T) { bothWays(t, (*soak).playWithKills) }
+
+func (s *soak) playWithKills() {
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	moments := random.Perm(s.calls)[:s.kills]
 	slices.Sort(moments)
@@ -56,9 +67,9 @@ func TestKillsLoseNothingThatWasAcknowledged(t *testing.T) {
 	s.audit()
 }
 
-func TestCalmLoadLeaksNothing(t *testing.T) {
-	t.Parallel()
-	s := newSoak(t)
+func TestCalmLoadLeaksNothing(t *testing.T) { bothWays(t, (*soak).playCalmly) }
+
+func (s *soak) playCalmly() {
 	round := func() {
 		finish := s.startClients()
 		s.awaitCalls(int(s.answered.Load()) + s.calmCalls)
@@ -76,9 +87,9 @@ func TestCalmLoadLeaksNothing(t *testing.T) {
 	for deadline := time.Now().Add(apptest.Patience); !after.backTo(before) && time.Now().Before(deadline); after = s.holdings() {
 		time.Sleep(100 * time.Millisecond)
 	}
-	t.Logf("before %+v, after %+v", before, after)
+	s.T.Logf("before %+v, after %+v", before, after)
 	if !after.backTo(before) {
-		t.Error("the app holds more than it did")
+		s.T.Error("the app holds more than it did")
 	}
 	s.audit()
 }

@@ -82,7 +82,14 @@ func (w *worker) action() {
 func (w *worker) park(answer api.Answer) {
 	token := w.token()
 	line := "./mark.sh " + token
-	asked := w.run("run_command", apptest.Args{"command": line, "wait_seconds": 0})
+	call := func() api.RunResult {
+		args := apptest.Args{"command": line, "wait_seconds": 0}
+		if w.confined {
+			args["needs"] = []string{"outside"}
+		}
+		return w.run("run_command", args)
+	}
+	asked := call()
 	w.expect(asked.Status == api.StatusPending, "want it parked", asked)
 	w.promise(func(p promises) { p.marks[token] = asked.RunID })
 
@@ -92,18 +99,23 @@ func (w *worker) park(answer api.Answer) {
 	if w.random.IntN(2) == 0 {
 		callers.Go(read)
 	}
-	_, repeated, err := asOwner(w, api.AnswerRequest, api.AnswerInput{ID: asked.RequestID, Answer: answer, Note: token})
+	given := api.AnswerInput{ID: asked.RequestID, Answer: answer, Note: token}
+	if answer == api.AnswerAlways && !w.confined {
+		// The offered rule would cover every later token. For the way out, "Always" keeps the one line by itself.
+		given.Rules = []api.Rule{{Pattern: line, Decision: api.DecisionAllow}}
+	}
+	_, repeated, err := asOwner(w, api.AnswerRequest, given)
 	w.expect(err == nil || repeated && api.IsCode(err, api.CodeConflict), "the answer was refused", err)
 	w.promise(func(p promises) {
 		p.rulings[asked.RunID] = map[api.Answer]api.Ruling{api.AnswerOnce: api.RulingOnce, api.AnswerAlways: api.RulingAlways, api.AnswerDeny: api.RulingDenied}[answer]
 		if answer == api.AnswerAlways {
-			p.rules[line] = true
+			p.rules[line] = !w.confined
 			delete(p.marks, token)
 		}
 	})
 
 	callers.Go(read)
-	again := w.run("run_command", apptest.Args{"command": line, "wait_seconds": 0})
+	again := call()
 	switch {
 	case answer == api.AnswerAlways:
 		w.expectOutput(again, token)

@@ -13,7 +13,8 @@ import (
 // findingsApp has a check that reads each test's "needs FILE", and reports as Go would.
 func findingsApp(t *testing.T) *apptest.App {
 	return landingApp(t, func(a *apptest.App) {
-		a.Write(".agent/actions.json", `[{"name": "test", "command": "sh check.sh"}, {"name": "install", "command": "echo ready > packages.log"}]`)
+		a.Write(".agent/actions.json", `[{"name": "test", "command": "sh check.sh"}, {"name": "install", "command": "npm ci"}]`)
+		a.Write(a.Bin+"/npm", "#!/bin/sh\ntouch packages.log\n")
 		a.Write("check.sh", `[ -e packages.log ] || exit 2
 [ -e hang_test.go ] && exec sleep 600
 for file in $(sed -n 's/.*needs //p' *_test.go); do [ -e $file ] || { echo "--- FAIL: Test$file (0s)"; exit 1; }; done

@@ -201,9 +201,7 @@ func TestLandingAppliesHooksAndSigningAndSquashes(t *testing.T) {
 
 func TestLandingConfinesChecksAndHooksWhereTheSandboxIsOn(t *testing.T) {
 	a := landingApp(t)
-	if outcome := a.CLI("sandbox", "on", "--no-hosts"); outcome.Code != 0 {
-		t.Skip("no sandbox here: " + outcome.Stderr)
-	}
+	a.Confine()
 	workOn(a, "A", "left")
 	a.Write(".git/hooks/commit-msg", "#!/bin/sh\necho hooked >> \"$1\"\n")
 	mustLand(a, "A")

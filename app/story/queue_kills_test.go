@@ -9,7 +9,7 @@ import (
 
 func TestEightQueuedCardsLandThroughKills(t *testing.T) {
 	t.Parallel()
-	round := queuetest.Begin(t)
+	round := queuetest.Begin(t, false)
 	if made := round.Play(rand.New(rand.NewPCG(1, 0)), 10, 4); made == 0 {
 		t.Error("the work was over before the first kill")
 	}

@@ -24,9 +24,7 @@ func withTools(t *testing.T, allowed ...string) *apptest.App {
 }
 
 func confineOrSkip(t *testing.T, app *apptest.App) {
-	if on := app.CLI("sandbox", "on", "--no-hosts"); on.Code != 0 {
-		t.Skipf("no sandbox here: %+v", on)
-	}
+	app.Confine()
 }
 
 func TestAProjectsProgramNeverPassesUnderARuleForTheSystems(t *testing.T) {

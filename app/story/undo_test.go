@@ -20,9 +20,7 @@ func confinedWithWork(t *testing.T) *apptest.App {
 	app.Git("commit", "-m", "Unpushed")
 	app.Git("branch", "topic")
 	app.Start()
-	if outcome := app.CLI("sandbox", "on"); outcome.Code != 0 {
-		t.Skip("There is no sandbox here: " + outcome.Stderr)
-	}
+	app.Confine()
 	return app
 }
 

@@ -56,9 +56,7 @@ func withWayOut(t *testing.T) (app *apptest.App, beyond string) {
 	app.Write(filepath.Join(app.Home, ".profile"), "export PATH='"+beyond+"/bin:/usr/bin:/bin'\n")
 	app.Start()
 	app.MustCLI("init")
-	if outcome := app.CLI("sandbox", "on", "--no-hosts"); outcome.Code != 0 {
-		t.Skip("There is no sandbox here: " + outcome.Stderr)
-	}
+	app.Confine()
 	return app, beyond
 }
 

@@ -57,8 +57,8 @@ type Round struct {
 	lastCard api.CardDetail
 }
 
-// Begin starts the app and queues the cards, to land with no review.
-func Begin(t testing.TB) *Round {
+// Begin starts the app and queues the cards, to land with no review. If confined is set, the checks run in the sandbox.
+func Begin(t testing.TB, confined bool) *Round {
 	r := &Round{App: apptest.New(t), agents: map[string]*agenttest.Agent{}}
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -79,6 +79,9 @@ func Begin(t testing.TB) *Round {
 	r.Git("commit", "-qm", "Start")
 	r.Start()
 	r.Trust()
+	if confined {
+		r.Confine()
+	}
 	meetings := t.TempDir()
 	for _, c := range cards {
 		script := filepath.Join(r.Dir, c.id+".sh")
