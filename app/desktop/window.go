@@ -64,7 +64,7 @@ func platformMenu() *menu.Menu {
 func withContentPolicy(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !hotReload {
-			w.Header().Set("Content-Security-Policy", httpd.ContentPolicy)
+			w.Header().Set("Content-Security-Policy", httpd.PagePolicy)
 		}
 		next.ServeHTTP(w, r)
 	})

@@ -10,7 +10,7 @@ import (
 )
 
 // Version is set by the build.
-var Version = "0.1.0"
+var Version = "0.2.0"
 
 // Op names an operation and fixes the types it takes and answers.
 type Op[In, Out any] struct {

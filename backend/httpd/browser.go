@@ -15,10 +15,12 @@ import (
 	"runboard/backend/trust"
 )
 
-// ContentPolicy lets the page load nothing but its own files, and be framed by nothing.
-// Its own scripts may compile WebAssembly, in which the highlighter for diffs is written. They may not call eval.
-const ContentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+// ContentPolicy lets a page load nothing but its own files, and be framed by nothing.
+const ContentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; " +
 	"img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// PagePolicy also lets the page's own scripts compile WebAssembly, in which the highlighter for diffs is written. They may not call eval.
+const PagePolicy = ContentPolicy + "; script-src 'self' 'wasm-unsafe-eval'"
 
 // Browser serves the page and, to a caller with a key, the operations. The key
 // travels in a header: a cookie would reach every other port of this host too.
@@ -74,7 +76,7 @@ func (b *Browser) signedIn(r *http.Request) bool {
 
 func (b *Browser) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header.Set("Content-Security-Policy", ContentPolicy)
+	header.Set("Content-Security-Policy", PagePolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")

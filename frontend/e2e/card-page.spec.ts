@@ -136,7 +136,7 @@ test("an edit above the reader shows without moving their place", async ({ app, 
 });
 
 test("a deleted test is pointed out, and a new one is tried on the base", async ({ app, page, open }) => {
-  const testOf = (name, body) => `require("node:test").test("${name}", () => {\n  ${body};\n});\n`;
+  const testOf = (name, body) => `const { test } = require("node:test");\ntest("${name}", () => {\n  ${body};\n});\n`;
   const inCard = await startCard(app, {
     ".agent/actions.json": [{ name: "test", command: "node --test" }],
     "answer.js": "module.exports = 41;\n",

@@ -32,7 +32,7 @@ test("connects an agent after a diff, and takes it back", async ({ app, open, pa
   await expect(claude).toContainText("Connected over HTTP");
   await expect(claude).toContainText("Its own shell is off");
 
-  await page.getByRole("switch", { name: "Start at login" }).check();
+  await page.getByRole("switch", { name: "Start at login" }).click();
   await expect.poll(async () => (await app.call("app.settings")).start_at_login).toBe(true);
   await page.getByRole("button", { name: "Run the checks" }).click();
   await expect(page.getByRole("region", { name: "Check-up" })).toContainText(`Agents reach it at ${app.execURL}`);

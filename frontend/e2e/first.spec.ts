@@ -88,6 +88,7 @@ test("runboard open offers the set-up, and a file that changes after its diff is
   await expect(connect).toHaveAccessibleName("Connect Gemini CLI");
   await expect(connect).toContainText("meanwhile");
   await connect.getByRole("button", { name: "Connect" }).click();
+  await expect(connect).toBeHidden();
   await expect(page.getByText("Waiting for its first command")).toBeVisible();
   expect(app.read(join(app.home, ".gemini/settings.json"))).toMatch(/meanwhile[\s\S]*BeforeTool/);
 });

@@ -205,10 +205,10 @@ test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
   for (let round = 0; round < 5; round++) {
     await desktop.launch(app.project);
     await desktop.click(/^A big change$/);
-    await desktop.find(/^Review 500 files/);
+    await desktop.sees("Review 500 files");
     await pause(1000);
     await desktop.page.evaluate(watchOpening);
-    await desktop.click(/^Review 500 files/);
+    await desktop.click(/^Full view/);
     await pause(3000);
     await expect.poll(() => desktop.page.evaluate("() => window.opening")).toBeGreaterThan(0);
     openings.push(await desktop.page.evaluate("() => window.opening"));

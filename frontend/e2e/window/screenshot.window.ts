@@ -100,7 +100,7 @@ test("five cards from queued to landed", async ({ desktop }) => {
   await picture(desktop, "queue-board");
 
   await desktop.click(/^Cart total/);
-  await desktop.click(/^Review 2 files/);
+  await desktop.click(/^Review/, "[aria-label=Card] button");
   await desktop.comment(/Math.round\(sum \* share\)/, "Should half a cent go to the customer?");
   await desktop.click(/^Run tests on the base/);
   await desktop.find(/^Fails on the base/);

@@ -13,7 +13,7 @@ const fs = require("fs");
 if (Object.keys(process.env).some((name) => name.startsWith("WEBKIT_DISABLE"))) process.exit(1);
 console.log("\\x1b[32mfirst suite passed\\x1b[0m");
 const waiting = setInterval(() => {
-  if (!fs.existsSync(process.env.HOME + "/go")) return;
+  if (!fs.existsSync(process.env.HOME + "/proceed")) return;
   clearInterval(waiting);
   console.log("all suites passed");
 }, 20);`;
@@ -62,7 +62,7 @@ test("press a card's action, approve an agent's command, and find it all after a
     await desktop.sees(/claude wants to run[\s\S]*node -p process.platform/, "[role=dialog]");
     await desktop.click(/^Allow once/);
     expect(await call).toMatchObject({ status: "finished", exit_code: 0, stdout: "linux\n" });
-    app.write(join(app.home, "go"), "");
+    app.write(join(app.home, "proceed"), "");
     await desktop.find(/^test: passed/);
   });
 
@@ -201,11 +201,11 @@ test("comment on an agent's work, see only what it changed since, and land it", 
   expect(await app.cli("queue", "add", "T-1", "--agent", "claude")).toMatchObject({ code: 0 });
   await desktop.sees("In review", '[data-card="T-1"]');
   await desktop.click(/^Cart total/);
-  await desktop.click(/^Review 2 files/);
+  await desktop.click(/^Review/, "[aria-label=Card] button");
 
   await desktop.comment(/would drift by a cent/, "Say it more briefly");
   await desktop.comment(/Math.round\(sum \* share\)/, "Round in the customer's favour");
-  await desktop.click(/^Request changes.*2/s);
+  await desktop.click(/^Request changes\W+2/);
   await desktop.click(/^Send 2 comments/);
 
   await desktop.sees("Both are done.");

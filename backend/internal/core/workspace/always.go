@@ -64,6 +64,12 @@ func (p *Project) Remember(by string, always Always) (string, error) {
 	return said, p.edit(by, func(s *save) error { return s.addPrivate(api.ScopeLine, always.Card, []api.Rule{rule}) })
 }
 
+// RememberLine is Remember for a line that stays in the sandbox and outlasts every card.
+func (p *Project) RememberLine(by, line string) error {
+	_, err := p.Remember(by, Always{Line: line})
+	return err
+}
+
 func sayWhere(rules []api.Rule, place string) string {
 	var patterns []string
 	for _, rule := range rules {

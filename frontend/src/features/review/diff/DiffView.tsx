@@ -46,6 +46,15 @@ export function DiffView({ split, onShown }: Props) {
     latest.current = { review, reader, byPath };
   });
 
+  // The button in the gutter stays on selected lines. So that it follows the pointer again, its own selection ends with its comment.
+  const gutterSelected = useRef(false);
+  const isWriting = !!review.writing;
+  useEffect(() => {
+    if (isWriting || !gutterSelected.current) return;
+    gutterSelected.current = false;
+    latest.current.reader.select(null);
+  }, [isWriting]);
+
   const options = useMemo((): CodeViewReactOptions<undefined, undefined> => {
     const read = async (name: string, object = "") => {
       const { text = "" } = await call("work.content", { ...latest.current.review.subject, object });
@@ -60,6 +69,7 @@ export function DiffView({ split, onShown }: Props) {
     const comment = (range: SelectedLineRange, { item }: { item: Item }) => {
       const { review, byPath } = latest.current;
       const file = byPath.get(item.id);
+      gutterSelected.current = true;
       if (file) review.setWriting({ ...linesOf(file, range), view: review.view });
     };
     return {
