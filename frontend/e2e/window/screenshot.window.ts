@@ -62,7 +62,7 @@ test("a terminal agent behind the gate", async ({ desktop }) => {
   await picture(desktop, "terminal-runs");
 
   await desktop.click(/rm -rf fixtures/);
-  await desktop.click(/^Show/);
+  await desktop.click(/^Show$/);
   await desktop.sees("orders.csv", "[role=dialog]");
   await desktop.find(/^Undo/, "[role=dialog] button");
   await picture(desktop, "terminal-undo");
@@ -71,6 +71,7 @@ test("a terminal agent behind the gate", async ({ desktop }) => {
   expect(app.read(".env")).toContain("PORT");
   desktop.xdotool("key", "Escape");
   await desktop.click(/^Board$/);
+  await expect.poll(() => desktop.text()).not.toContain("Put back");
 
   const push = claudeRuns(app, 'git commit -am "Round the cart total once" && git push -u origin round-once');
   await desktop.find(/^Allow once/);
@@ -89,14 +90,15 @@ test("five cards from queued to landed", async ({ desktop }) => {
   desktop.xdotool("keyup", "ctrl");
   await desktop.sees("5 selected");
   desktop.xdotool("key", "q");
-  await desktop.find(/^Queue$/, "[role=dialog] button");
+  await desktop.find(/^Queue/, "[role=dialog] button");
   await picture(desktop, "queue-dialog");
-  await desktop.click(/^Queue$/, "[role=dialog] button");
+  await desktop.click(/^Queue/, "[role=dialog] button");
 
   finish("T-1");
   await tileSays(desktop, "T-1", "In review");
   for (const card of ["T-3", "T-4", "T-5"]) await desktop.find(/^test: passed/, `[data-card="${card}"] button`);
   await tileSays(desktop, "T-5", "Working");
+  await expect.poll(() => desktop.text()).not.toContain("Queued 5 cards");
   await picture(desktop, "queue-board");
 
   await desktop.click(/^Cart total/);
@@ -121,7 +123,7 @@ test("the README's board", async ({ desktop }) => {
   const { app } = desktop;
   const push = { command: "git push -u origin HEAD", reason: "Share the export for a first look." };
   const finish = installAgent(app, { extra: { "T-5": [{ tool: ["exec", "run_command", push] }] } });
-  await openShop(desktop, 1440, 780);
+  await openShop(desktop, 1440, 520);
   finish("T-1", "T-3", "T-4");
   await app.cli("queue", "add", "T-1", "T-4", "--land", "--agent", "claude");
   for (const card of ["T-1", "T-4"]) await tileSays(desktop, card, "Proven");
