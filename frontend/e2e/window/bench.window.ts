@@ -27,6 +27,7 @@ async function fillBoard({ app }: Desktop, count: number) {
     { name: "flood", command: "seq 1000000000" },
   ]);
   await app.cli("trust", "--yes");
+  await app.cli("sandbox", "on", "--no-hosts");
 }
 
 /** A process and all below it: their proportional memory in MiB, and their CPU time in ms. */
@@ -197,7 +198,7 @@ test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
   app.git("commit", "-qm", "Start");
   await app.start();
   await app.trust();
-  await app.declineSandbox();
+  await app.cli("sandbox", "on", "--no-hosts");
   writeAll((await app.call("worktrees.create", { project: app.project, card: "big" })).dir, "fetch");
   await app.stop();
 
@@ -220,9 +221,10 @@ test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
   report("Opening 500 files and 20,000 lines, first after a start", `median ${share(openings, 0.5).toFixed(0)} ms`);
   const first = await desktop.diffLines();
   desktop.pointAt(await desktop.find(/.*/, "[data-changes]"));
-  await reportTasks(desktop, "Scrolling through them", () =>
-    desktop.xdotool("click", "--repeat", 400, "--delay", 16, 5),
-  );
+  for (const notches of [20, 60]) {
+    const turnWheel = () => desktop.xdotool("click", "--repeat", notches * 6, "--delay", Math.floor(1000 / notches), 5);
+    await reportTasks(desktop, `Scrolling through them, ${notches} notches a second`, turnWheel);
+  }
   expect(await desktop.diffLines()).not.toEqual(first);
 });
 

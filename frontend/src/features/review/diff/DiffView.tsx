@@ -9,7 +9,7 @@ import { FileHeader } from "./FileHeader";
 import { type Item, useItems } from "./items";
 import { LineBar } from "./LineBar";
 import { LineNotes } from "./LineNotes";
-import { look, nameButtons, prepareLook } from "./look";
+import { flattenPlainTokens, look, nameButtons, prepareLook } from "./look";
 import { linesOf } from "./parse";
 import { useReader } from "./reader";
 
@@ -79,7 +79,10 @@ export function DiffView({ split, onShown }: Props) {
       enableGutterUtility: true,
       loadDiffFiles,
       onGutterUtilityClick: comment,
-      onPostRender: (element: HTMLElement) => nameButtons(element),
+      onPostRender: (element: HTMLElement) => {
+        nameButtons(element);
+        flattenPlainTokens(element);
+      },
     };
   }, [split]);
 

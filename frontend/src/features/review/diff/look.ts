@@ -1,5 +1,6 @@
 // Dresses the diff library in the app's own colours and sizes.
 import { i18n, preloadHighlighter, registerCustomTheme } from "@pierre/diffs";
+import { drawOnlyVisibleLines } from "./drawVisible";
 import unsafeCSS from "./shadow.css?raw";
 
 const THEME = "runboard";
@@ -34,6 +35,7 @@ const theme = {
 
 /** Resolves once the first diff can be drawn in colour. Call it once. */
 export function prepareLook() {
+  drawOnlyVisibleLines();
   registerCustomTheme(THEME, async () => theme, "zed");
   const unmodifiedLines = "{count, plural, one {# unchanged line} other {# unchanged lines}}";
   i18n.set({ messages: { unmodifiedLines, unknownUnmodifiedLines: "Show what follows" } });
@@ -56,6 +58,16 @@ export function nameButtons(file: Element) {
   }
 }
 
+/** Most tokens have no colour, yet each gets an element. Turning those into text spares WebKit much of its layout. */
+export function flattenPlainTokens(file: Element) {
+  const parents = new Set<Node>();
+  for (const token of file.shadowRoot?.querySelectorAll('span[style="color:var(--foreground)"]') ?? []) {
+    if (token.parentNode) parents.add(token.parentNode);
+    token.replaceWith(...token.childNodes);
+  }
+  for (const parent of parents) parent.normalize();
+}
+
 export const look = {
   theme: THEME,
   // This highlighter is fast enough for the main thread, and one file holds all its languages.
@@ -67,6 +79,8 @@ export const look = {
   lineDiffType: "word-alt",
   expansionLineCount: 20,
   stickyHeaders: true,
+  // Turning them off and on again restyles every line.
+  pointerEventsOnScroll: true,
   // These must agree with shadow.css and FileHeader.
   itemMetrics: { lineHeight: 20, diffHeaderHeight: 36, hunkSeparatorHeight: 28, spacing: 0 },
   layout: { paddingTop: 0, paddingBottom: 48, gap: 0 },

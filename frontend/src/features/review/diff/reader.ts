@@ -10,6 +10,8 @@ import { indexOf, rowsOf, sideOf } from "./parse";
 
 /** Keeps a line that the keys move to this far from the edge. */
 const MARGIN = 60;
+/** How far past each edge lines are drawn. A file that comes into view gets a whole screenful at once, so less is smoother. */
+const OVERSCAN = 20;
 
 /** The reader's place in the changes: the file, the selected lines, and the ways to move. */
 export function useReader({ files }: Review, items: Item[], fold: (file: WorkFile, folded: boolean) => void) {
@@ -17,6 +19,11 @@ export function useReader({ files }: Review, items: Item[], fold: (file: WorkFil
   const [selection, setSelection] = useState<CodeViewLineSelection | null>(null);
   // A file that was chosen stays the current one while any of it shows. Otherwise that is the topmost.
   const chosen = useRef<string>(undefined);
+
+  useEffect(() => {
+    const view = viewer.current?.getInstance();
+    if (view) view.config.overscrollSize = OVERSCAN;
+  }, []);
 
   const choose = (path: string) => {
     chosen.current = path;
