@@ -81,9 +81,9 @@ func TestWhatAnAgentOffersReachesTheOwner(t *testing.T) {
 			}
 		}
 		work.replies = nil
-		finish("start", "T-1", "--agent", program.Name)
-		if _, unasked := agent.UnaskedMode(c.Options); unasked || !strings.Contains(model.Last().Path+model.Last().Body, offer.requested) {
-			t.Errorf("a new conversation has %s and %s, and asked %s for %.200s", valueOf("mode"), valueOf("model"), model.Last().Path, model.Last().Body)
+		finish("start", "T-1", "--agent", program.Name, "-m", "Begin afresh.")
+		if _, unasked := agent.UnaskedMode(c.Options); unasked || !model.Heard("Begin afresh.", offer.requested) {
+			t.Errorf("a new conversation has %s and %s, and must ask for %s", valueOf("mode"), valueOf("model"), offer.requested)
 		}
 
 		a.MustCLI("agent", "set", "T-1", offer.planOption, agent.PlanMode)

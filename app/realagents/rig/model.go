@@ -66,6 +66,8 @@ type Model struct {
 	answer func(Request) Reply
 	mu     sync.Mutex
 	turns  []Request
+	// errands are the requests without a list of tools.
+	errands []Request
 }
 
 // NewModel serves until the test ends. answer may block. It sees only requests
@@ -96,6 +98,16 @@ func (m *Model) Last() (last Request) {
 	return last
 }
 
+// Heard reports whether one request held all the texts. That includes errands, among which are
+// the turns of a model for which Codex names its tools in the input.
+func (m *Model) Heard(texts ...string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.ContainsFunc(slices.Concat(m.turns, m.errands), func(request Request) bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(request.Path+request.Body, text) })
+	})
+}
+
 func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	index := slices.IndexFunc(formats, func(f format) bool { return strings.HasSuffix(r.URL.Path, f.path) })
 	raw, _ := io.ReadAll(r.Body)
@@ -112,6 +124,10 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		id = fmt.Sprint("turn", len(m.turns))
 		m.mu.Unlock()
 		reply = m.answer(request)
+	} else {
+		m.mu.Lock()
+		m.errands = append(m.errands, request)
+		m.mu.Unlock()
 	}
 	if offered := request.Tool(reply.Tool); reply.Tool != "" && offered == "" {
 		reply = Say("There is no tool " + reply.Tool + ".")
