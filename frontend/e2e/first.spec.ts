@@ -82,6 +82,9 @@ test("runboard open offers the set-up, and a file that changes after its diff is
   await page.getByRole("dialog").getByRole("button", { name: "Set up" }).click();
   const connect = page.getByRole("dialog", { name: /^Connect / });
   await expect(connect.getByRole("region", { name: "Gemini CLI" })).toBeVisible();
+  const notices = await page.locator("[aria-label=Notifications]").boundingBox();
+  const button = await connect.getByRole("button", { name: "Not now" }).boundingBox();
+  expect(notices.y, "notices keep clear of a dialog's buttons").toBeLessThan(button.y / 2);
   app.write(join(app.home, ".gemini/settings.json"), { theme: "meanwhile" });
   await connect.getByRole("button", { name: "Connect" }).click();
   await expect(connect.getByRole("alert")).toContainText("nothing was written");

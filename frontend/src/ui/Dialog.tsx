@@ -37,7 +37,10 @@ export function Dialog(props: Props) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 flex animate-appear items-start justify-center bg-scrim px-4 pt-[min(12vh,max(16px,25vh-130px))] pb-4">
+        <Radix.Overlay
+          data-modal
+          className="fixed inset-0 z-40 flex animate-appear items-start justify-center bg-scrim px-4 pt-[min(12vh,max(16px,25vh-130px))] pb-4"
+        >
           <Radix.Content
             {...(!description && { "aria-describedby": undefined })}
             className={clsx("flex max-h-full w-full flex-col rounded-xl border bg-raised shadow-pop", widths[size])}

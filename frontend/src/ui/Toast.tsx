@@ -64,12 +64,13 @@ function Toast({ id, message, undo, action = undo && { label: "Undo", run: undo 
 export function ToastHost() {
   const entries = useStore(toasts);
   // As a branch, a click on a toast does not count as a click outside an open dialog.
+  // Over a dialog they move to the top, so that they cannot cover its buttons.
   return createPortal(
     <DismissableLayer.Branch
       role="region"
       aria-label="Notifications"
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-0 bottom-10 mx-auto z-50 flex w-96 flex-col gap-2"
+      className="pointer-events-none fixed inset-x-0 bottom-10 mx-auto z-50 flex w-96 flex-col gap-2 [body:has(>[data-modal])>&]:top-2 [body:has(>[data-modal])>&]:bottom-auto"
     >
       {entries.map((entry) => (
         <Toast key={entry.id} {...entry} />
