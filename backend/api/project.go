@@ -95,4 +95,6 @@ type Environment struct {
 type Program struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
+	// Optional is set in an Environment for one that only rules name. Nothing is amiss if it is not installed.
+	Optional bool `json:"optional,omitzero"`
 }

@@ -8,6 +8,7 @@ func TestANameSaysItsTitleOnce(t *testing.T) {
 		{"fix-the-login", "Fix the login", "fix-the-login"},
 		{"fix-the-login-2", "Fix the login!", "fix-the-login-2"},
 		{"fix-the", "Fix the login", "fix-the"},
+		{"the-cafes-menu", "The café's menu", "the-cafes-menu"},
 		{"fix", "Fixtures", "fix-fixtures"},
 	} {
 		if got := nameFor(c[0], c[1]); got != c[2] {

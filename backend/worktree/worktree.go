@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"runboard/backend/api"
 	"runboard/backend/gitdir"
 	"runboard/backend/internal/gitland"
@@ -26,7 +28,10 @@ const (
 // Base gives the branch that a new worktree would start from, or says why there can be none.
 func (r Repository) Base(ctx context.Context) (string, error) { return r.ChosenBase(ctx, "") }
 
-var notInSlug = lazyregexp.New(`[^a-z0-9]+`)
+var (
+	notInSlug = lazyregexp.New(`[^a-z0-9]+`)
+	notInWord = lazyregexp.New(`[\p{Mn}'’]`)
+)
 
 // nameFor leaves the title out where the card's id was made from it.
 func nameFor(card, title string) string {
@@ -36,7 +41,9 @@ func nameFor(card, title string) string {
 	return slug(card + " " + title)
 }
 
+// slug drops accents and apostrophes, as the board does when it makes an id from a title.
 func slug(text string) string {
+	text = notInWord.ReplaceAllString(norm.NFKD.String(text), "")
 	text = strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
 	return cmp.Or(strings.TrimRight(text[:min(len(text), maxSlug)], "-"), "card")
 }

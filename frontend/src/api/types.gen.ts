@@ -1232,6 +1232,8 @@ export interface Environment {
 export interface Program {
   name: string;
   path: string;
+  /** Optional is set in an Environment for one that only rules name. Nothing is amiss if it is not installed. */
+  optional?: boolean;
 }
 
 /** CheckState is what a chip reads. */

@@ -119,15 +119,20 @@ func (f *findings) checkEnvironment(environment api.Environment) {
 	} else {
 		f.add("Login shell", api.HealthOK, "Runs get the environment of %s.", environment.Shell)
 	}
-	var missing []string
+	var missing, unneeded []string
 	for _, program := range environment.Programs {
-		if program.Path == "" {
+		if program.Path == "" && program.Optional {
+			unneeded = append(unneeded, program.Name)
+		} else if program.Path == "" {
 			missing = append(missing, program.Name)
 		}
 	}
-	if len(missing) > 0 {
-		f.add("Programs", api.HealthWarning, "Rules or actions name %s, which the login shell does not find.", strings.Join(missing, ", "))
-	} else {
+	switch {
+	case len(missing) > 0:
+		f.add("Programs", api.HealthWarning, "Runs need %s, which the login shell does not find.", strings.Join(missing, ", "))
+	case len(unneeded) > 0:
+		f.add("Programs", api.HealthOK, "All that actions name are found. Rules also allow %s, which the login shell does not find.", strings.Join(unneeded, ", "))
+	default:
 		f.add("Programs", api.HealthOK, "All %d that rules and actions name are found.", len(environment.Programs))
 	}
 }

@@ -102,18 +102,20 @@ func (j *Judge) environment(project *workspace.Project, snapshot *shellenv.Snaps
 	scope, inForce := j.parts.Scopes.Of(project.Root, project.Root), project.Policy()
 	path, _ := snapshot.Lookup("PATH")
 	environment := api.Environment{Shell: snapshot.Shell, CapturedAt: snapshot.CapturedAt, Error: snapshot.Error, Path: filepath.SplitList(path)}
-	names := []string{"bash", "git"}
+	var names []string
 	for _, rule := range inForce.Rules {
 		if rule.Decision == api.DecisionAllow {
 			names = append(names, policy.Programs(rule.Pattern)...)
 		}
 	}
+	needed := []string{"bash", "git"}
 	for _, entry := range inForce.Actions {
-		names = append(names, policy.Programs(entry.Action.Command)...)
+		needed = append(needed, policy.Programs(entry.Action.Command)...)
 	}
+	names = append(names, needed...)
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		environment.Programs = append(environment.Programs, api.Program{Name: name, Path: policy.LookPath(name, scope)})
+		environment.Programs = append(environment.Programs, api.Program{Name: name, Path: policy.LookPath(name, scope), Optional: !slices.Contains(needed, name)})
 	}
 	return environment
 }
