@@ -107,6 +107,12 @@ tasks:
     deps: [system:test, build]
     cmd: { task: window, vars: { TESTS: story.window.ts } }
 
+  test:inside:
+    desc: Run Vitest and the backend's Go tests inside Runboard's own sandbox
+    platforms: [linux]
+    deps: [system:test, build:cli, npm:backlog]
+    cmd: build/test-inside {{.CLI_ARGS}}
+
   test:agents:
     desc: Drive the real agent programs against a mock model
     platforms: [linux]

@@ -158,6 +158,30 @@ func TestAGuardAndANestedRepositoryHoldBackACoveredExit(t *testing.T) {
 	}
 }
 
+func TestGitInAScriptsScratchRepositoryStaysInside(t *testing.T) {
+	t.Parallel()
+	app, _ := withWayOut(t)
+	agent := app.Agent("claude")
+	app.Write("suite.sh", `#!/bin/sh -e
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+git init -q --bare remote
+git clone -q "file://$PWD/remote" clone
+git -C clone -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m One
+git -C clone push -q --force origin HEAD
+git -C clone fetch -q
+[ -z "$1" ] || git -C clone fetch "$1"
+`)
+	if got := agent.Run("./suite.sh"); got.Code() != 0 || got.Sandbox != api.ConfinedInside {
+		t.Fatalf("%+v", got)
+	}
+	answer := agent.Go("run_command", apptest.Args{"command": "./suite.sh git@forge.example:shop"})
+	app.Answer(app.WaitingRequest().ID, api.AnswerDeny)
+	if got := <-answer; got.Code() != 126 {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestOutsideFromAFileWaitsForAcceptance(t *testing.T) {
 	t.Parallel()
 	app, beyond := withWayOut(t)

@@ -107,10 +107,17 @@ func Needed(argv []string) bool {
 		return slices.Contains(seconds, second)
 	}
 	if name == "git" && subcommand == "clone" {
-		// Over HTTPS a public repository comes through the proxy, and a local one needs nothing.
-		return slices.ContainsFunc(rest, func(arg string) bool { return isAddress(arg) && !strings.HasPrefix(arg, "http") })
+		return NamesSignedInRemote(rest)
 	}
 	return !slices.Equal(rest, []string{"--help"})
+}
+
+// NamesSignedInRemote reports whether git's arguments name an address, such as one for SSH, that cannot be reached
+// from the sandbox. Over HTTPS a public repository comes through the proxy, and a local one needs nothing.
+func NamesSignedInRemote(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return isAddress(arg) && !strings.HasPrefix(arg, "http") && !strings.HasPrefix(arg, "file://")
+	})
 }
 
 // onlyDescribesItself reports whether a call asks for the program's version or for help on a subcommand.

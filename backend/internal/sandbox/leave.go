@@ -44,6 +44,14 @@ func (c *Call) Enter(folder string) bool {
 	return true
 }
 
+// InScratch reports whether the call acts beyond the working tree in a folder that runs write to, such as the temporary one or a cache.
+func (c *Call) InScratch() bool {
+	t := c.run.tree
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return c.Foreign && !layout.Within(t.path, c.Dir) && t.base.CanWrite(c.Dir)
+}
+
 // Answer settles a Call. The zero Answer is Inside.
 type Answer struct{ reply wayout.Answer }
 

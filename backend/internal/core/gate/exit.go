@@ -31,6 +31,7 @@ func (g *Gate) LetOut(ctx context.Context, run *confinement.Run, command *sandbo
 		}
 	}
 	exit.Foreign = command.Foreign
+	exit.Scratch = argv[0] == "git" && command.InScratch() && !exits.NamesSignedInRemote(argv)
 
 	plan, assignments, err := g.parts.Judge.PlanExit(call, exit)
 	if err == nil && plan == nil {

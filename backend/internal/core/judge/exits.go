@@ -119,6 +119,8 @@ type Exit struct {
 	// Dir is where it was called. Foreign is set if it would act outside the working tree, or on a nested repository.
 	Dir     string
 	Foreign bool
+	// Scratch is set for git in a repository that a run has made for itself, as test suites and package tools do.
+	Scratch bool
 	// Of is how its run was confined.
 	Of runner.Confinement
 }
@@ -137,7 +139,7 @@ func (j *Judge) PlanExit(call Call, exit Exit) (plan *Plan, assignments []string
 		return inForce.Set.DecideExit(policy.Call{Argv: exit.Argv, Dir: exit.Dir, Assigns: exit.Env}, scope, exit.Of.Exits)
 	}
 	reached := decide(inForce)
-	if !reached.Leaves {
+	if !reached.Leaves || exit.Scratch && !reached.Shown {
 		return nil, nil, nil
 	}
 	plan = &Plan{Project: project, Policy: inForce, Verdict: reached.Verdict, Command: reached.Line, Used: reached.Used, DecidedBy: nameRules(reached.Used)}
