@@ -65,6 +65,15 @@ func TestOnlyThePushLeavesTheSandbox(t *testing.T) {
 	r.allFail(Request{}, `git commit --allow-empty -m third; /usr/bin/git push`)
 }
 
+func TestTheRealProgramIsFoundPastOtherWrappersAndWithoutAPath(t *testing.T) {
+	t.Parallel()
+	r, _ := withCloud(t, `echo "real $1"`)
+	r.with(Request{}, `mkdir wrappers; script=$(command -v cloud)
+		printf '#!/bin/sh\nexec %s "$@"\n' "$script" > wrappers/cloud; chmod +x wrappers/cloud
+		test "$(PATH=$PWD/wrappers:$PATH cloud stay)" = "real stay"
+		test "$(env -i "$script" stay)" = "real stay"`)
+}
+
 func TestACallIsLetOutRefusedOrKeptInside(t *testing.T) {
 	t.Parallel()
 	r, d := withCloud(t, `read -r line; echo "$1 ${CLOUD_TOKEN:-anonymous} $line ${PWD##*/}"; echo complaint >&2; exit 3`)

@@ -108,7 +108,7 @@ func (t *tree) open() error {
 			installed[name], t.exits = words, append(t.exits, name)
 		}
 	}
-	if err := wayout.WriteScripts(t.scripts(), t.sandbox.helper, calls.Addr().String(), installed); err != nil {
+	if err := wayout.WriteScripts(t.scripts(), t.sandbox.helper, calls.Addr().String(), installed, t.env.Find); err != nil {
 		return err
 	}
 	go t.watch()

@@ -81,8 +81,8 @@ func TestEveryKindOfRunIsConfined(t *testing.T) {
 	s := newStory(t, func(app *apptest.App) {
 		app.Write(app.Home+"/.ssh/id_ed25519", "the key")
 		app.Env = append(app.Env, "DEPLOY_TOKEN=the token")
-		app.Write("try", "#!/bin/sh\ncat ~/.ssh/id_ed25519 \"$RUNBOARD_HOME/runboard.db\"; echo $DEPLOY_TOKEN; touch ~/escaped ../other/escaped; echo tried $1$WORD\n")
-		app.NewRepository("other")
+		app.Write("try", "#!/bin/sh\ncat ~/.ssh/id_ed25519 \"$RUNBOARD_HOME/runboard.db\"; echo $DEPLOY_TOKEN; touch ~/escaped ~/other/escaped; echo tried $1$WORD\n")
+		app.NewRepository("home/other")
 	})
 	s.Allow("./try", "tail")
 	s.AddAction(api.Action{Name: "test", Command: "./try action"})
@@ -100,7 +100,7 @@ func TestEveryKindOfRunIsConfined(t *testing.T) {
 			t.Errorf("%s: %+v", name, result)
 		}
 	}
-	if s.Exists(s.Home+"/escaped") || s.Exists(s.Dir+"/other/escaped") {
+	if s.Exists(s.Home+"/escaped") || s.Exists(s.Home+"/other/escaped") {
 		t.Error("a run wrote outside its project")
 	}
 	if piped := s.Runs()[1]; piped.Action != "test" {

@@ -42,24 +42,33 @@ type Answer struct {
 	Text    string
 }
 
-// script's variables have odd names so that they replace none that the caller exported.
+// insideArg, as a script's first argument, makes it go on to the real program without asking.
+const insideArg = "--runboard-inside"
+
+// script looks only at what follows its own folder on PATH. Otherwise it and another such wrapper would
+// find each other for ever. Its variables have odd names so that they replace none that the caller exported.
 const script = `#!/bin/sh
+if [ "$1" = ` + insideArg + ` ]; then shift; else
 %[1]s
+fi
 set -f
 IFS=:
+case :$PATH: in *:%[3]s:*) _runboard_past= ;; *) _runboard_past=yes ;; esac
 for _runboard_dir in $PATH; do
 	_runboard_program=${_runboard_dir:-.}/%[2]s
-	if [ -f "$_runboard_program" ] && [ -x "$_runboard_program" ] && ! [ "$_runboard_program" -ef "$0" ]; then
+	if [ "$_runboard_program" -ef "$0" ]; then
+		_runboard_past=yes
+	elif [ "$_runboard_past" ] && [ -f "$_runboard_program" ] && [ -x "$_runboard_program" ]; then
 		exec "$_runboard_program" "$@"
 	fi
 done
-echo %[2]s: command not found >&2
-exit 127
+exec %[4]s "$@"
 `
 
-// WriteScripts fills dir with a script for each program. A program with words
-// asks the app only when one of its arguments is such a word, and one without always asks.
-func WriteScripts(dir, messenger, socket string, programs map[string][]string) error {
+// WriteScripts fills dir with a script for each program. A program with words asks the app only when one of
+// its arguments is such a word, and one without always asks. find gives the real program, for a caller that
+// found the script on its own PATH and starts it with another.
+func WriteScripts(dir, messenger, socket string, programs map[string][]string, find func(name string) string) error {
 	err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700))
 	quote := func(separator string, words ...string) string {
 		quoted := make([]string, len(words))
@@ -76,7 +85,7 @@ func WriteScripts(dir, messenger, socket string, programs map[string][]string) e
 		if len(words) > 0 {
 			ask = fmt.Sprintf("for _runboard_word do\n\tcase $_runboard_word in %s) %s ;; esac\ndone", quote("|", words...), ask)
 		}
-		text := fmt.Sprintf(script, ask, quote("", name))
+		text := fmt.Sprintf(script, ask, quote("", name), quote("", dir), quote("", find(name)))
 		err = errors.Join(err, writeProgram(path, text))
 	}
 	return err

@@ -5,7 +5,6 @@ package wayout
 import (
 	"context"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -63,19 +62,10 @@ func ask(socket string, argv []string) (answer Answer, err error) {
 	return answer, err
 }
 
-// runInside becomes the program that the caller would have got without the script. It returns only if there is none.
+// runInside becomes the program that the caller would have got without the script. It returns only if that fails.
 func runInside(script string, argv []string) Answer {
-	self, _ := os.Stat(script)
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		path := filepath.Join(dir, argv[0])
-		if info, err := os.Stat(path); err != nil || os.SameFile(info, self) {
-			continue
-		}
-		if errors.Is(syscall.Exec(path, argv, os.Environ()), syscall.ENOEXEC) {
-			_ = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ())
-		}
-	}
-	return Answer{Code: 127, Text: argv[0] + ": command not found"}
+	err := syscall.Exec(script, append([]string{script, insideArg}, argv[1:]...), os.Environ())
+	return Answer{Code: 126, Text: fmt.Sprintf("%s: %v", argv[0], err)}
 }
 
 // Receive serves one messenger, and closes the connection. handle gets the caller's
