@@ -31,6 +31,10 @@ func TestStopEndsEveryProcessOfItsRunAndNoOther(t *testing.T) {
 	running.Stop()
 	r.equal(fmt.Sprint(processesWith(ended), processesWith(kept), lingering.Lingering()), "0 2 true")
 	lingering.Stop()
+	if nested {
+		// The outer run's brand may keep this one from getting its own. The process then ends with the tree's last run.
+		r.until("the children to end", func() bool { return processesWith(kept) == 0 })
+	}
 	r.equal(fmt.Sprint(processesWith(kept)), "0")
 }
 

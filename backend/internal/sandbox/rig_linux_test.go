@@ -17,6 +17,7 @@ import (
 
 	"runboard/backend/internal/sandbox/layout"
 	"runboard/backend/internal/sandbox/sandboxtest"
+	"runboard/backend/internal/sandbox/wayout"
 	"runboard/backend/proc"
 )
 
@@ -33,6 +34,17 @@ func TestMain(m *testing.M) {
 }
 
 const patience = 5 * time.Minute
+
+// nested is set if these tests are themselves a confined run.
+var nested = os.Getenv(wayout.TokenVariable) != ""
+
+// ownersPath leaves out an outer sandbox's scripts, whose calls would reach the rig.
+func ownersPath() string {
+	if git, _ := exec.LookPath("git"); nested {
+		return strings.Replace(os.Getenv("PATH"), filepath.Dir(git)+":", "", 1)
+	}
+	return os.Getenv("PATH")
+}
 
 // rig is an owner with a home, a data folder and a project with one commit.
 type rig struct {
@@ -67,7 +79,7 @@ func newRig(t testing.TB, options Options) *rig {
 
 func rigIn(t testing.TB, home string, options Options) *rig {
 	r := &rig{TB: t, home: home, data: home + "/.local/share/data", project: home + "/project"}
-	r.env = layout.Env{"HOME=" + home, "PATH=" + home + "/bin:" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
+	r.env = layout.Env{"HOME=" + home, "PATH=" + home + "/bin:" + ownersPath(), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
 	options.DataDir = r.data
 	options.Supervisor, _ = proc.NewSupervisor(r.data + "/processes")
 	r.Sandbox = New(options)
