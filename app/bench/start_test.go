@@ -40,12 +40,12 @@ func BenchmarkShell(b *testing.B) {
 	report("runboard exec uname, confined and logged", took[2], took[1], "beside --version")
 	if released := os.Getenv("RUNBOARD_RELEASED_BIN"); released != "" {
 		took = medians(200, running(released, app.Project, "", "runboard", "--version"), version)
-		report("runboard --version", took[1], took[0], "beside the release's; goal 1×")
+		report("runboard --version", took[1], took[0], "beside the release's")
 	}
 	known := hook(app.Project, "updatedInput")
 	took = medians(200, version, func() { known(); line() }, hook(unknown, ""))
-	report("The hook and exec uname, confined and logged", took[1], took[0], "beside --version; goal 3×")
-	report("The hook in an unknown project", took[2], took[0], "beside --version; goal 1.2×")
+	report("The hook and exec uname, confined and logged", took[1], took[0], "beside --version")
+	report("The hook in an unknown project", took[2], took[0], "beside --version")
 	if run := app.Runs()[0]; run.Sandbox != api.ConfinedInside {
 		b.Fatalf("the line was not confined: %+v", run)
 	}

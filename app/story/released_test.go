@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"runboard/app/apptest"
+	"runboard/backend/agent/agenttest"
 	"runboard/backend/api"
 )
 
@@ -53,6 +54,8 @@ func TestWriteReleaseFixture(t *testing.T) {
 	settings.MaxRuns = 5
 	apptest.Do(app, api.SaveSettings, settings)
 
+	apptest.Do(app, api.KeepGrant, api.GrantInput{Project: app.Project, Need: releasedNeed})
+
 	agent := app.Agent("claude")
 	card := apptest.Do(app, api.CreateCard, api.CreateCardInput{Project: app.Project, Title: "Ship it", Body: "- [x] Written\n"})
 	agent.Call("run_action", apptest.Args{"name": "test", "card": card.ID})
@@ -63,6 +66,7 @@ func TestWriteReleaseFixture(t *testing.T) {
 	agent.Read(remembered.RunID)
 	apptest.Do(app, api.AnswerRequest, api.AnswerInput{ID: agent.Ask("touch denied").RequestID, Answer: api.AnswerDeny, Note: "not now"})
 	agent.Ask("touch parked")
+	holdConversation(app)
 	app.Eventually("the log is compressed", func() bool {
 		spooled, _ := filepath.Glob(app.Data + "/output/*")
 		return len(spooled) == 0
@@ -73,6 +77,32 @@ func TestWriteReleaseFixture(t *testing.T) {
 	apptest.Must(t, os.RemoveAll(app.Path(".git")))
 	apptest.Must(t, os.CopyFS(fixture+"/project", os.DirFS(app.Project)))
 	apptest.Must(t, os.WriteFile(fixture+"/runboard.db", []byte(app.Read(app.Data+"/runboard.db")), 0o644))
+}
+
+var releasedNeed = api.Need{Kind: api.NeedHost, Name: "packages.example"}
+
+// holdConversation starts the agent from a copy in the project's .git, so that the record names no path of this checkout.
+func holdConversation(app *apptest.App) {
+	card := apptest.Do(app, api.CreateCard, api.CreateCardInput{Project: app.Project, Title: "Talk"})
+	scripted := agenttest.New(app.T, oneTurn(agenttest.Step{"say": "Hello."}))
+	app.Write(".git/agent.mjs", app.Read(scripted.Argv[1]))
+	app.Write(".git/script.json", app.Read(scripted.Argv[2]))
+	app.MustCLI("agent", "start", card.ID, "--", "node", ".git/agent.mjs", ".git/script.json")
+	conversationIn(app, card.ID, api.AgentFinished)
+	apptest.Do(app, api.RequestChanges, api.RequestChangesInput{View: api.WorkView{Project: app.Project, Card: "ship-it"}, Summary: "Once more."})
+}
+
+// expectLaterData checks what the fixtures hold from 0.2.0 on.
+func expectLaterData(app *apptest.App) {
+	talk := conversationIn(app, "talk", api.AgentFinished)
+	messages := apptest.Do(app, api.ReadTranscript, api.TranscriptInput{Conversation: talk.ID}).Messages
+	if !slices.ContainsFunc(messages, func(message api.Message) bool { return message.Text == "Hello." }) {
+		app.T.Errorf("the transcript: %+v", messages)
+	}
+	expectComments(app, api.WorkView{Project: app.Project, Card: "ship-it"}, "Once more.@0:open")
+	if grants := apptest.Do(app, api.GetSandbox, app.Ref()).Grants; len(grants) != 1 || grants[0].Need != releasedNeed {
+		app.T.Errorf("the grants: %+v", grants)
+	}
 }
 
 func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
@@ -117,7 +147,7 @@ func expectReleaseOpens(t *testing.T, fixture string) {
 	if latest := apptest.Do(app, api.ListHistory, api.HistoryInput{})[0]; latest.Subject != "touch denied" || latest.Note != "not now" {
 		t.Errorf("the history: %+v", latest)
 	}
-	card := apptest.Do(app, api.GetBoard, app.Ref()).Cards[0]
+	card := apptest.Do(app, api.GetCard, cardRef(app, "ship-it")).Card
 	if card.Title != "Ship it" || card.Column != "Done" || card.Entry == nil || card.Entry.State != api.EntryProven {
 		t.Errorf("the card: %+v", card)
 	}
@@ -129,6 +159,9 @@ func expectReleaseOpens(t *testing.T, fixture string) {
 	}
 	if settings := apptest.Do(app, api.GetSettings, api.None{}); settings.MaxRuns != 5 {
 		t.Errorf("the settings: %+v", settings)
+	}
+	if filepath.Base(fixture) != "0.1.0" {
+		expectLaterData(app)
 	}
 	parked := app.Pending()[0]
 	app.Answer(parked.ID, api.AnswerOnce)
