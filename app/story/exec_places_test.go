@@ -68,7 +68,7 @@ func TestExecStreamsLiveWithSecretsMasked(t *testing.T) {
 func TestExecInAConfinedRunSaysWhyItCannotWork(t *testing.T) {
 	t.Parallel()
 	app := apptest.Started(t)
-	confineOrSkip(t, app)
+	app.Confine()
 	got := execIn(app, ".", "runboard exec 'touch made'")
 	if got.Code != 125 || !strings.Contains(got.Stderr, "inside a confined run") || app.Exists("made") {
 		t.Errorf("%+v", got)

@@ -23,10 +23,6 @@ func withTools(t *testing.T, allowed ...string) *apptest.App {
 	return app
 }
 
-func confineOrSkip(t *testing.T, app *apptest.App) {
-	app.Confine()
-}
-
 func TestAProjectsProgramNeverPassesUnderARuleForTheSystems(t *testing.T) {
 	t.Parallel()
 	app := withTools(t, "uname", "shoptest")
@@ -93,7 +89,7 @@ func TestAProjectFolderOnTheOwnersPathPosesAsNothing(t *testing.T) {
 func TestConfinedRunsFindTheToolsOfTheirFolder(t *testing.T) {
 	t.Parallel()
 	app := withTools(t, "uname")
-	confineOrSkip(t, app)
+	app.Confine()
 	app.Write(filepath.Join(app.Home, ".nvm/versions/node/v20.1.0/bin/node"), saying("twenty"))
 	app.Write("web/.nvmrc", "20\n")
 	for _, test := range []struct{ dir, line, want string }{
@@ -151,7 +147,7 @@ func TestRunsLoadWhatTheOwnerAllowedInDirenvAndMise(t *testing.T) {
 			if got := execIn(app, ".", "greet"); got != (apptest.Outcome{Stdout: "open\n"}) {
 				t.Errorf("an action: %+v", got)
 			}
-			confineOrSkip(t, app)
+			app.Confine()
 			for _, root := range []string{app.Project, tree} {
 				if got := execIn(app, root, "greet; command -v greet"); got != (apptest.Outcome{Stdout: "open\n" + root + "/scripts/greet\n"}) {
 					t.Errorf("confined in %s: %+v", root, got)
