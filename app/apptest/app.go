@@ -96,9 +96,9 @@ func Must(t testing.TB, err error) {
 // Start serves the project. A later start takes the same exec port.
 func (a *App) Start() {
 	a.T.Helper()
-	listen := "127.0.0.1:0"
-	if a.URL != "" {
-		listen = strings.TrimSuffix(strings.TrimPrefix(a.URL, "http://"), "/mcp")
+	listen := strings.TrimSuffix(strings.TrimPrefix(a.URL, "http://"), "/mcp")
+	if listen == "" {
+		listen = freeAddress(a.T)
 	}
 	server := a.Command("serve", "--json", "--listen", listen)
 	a.stderr = &bytes.Buffer{}

@@ -89,12 +89,12 @@ type Environment struct {
 	Error    string    `json:"error,omitzero"`
 	Path     []string  `json:"path"`
 	Programs []Program `json:"programs"`
+	// Optional names the Programs that only rules name. Nothing is amiss if one is not installed.
+	Optional []string `json:"optional,omitzero"`
 }
 
 // Program is a name that rules or actions use, and where it resolves; Path is empty if nowhere.
 type Program struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
-	// Optional is set in an Environment for one that only rules name. Nothing is amiss if it is not installed.
-	Optional bool `json:"optional,omitzero"`
 }

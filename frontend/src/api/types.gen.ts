@@ -1226,14 +1226,14 @@ export interface Environment {
   error?: string;
   path: string[];
   programs: Program[];
+  /** Optional names the Programs that only rules name. Nothing is amiss if one is not installed. */
+  optional?: string[];
 }
 
 /** Program is a name that rules or actions use, and where it resolves; Path is empty if nowhere. */
 export interface Program {
   name: string;
   path: string;
-  /** Optional is set in an Environment for one that only rules name. Nothing is amiss if it is not installed. */
-  optional?: boolean;
 }
 
 /** CheckState is what a chip reads. */

@@ -21,11 +21,11 @@ func TestConnectIsRefusedWhileTheAppLacksItsPort(t *testing.T) {
 }
 
 func TestDoctorWarnsOnlyOfAProgramThatIsNeeded(t *testing.T) {
-	for optional, want := range map[bool]api.Health{true: api.HealthOK, false: api.HealthWarning} {
+	for optional, want := range map[string]api.Health{"rg": api.HealthOK, "gh": api.HealthWarning} {
 		var f findings
-		f.checkEnvironment(api.Environment{Programs: []api.Program{{Name: "rg", Optional: optional}}})
+		f.checkEnvironment(api.Environment{Programs: []api.Program{{Name: "rg"}}, Optional: []string{optional}})
 		if got := f.Checks[1]; got.Health != want || !strings.Contains(got.Detail, "rg") {
-			t.Errorf("optional is %t: got %+v", optional, got)
+			t.Errorf("with %s optional, got %+v", optional, got)
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (f *findings) checkEnvironment(environment api.Environment) {
 	}
 	var missing, unneeded []string
 	for _, program := range environment.Programs {
-		if program.Path == "" && program.Optional {
+		if program.Path == "" && slices.Contains(environment.Optional, program.Name) {
 			unneeded = append(unneeded, program.Name)
 		} else if program.Path == "" {
 			missing = append(missing, program.Name)

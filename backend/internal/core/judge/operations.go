@@ -115,7 +115,10 @@ func (j *Judge) environment(project *workspace.Project, snapshot *shellenv.Snaps
 	names = append(names, needed...)
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		environment.Programs = append(environment.Programs, api.Program{Name: name, Path: policy.LookPath(name, scope), Optional: !slices.Contains(needed, name)})
+		environment.Programs = append(environment.Programs, api.Program{Name: name, Path: policy.LookPath(name, scope)})
+		if !slices.Contains(needed, name) {
+			environment.Optional = append(environment.Optional, name)
+		}
 	}
 	return environment
 }
