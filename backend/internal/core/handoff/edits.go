@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 	"runboard/backend/internal/core/judge"
 	"runboard/backend/internal/core/record"
 	"runboard/backend/internal/hooks"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/store"
 	"runboard/backend/textfile"
 )
@@ -171,7 +171,7 @@ func pathsOf(call acp.ToolCallUpdate) (paths []string) {
 	collect = func(key string, value any) {
 		switch value := value.(type) {
 		case string:
-			if value != "" && pathKey().MatchString(key) {
+			if value != "" && pathKey.MatchString(key) {
 				paths = append(paths, value)
 			}
 		case []any:
@@ -188,7 +188,7 @@ func pathsOf(call acp.ToolCallUpdate) (paths []string) {
 	return paths
 }
 
-var pathKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(paths?|root|dir)$`) })
+var pathKey = lazyregexp.New(`(?i)(paths?|root|dir)$`)
 
 // steering names what decides how git, Runboard or an agent behaves. Those run outside the sandbox, so an edit there always asks.
 var steering = []string{".git", ".agent", ".claude", ".codex", ".gemini", ".opencode", ".mcp.json", "opencode.json", "opencode.jsonc"}

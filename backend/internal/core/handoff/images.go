@@ -6,15 +6,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	acp "github.com/coder/acp-go-sdk"
 
 	"runboard/backend/api"
 	"runboard/backend/internal/core/workspace"
+	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/store"
 )
 
@@ -31,7 +30,7 @@ const (
 
 var (
 	imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
-	imageMark  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n?\[image:([a-z2-7]{16})\]`) })
+	imageMark  = lazyregexp.New(`\n?\[image:([a-z2-7]{16})\]`)
 )
 
 func (h *Handoff) attach(_ context.Context, project *workspace.Project, in api.AttachInput) (none api.Attached, _ error) {
@@ -64,8 +63,8 @@ func (h *Handoff) image(_ context.Context, project *workspace.Project, in api.Im
 // blocksOf turns a prompt into its text and the images that it marks. Of one that cannot be sent, the owner and the agent are both told.
 func (c *conversation) blocksOf(prompt string) []acp.ContentBlock {
 	var images []acp.ContentBlock
-	text := imageMark().ReplaceAllStringFunc(prompt, func(mark string) string {
-		image, err := c.image(c.life, c.project, api.ImageRef{Card: c.caller.Card, ID: imageMark().FindStringSubmatch(mark)[1]})
+	text := imageMark.ReplaceAllStringFunc(prompt, func(mark string) string {
+		image, err := c.image(c.life, c.project, api.ImageRef{Card: c.caller.Card, ID: imageMark.FindStringSubmatch(mark)[1]})
 		switch {
 		case !c.snapshot().TakesImages:
 			err = fmt.Errorf("%s takes no images.", c.caller.Name)

@@ -3,14 +3,13 @@ package handoff
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/lazyregexp"
 )
 
 // Each agent reports a tool call in a way of its own. This file reads what was done, and what came of it, out of
@@ -22,7 +21,7 @@ type serverTool struct{ server, tool string }
 // toolSpellings are how Claude Code, Gemini CLI, Codex and opencode put a server's name before a tool's.
 var toolSpellings = [][2]string{{"mcp__", "__"}, {"mcp_", "_"}, {"", ": "}, {"", "_"}}
 
-var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]{1,100}$`) })
+var toolName = lazyregexp.New(`^[\w.-]{1,100}$`)
 
 // toolOf recognises a call of a forwarded server by its title or, for Gemini CLI, by the start of its id.
 func toolOf(servers []api.ForwardedServer, title, id string) (found serverTool) {
@@ -32,7 +31,7 @@ func toolOf(servers []api.ForwardedServer, title, id string) (found serverTool) 
 			for _, spelling := range toolSpellings {
 				tool, matches := strings.CutPrefix(name, spelling[0]+server.Name+spelling[1])
 				// Of "exec" and "exec_runboard", the longer name is meant.
-				if matches && toolName().MatchString(tool) && len(server.Name) > len(found.server) && (name == title || spelling[0] != "") {
+				if matches && toolName.MatchString(tool) && len(server.Name) > len(found.server) && (name == title || spelling[0] != "") {
 					found = serverTool{server.Name, tool}
 				}
 			}
@@ -71,7 +70,7 @@ func (t serverTool) describe(title string, input json.RawMessage) (summary, comm
 	// Gemini CLI sends no arguments, but has them in its title: a command as it is, and others as in `run_action(name: test)`.
 	if len(input) == 0 && !strings.HasSuffix(title, t.tool) {
 		args.Command = title
-		if first := geminiArgument().FindStringSubmatch(title); first != nil {
+		if first := geminiArgument.FindStringSubmatch(title); first != nil {
 			args.Name = first[1]
 		}
 	}
@@ -81,7 +80,7 @@ func (t serverTool) describe(title string, input json.RawMessage) (summary, comm
 	return strings.TrimSpace(builtInWords[t.tool] + " " + cmp.Or(args.Name, args.ID, args.Title)), ""
 }
 
-var geminiArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+\((?:.*, )?(?:name|id): ([^,)]+)`) })
+var geminiArgument = lazyregexp.New(`^\w+\((?:.*, )?(?:name|id): ([^,)]+)`)
 
 // resultText gives the text in a tool's raw output, where that is a string or the blocks of an MCP result.
 func resultText(raw json.RawMessage) string {
@@ -113,14 +112,14 @@ func printedBy(result api.RunResult) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
-var fenced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)\\A```+\\w*\n(.*?)\n?```+\n?\\z") })
+var fenced = lazyregexp.New("(?s)\\A```+\\w*\n(.*?)\n?```+\n?\\z")
 
 // unfence takes off the Markdown that Claude Code's adapter puts round a whole result.
 func unfence(text string) string {
 	if !strings.HasPrefix(text, "```") {
 		return text
 	}
-	return fenced().ReplaceAllString(text, "$1")
+	return fenced.ReplaceAllString(text, "$1")
 }
 
 // waitingNotice starts the line by which `runboard exec` tells an agent that the owner is being asked.

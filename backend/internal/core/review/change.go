@@ -31,20 +31,7 @@ type Change struct {
 	isBookkeeping func(path string) bool
 }
 
-// Change gives what a card has changed, with each file's hunks.
-func (r *Reviews) Change(ctx context.Context, project *workspace.Project, card string) (Change, error) {
-	change, err := r.bounds(ctx, project, card)
-	if err != nil || change.To == "" {
-		return change, err
-	}
-	change.Files, err = change.compare(ctx, change.From)
-	for i, file := range change.Files {
-		change.Files[i].Hunks = r.maskLines(file.Hunks)
-	}
-	return change, err
-}
-
-// Outline is Change without the files' counts and hunks.
+// Outline gives what a card has changed, without the files' counts and hunks.
 func (r *Reviews) Outline(ctx context.Context, project *workspace.Project, card string) (Change, error) {
 	change, err := r.bounds(ctx, project, card)
 	if err == nil && change.To != "" {
@@ -67,7 +54,7 @@ func (c Change) withoutBookkeeping(files []api.WorkFile) []api.WorkFile {
 	return slices.DeleteFunc(files, func(file api.WorkFile) bool { return c.isBookkeeping(file.Path) })
 }
 
-// bounds is Change without the files.
+// bounds is Outline without the files.
 func (r *Reviews) bounds(ctx context.Context, project *workspace.Project, name string) (Change, error) {
 	change, err := r.start(ctx, project, name)
 	if err != nil || change.From == "" || change.To != "" {

@@ -7,7 +7,7 @@ import { IconButton, toastError } from "@/ui";
 import type { Attach } from "./attach";
 import { useCommands } from "./commands";
 import { Images } from "./Images";
-import { joinMessage, splitMessage } from "./marks";
+import { joinMessage, splitMessage, withoutImage } from "./marks";
 import { Options } from "./Options";
 
 interface Props {
@@ -36,12 +36,7 @@ export function Reply({ conversation, inTurn, attach }: Props) {
   const ready = !!text.trim() && !attach.busy;
   const submit = () => ready && send((text) => call("conversations.reply", { ...subject, text })).catch(toastError);
   const removeImage = (id: string) => {
-    setText(
-      joinMessage(
-        words,
-        images.filter((other) => other !== id),
-      ),
-    );
+    setText(withoutImage(text, id));
     box.current?.focus();
   };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {

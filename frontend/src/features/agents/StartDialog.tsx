@@ -5,7 +5,7 @@ import { useAgentChoice } from "./AgentChoice";
 import { useAttach } from "./attach";
 import { Defaults } from "./Defaults";
 import { Images } from "./Images";
-import { joinMessage, splitMessage } from "./marks";
+import { joinMessage, splitMessage, withoutImage } from "./marks";
 import { Prose } from "./Prose";
 import { useRemembered } from "./remembered";
 import type { Subject } from "./state";
@@ -59,14 +59,7 @@ export function StartDialog({ subject, tree, undelivered, onClose }: Props) {
         <Images
           subject={subject}
           ids={images}
-          onRemove={(id) =>
-            setMessage(
-              joinMessage(
-                words,
-                images.filter((other) => other !== id),
-              ),
-            )
-          }
+          onRemove={(id) => setMessage(withoutImage(message, id))}
           className="mt-2.5"
         />
       </div>

@@ -8,3 +8,9 @@ export function splitMessage(text: string) {
 }
 
 export const joinMessage = (words: string, images: string[]) => words + images.map((id) => `\n[image:${id}]`).join("");
+
+export function withoutImage(text: string, id: string) {
+  const { words, images } = splitMessage(text);
+  const others = images.filter((other) => other !== id);
+  return joinMessage(words, others);
+}
