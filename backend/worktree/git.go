@@ -8,10 +8,8 @@ package worktree
 
 import (
 	"context"
-	"errors"
 	"strings"
 
-	"runboard/backend/api"
 	"runboard/backend/internal/gitrun"
 	"runboard/backend/proc"
 )
@@ -58,14 +56,8 @@ func (g git) exec(tolerated int, args ...string) (output string, code int) {
 	if *g.err != nil {
 		return "", -1
 	}
-	result, err := g.runner.Run(g.ctx, args...)
-	if err != nil {
-		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
-		return "", -1
-	}
-	if result.Code > tolerated || result.Code < 0 {
-		g.fail(errors.Join(g.ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint)))
-	}
+	result, err := g.runner.Expect(g.ctx, tolerated, args...)
+	g.fail(err)
 	return result.Output, result.Code
 }
 

@@ -3,7 +3,6 @@ package findings
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"strconv"
@@ -35,12 +34,9 @@ func (o *objects) run(input string, args ...string) string {
 	}
 	git := o.git
 	git.Input = input
-	result, err := git.Run(o.ctx, args...)
-	if err == nil && result.Code != 0 {
-		err = api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint)
-	}
+	result, err := git.Expect(o.ctx, 0, args...)
 	if err != nil {
-		o.err = errors.Join(o.ctx.Err(), err)
+		o.err = err
 		return ""
 	}
 	return result.Output

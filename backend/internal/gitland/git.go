@@ -7,7 +7,6 @@ package gitland
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,14 +90,8 @@ func (g git) exec(tolerated int, args ...string) (output string, code int) {
 	if g.failed() {
 		return "", -1
 	}
-	result, err := g.runner.Run(g.ctx, args...)
-	if err != nil {
-		g.fail(api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
-		return "", -1
-	}
-	if result.Code > tolerated || result.Code < 0 {
-		g.fail(errors.Join(g.ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint)))
-	}
+	result, err := g.runner.Expect(g.ctx, tolerated, args...)
+	g.fail(err)
 	return strings.TrimSuffix(result.Output, "\n"), result.Code
 }
 

@@ -7,7 +7,6 @@ package gitreview
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"runboard/backend/api"
@@ -39,12 +38,9 @@ func Open(ctx context.Context, dir string, env []string, supervisor *proc.Superv
 
 // run gives what a command prints, or an error unless it exits with 0.
 func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
-	result, err := c.runner.Run(ctx, args...)
-	switch {
-	case err != nil:
-		return "", api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err)
-	case result.Code != 0:
-		return "", errors.Join(ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint))
+	result, err := c.runner.Expect(ctx, 0, args...)
+	if err != nil {
+		return "", err
 	}
 	return result.Output, nil
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"runboard/backend/api"
 	"runboard/backend/proc"
 )
 
@@ -63,6 +64,18 @@ func (g Git) Run(ctx context.Context, args ...string) (Result, error) {
 	stdout, stderr := &capped{limit: g.MaxOutput}, &capped{limit: maxComplaint}
 	code, err := run(ctx, argv, stdout, stderr)
 	return Result{Output: stdout.kept.String(), Complaint: strings.TrimSpace(stderr.kept.String()), Code: code}, err
+}
+
+// Expect is Run for a command that must exit with a code from 0 to tolerated. Anything else is an error to show the owner.
+func (g Git) Expect(ctx context.Context, tolerated int, args ...string) (Result, error) {
+	result, err := g.Run(ctx, args...)
+	switch {
+	case err != nil:
+		return Result{Code: -1}, errors.Join(ctx.Err(), api.Errorf(api.CodeUnavailable, "Git could not be started: %w.", err))
+	case result.Code > tolerated || result.Code < 0:
+		return result, errors.Join(ctx.Err(), api.Errorf(api.CodeRefused, "git %s failed: %s", args[0], result.Complaint))
+	}
+	return result, nil
 }
 
 func (g Git) runSupervised(ctx context.Context, args []string, stdout, stderr io.Writer) (int, error) {
