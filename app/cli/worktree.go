@@ -118,10 +118,11 @@ func (s *session) listWorktrees() error {
 	for _, card := range slices.Sorted(maps.Keys(trees)) {
 		tree, count := listedWorktree{Worktree: trees[card]}, "?"
 		behind, err := call(s, api.GetWorktreeBehind, api.CardRef{Project: root, Card: card})
-		if err != nil {
-			say("%s: %v", card, err)
-		} else {
+		switch {
+		case err == nil:
 			tree.Behind, count = &behind, strconv.Itoa(behind)
+		case !tree.Merged: // A landed worktree may be in the middle of its clean-up, which is no fault.
+			say("%s: %v", card, err)
 		}
 		listed, rows = append(listed, tree), append(rows, []string{card, tree.Base, count, tree.Dir})
 	}

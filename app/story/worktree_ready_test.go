@@ -1,7 +1,9 @@
 package story
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -123,6 +125,36 @@ func TestLandedWorktreeCleansItselfUpUnlessSomethingWouldBeLost(t *testing.T) {
 	if a.Exists(spent.Dir) || a.Read("other.txt") != "hello\n" || a.Read(kept.Dir+"/notes.log") != "hello\n" || !worktreeOf(a, "T-1").Merged {
 		t.Errorf("%+v", apptest.Do(a, api.ListWorktrees, a.Ref()))
 	}
+}
+
+func TestLandedCardStaysLandedWhileItsWorktreeIsDeleted(t *testing.T) {
+	a := handoffApp(t)
+	git, err := exec.LookPath("git")
+	apptest.Must(t, err)
+	// This git stops halfway through deleting a worktree, until the test lets it go on.
+	a.Write(a.Bin+"/git", fmt.Sprintf(`#!/bin/sh
+case "$*" in *"worktree remove"*)
+	for tree; do :; done
+	rm "$tree/greeting.txt" && touch %[1]s/halfway
+	while test -e %[1]s/halfway; do sleep 0.02; done
+esac
+exec %[2]s "$@"
+`, a.Dir, git))
+	tree := apptest.Do(a, api.CreateWorktree, api.CreateWorktreeInput{Project: a.Project, Card: "T-1", NoSetup: true})
+	a.Write(filepath.Join(tree.Dir, "greeting.txt"), "hello\n")
+	a.MustCLI("land", "T-1")
+	a.Eventually("a file is deleted", func() bool { return a.Exists(a.Dir + "/halfway") })
+	if now := worktreeOf(a, "T-1"); !now.Merged {
+		t.Errorf("the deleted file was taken for new work: %+v", now)
+	}
+	if cards := a.MustCLI("cards", "--json"); !strings.Contains(cards, `"stage":"landed"`) {
+		t.Errorf("the cards: %s", cards)
+	}
+	if listed := a.CLI("worktree", "list"); listed.Code != 0 || listed.Stderr != "" {
+		t.Errorf("the list: %+v", listed)
+	}
+	apptest.Must(t, os.Remove(a.Dir+"/halfway"))
+	a.Eventually("the worktree is gone", func() bool { return worktreeOf(a, "T-1").Dir == "" })
 }
 
 func TestCardInABareLayoutIsCheckedInItsOwnTreeAndLandsOnASibling(t *testing.T) {

@@ -80,6 +80,13 @@ func (x *Index) holds(dir string) bool {
 	return false
 }
 
+// hide makes the index answer as if a card had no worktree, until the next put. The database keeps its record.
+func (x *Index) hide(project *workspace.Project, card string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	delete(x.trees, idOf(project, card))
+}
+
 // put stores a card's worktree. One with no Dir is forgotten.
 func (x *Index) put(project *workspace.Project, tree api.Worktree) error {
 	err := x.db.Decide(func(tx *store.Tx) error {

@@ -2,6 +2,7 @@ package worktrees
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"runboard/backend/api"
@@ -65,10 +66,18 @@ func (w *Worktrees) CleanUp(ctx context.Context, project *workspace.Project, tre
 	if !spent {
 		return false, err
 	}
+	if err := w.refuseBusy(tree); err != nil {
+		return false, err
+	}
+	// Files that are being deleted would look like new work.
+	w.Index.hide(project, tree.Card)
 	removal, err := w.Remove(ctx, project, tree, "")
 	// Remove asks about ignored files, which Spent has judged. Anything else that it names must stay.
 	if err == nil && !removal.Removed && w.repository(project).Ignores(ctx, tree, removal.Files) {
 		removal, err = w.Remove(ctx, project, tree, removal.Confirm)
+	}
+	if !removal.Removed {
+		err = errors.Join(err, w.Index.put(project, tree))
 	}
 	return removal.Removed, err
 }

@@ -102,10 +102,8 @@ func (w *Worktrees) listWorktrees(ctx context.Context, project *workspace.Projec
 // Remove deletes a card's worktree, unless something runs in it, or it holds work that has not landed and that discard does not name.
 // It works for a card that was deleted, too.
 func (w *Worktrees) Remove(ctx context.Context, project *workspace.Project, tree api.Worktree, discard string) (api.Removal, error) {
-	for _, run := range w.Gate.OpenRuns() {
-		if run.Cwd == tree.Dir {
-			return api.Removal{}, api.Errorf(api.CodeConflict, "“%s” is still running in this worktree. Stop it first.", run.Command)
-		}
+	if err := w.refuseBusy(tree); err != nil {
+		return api.Removal{}, err
 	}
 	realDir := layout.Real(tree.Dir)
 	removal, err := w.repository(project).Remove(context.WithoutCancel(ctx), tree, discard)
@@ -116,6 +114,15 @@ func (w *Worktrees) Remove(ctx context.Context, project *workspace.Project, tree
 		w.Sandbox.Forget(cmp.Or(realDir, tree.Dir))
 	}
 	return removal, w.Index.put(project, api.Worktree{Card: tree.Card})
+}
+
+func (w *Worktrees) refuseBusy(tree api.Worktree) error {
+	for _, run := range w.Gate.OpenRuns() {
+		if run.Cwd == tree.Dir {
+			return api.Errorf(api.CodeConflict, "“%s” is still running in this worktree. Stop it first.", run.Command)
+		}
+	}
+	return nil
 }
 
 // ReportStrays names the worktrees whose cards are gone. They stay, since they may hold the only copy of some work.
