@@ -116,8 +116,8 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 	}
 }
 
-func expectReleaseOpens(t *testing.T, fixture string) {
-	app := appAtFixedRoot(t)
+// restore puts a fixture's project and database in place, for an app that has not started.
+func restore(t *testing.T, app *apptest.App, fixture string) {
 	apptest.Must(t, os.CopyFS(app.Project, os.DirFS(fixture+"/project")))
 	database, err := os.ReadFile(fixture + "/runboard.db")
 	apptest.Must(t, err)
@@ -126,6 +126,11 @@ func expectReleaseOpens(t *testing.T, fixture string) {
 	db := openDatabase(app)
 	execSQL(t, db, "UPDATE requests SET shown = json_set(shown, '$.created_at', strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))")
 	apptest.Must(t, db.Close())
+}
+
+func expectReleaseOpens(t *testing.T, fixture string) {
+	app := appAtFixedRoot(t)
+	restore(t, app, fixture)
 	app.Start()
 
 	if status := apptest.Do(app, api.GetStatus, api.None{}); len(status.Notices) > 0 || len(changesOf(app)) > 0 {
@@ -167,5 +172,48 @@ func expectReleaseOpens(t *testing.T, fixture string) {
 	app.Answer(parked.ID, api.AnswerOnce)
 	if got := app.Agent("claude").Read(parked.RunID); got.Code() != 0 || !app.Exists("parked") {
 		t.Errorf("the parked request: %+v", got)
+	}
+}
+
+// The fixture is what 0.1.0 left when it quit with a request parked, and with an agent idle in a card's worktree
+// after writing greeting.txt. Git's own files cannot be committed, so the worktree is made again where it was.
+func TestWorkThatTheFirstReleaseLeftUnfinishedLands(t *testing.T) {
+	t.Parallel()
+	app := appAtFixedRoot(t)
+	app.Data = releasedRoot + "-data"
+	app.Env = append(app.Env, "RUNBOARD_HOME="+app.Data)
+	apptest.Must(t, os.RemoveAll(app.Data))
+	t.Cleanup(func() {
+		app.Stop()
+		_ = os.RemoveAll(app.Data)
+	})
+	restore(t, app, "testdata/unfinished-0.1.0")
+	app.Git("add", "-A")
+	app.Git("commit", "-qm", "Start")
+	tree := app.Data + "/worktrees/runboard-released-60e5a2/t-1-greet"
+	app.Git("worktree", "add", "-qb", "runboard-t-1-greet", tree)
+	app.Write(tree+"/greeting.txt", "hello\n")
+	scripted := agenttest.New(t, agenttest.Script{Resumes: true, Otherwise: agenttest.Turn{{"say": "Second."}}})
+	app.Write(".git/agent.mjs", app.Read(scripted.Argv[1]))
+	app.Write(".git/script.json", app.Read(scripted.Argv[2]))
+	app.Start()
+
+	parked := app.Pending()[0]
+	app.Answer(parked.ID, api.AnswerOnce)
+	if got := app.Agent("curl").Read(parked.RunID); got.Code() != 0 || !app.Exists("parked") {
+		t.Errorf("the parked request: %+v", got)
+	}
+
+	talk := conversationIn(app, "T-1", api.AgentFinished)
+	app.MustCLI("agent", "reply", "T-1", "Go on.")
+	app.Eventually("the agent has answered", func() bool { return slices.Contains(transcriptOf(app, talk), "agent: Second.") })
+	if lines := transcriptOf(app, talk); !slices.Contains(lines, "tool: Edit greeting.txt") || !slices.Contains(lines, "agent: First.") {
+		t.Errorf("the transcript: %q", lines)
+	}
+
+	conversationIn(app, "T-1", api.AgentFinished)
+	app.MustCLI("land", "T-1")
+	if card := apptest.Do(app, api.GetCard, cardRef(app, "T-1")).Card; card.Column != "Done" || app.Git("show", "main:greeting.txt") != "hello\n" {
+		t.Errorf("the card: %+v", card)
 	}
 }
