@@ -3,8 +3,6 @@ package actions
 import (
 	"fmt"
 	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
 	"runboard/backend/api"
@@ -35,6 +33,9 @@ func Fill(a api.Action, inputs map[string]string, card *CardValues, root string)
 	}
 	if err := Validate(a); err != nil {
 		return Filled{}, err
+	}
+	if holdsRoundedNumber(a.Arguments) {
+		return Filled{}, invalid("The arguments of %q hold a whole number so long that it would be rounded. Pass it through a number input, which keeps every digit.", a.Name)
 	}
 	t, err := compile(a)
 	if err != nil {
@@ -121,52 +122,4 @@ func askAboutOptions(arguments []word, values map[string]string) string {
 		}
 	}
 	return ""
-}
-
-// callTemplate fills the strings among an MCP action's arguments.
-type callTemplate struct {
-	action api.Action
-	names  names
-}
-
-func (t callTemplate) used() (names []string) {
-	mapStrings(t.action.Arguments, func(text string) any {
-		names = append(names, t.names.split(text).names()...)
-		return text
-	})
-	slices.Sort(names)
-	return names
-}
-
-func (t callTemplate) fill(values map[string]string) Filled {
-	arguments := mapStrings(t.action.Arguments, func(text string) any {
-		w := t.names.split(text)
-		if len(w) == 1 && t.names[w[0].name] == api.InputNumber {
-			number, _ := strconv.ParseFloat(values[w[0].name], 64)
-			return number
-		}
-		return w.fill(values)
-	})
-	return Filled{Arguments: arguments.(map[string]any)}
-}
-
-// mapStrings copies a JSON value with each string, though no key, passed through change.
-func mapStrings(value any, change func(string) any) any {
-	switch value := value.(type) {
-	case string:
-		return change(value)
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = mapStrings(item, change)
-		}
-		return items
-	case map[string]any:
-		members := make(map[string]any, len(value))
-		for key, member := range value {
-			members[key] = mapStrings(member, change)
-		}
-		return members
-	}
-	return value
 }

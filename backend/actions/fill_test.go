@@ -211,3 +211,18 @@ func TestMCPArguments(t *testing.T) {
 		t.Errorf("got %+v, %v", filled, err)
 	}
 }
+
+func TestALongIDIsSentWholeOrNotAtAll(t *testing.T) {
+	a := api.Action{
+		Name: "a", Kind: api.ActionMCP, Server: "s", Tool: "t", Inputs: []api.Input{{Name: "id", Kind: api.InputNumber}},
+		Arguments: map[string]any{"id": "{id}", "largest": 9007199254740991, "scale": 1e30},
+	}
+	filled, err := Fill(a, map[string]string{"id": "+1234567890123456789"}, nil, "")
+	if sent, _ := api.Marshal(filled.Arguments); err != nil || string(sent) != `{"id":1234567890123456789,"largest":9007199254740991,"scale":1e+30}` {
+		t.Errorf("got %s, %v", sent, err)
+	}
+	a.Arguments["others"] = []any{map[string]any{"id": -9007199254740993}}
+	if _, err := Fill(a, map[string]string{"id": "1"}, nil, ""); err == nil || !strings.Contains(err.Error(), "would be rounded") {
+		t.Errorf("got %v", err)
+	}
+}
