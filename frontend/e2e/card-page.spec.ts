@@ -135,6 +135,23 @@ test("an edit above the reader shows without moving their place", async ({ app, 
   await expect.poll(() => line.boundingBox()).toEqual(before);
 });
 
+test("the page opens on an edit that the side panel had not yet noticed", async ({ app, page, open }) => {
+  const inCard = await startCard(app, { "a.js": "" });
+  app.write(inCard("a.js"), numbered(3, "early"));
+  const subject = { project: app.project, card: "Tidy" };
+  const { from, to } = await app.call("work.get", subject);
+  await app.call("work.markSeen", { ...subject, from, to });
+  await open("board");
+  await handle(page, "Tidy").click();
+  const review = page.getByRole("button", { name: /^Review \d+ files?$/ });
+  await review.focus();
+
+  app.write(inCard("b.js"), numbered(3, "late"));
+  await press(page, "Enter");
+  await expect(changes(page)).toContainText("const late1 = 1;");
+  await expect(header(page, "a.js")).toBeHidden();
+});
+
 test("a deleted test is pointed out, and a new one is tried on the base", async ({ app, page, open }) => {
   const testOf = (name, body) => `const { test } = require("node:test");\ntest("${name}", () => {\n  ${body};\n});\n`;
   const inCard = await startCard(app, {

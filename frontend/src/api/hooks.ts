@@ -9,7 +9,11 @@ interface QueryOptions {
   keepPrevious?: boolean;
   /** Forgets the answer when nothing shows it, for data that no event refreshes. */
   fresh?: boolean;
+  /** Like fresh, but the answer lasts just long enough for the next screen to take it over. */
+  handOver?: boolean;
 }
+
+const HAND_OVER_MS = 1000;
 
 function read<O extends QueryOp>(op: O, input: OpInput<O>): Promise<OpOutput<O>> {
   return op === "board.get" ? (readBoard((input as ProjectRef).project) as Promise<OpOutput<O>>) : call(op, input);
@@ -26,6 +30,7 @@ export function useOp<O extends QueryOp>(op: O, input: OpInput<O> | null, option
     queryFn: input ? () => read(op, input) : skipToken,
     ...(options.keepPrevious && { placeholderData: keepPreviousData as never }),
     ...(options.fresh && { gcTime: 0 }),
+    ...(options.handOver && { gcTime: HAND_OVER_MS }),
   });
 }
 

@@ -46,9 +46,9 @@ export const isViewed = ({ viewed }: Pick<Review, "viewed">, file: WorkFile) =>
 /** Reads a card's review. It opens on what is new, if anything is. */
 export function useLoadedReview(project: string, card: string): { review?: Review; error: Error | null } {
   const subject = useMemo(() => ({ project, card }), [project, card]);
-  const { data: whole, error } = useWork(subject);
+  const { data: whole, error, confirmed } = useWork(subject);
   const [wantsNews, setSinceLook] = useState<boolean>();
-  if (whole && wantsNews === undefined) setSinceLook(whole.new_files > 0);
+  if (whole && confirmed && wantsNews === undefined) setSinceLook(whole.new_files > 0);
   const news = useOp("work.get", wantsNews ? { ...subject, since_look: true } : null, { fresh: true });
   const [writing, setWriting] = useState<Review["writing"]>();
 
