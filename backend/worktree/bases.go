@@ -17,15 +17,15 @@ func (r Repository) Branches(ctx context.Context, checkout string) (branches []s
 		return nil, "", api.Errorf(api.CodeRefused, "A worktree needs a project that is the main checkout of a git repository.")
 	}
 	g := r.git(ctx)
-	branches = strings.Fields(g.line("for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", heads))
+	branches = strings.Fields(g.Run("for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", heads))
 	if len(branches) == 0 {
-		g.fail(api.Errorf(api.CodeRefused, "A worktree starts from a commit, and this repository has none yet. Commit first."))
+		g.Fail(api.Errorf(api.CodeRefused, "A worktree starts from a commit, and this repository has none yet. Commit first."))
 	}
 	// A branch that has no commit yet is not one to start from.
 	if current = g.in(checkout).branch(); !slices.Contains(branches, current) {
 		current = ""
 	}
-	return branches, current, *g.err
+	return branches, current, g.Err()
 }
 
 // ChosenBase checks the owner's choice of a base. No choice means the branch of the project's root.
@@ -47,7 +47,7 @@ func (r Repository) ChosenBase(ctx context.Context, base string) (string, error)
 // ownersCheckouts gives the checkouts that have the owner's local files: the one that is on base, if any, and the project's root.
 func (r Repository) ownersCheckouts(g git, base string) []string {
 	dir := ""
-	for _, line := range g.list("worktree", "list", "--porcelain", "-z") {
+	for _, line := range g.List("worktree", "list", "--porcelain", "-z") {
 		if path, found := strings.CutPrefix(line, "worktree "); found {
 			dir = path
 		}

@@ -22,18 +22,18 @@ const (
 func (g git) snapshot() string {
 	scratch, err := os.MkdirTemp("", "runboard-index-")
 	if err != nil {
-		g.fail(err)
+		g.Fail(err)
 		return ""
 	}
 	defer os.RemoveAll(scratch)
 	index := filepath.Join(scratch, "index")
-	if err := copyIndex(g.line("rev-parse", "--path-format=absolute", "--git-path", "index"), index); !errors.Is(err, fs.ErrNotExist) {
-		g.fail(err)
+	if err := copyIndex(g.Run("rev-parse", "--path-format=absolute", "--git-path", "index"), index); !errors.Is(err, fs.ErrNotExist) {
+		g.Fail(err)
 	}
-	g.runner.Index = index
+	g.Git.Index = index
 	// Without --sparse, git refuses a new file outside the patterns of a sparse checkout.
-	g.line("add", "--all", "--sparse")
-	return g.line("write-tree")
+	g.Run("add", "--all", "--sparse")
+	return g.Run("write-tree")
 }
 
 // copyIndex keeps the time, by which git knows which entries it must not take on trust.
@@ -52,23 +52,23 @@ func copyIndex(from, to string) error {
 // Snapshot identifies a worktree's files as they are now.
 func (r Repository) Snapshot(ctx context.Context, tree api.Worktree) (string, error) {
 	g := r.git(ctx).in(tree.Dir)
-	g.fail(r.Check(tree))
-	return g.snapshot(), *g.err
+	g.Fail(r.Check(tree))
+	return g.snapshot(), g.Err()
 }
 
 // Diff compares a worktree's files with the point where it left its base.
 func (r Repository) Diff(ctx context.Context, tree api.Worktree) (api.CardDiff, error) {
 	g := r.git(ctx).in(tree.Dir)
-	g.fail(r.Check(tree))
-	fork, found := g.ask("merge-base", g.baseOf(tree), "HEAD")
+	g.Fail(r.Check(tree))
+	fork, found := g.Ask("merge-base", g.baseOf(tree), "HEAD")
 	if !found {
-		g.fail(api.Errorf(api.CodeConflict, "This worktree no longer shares any history with %s.", tree.Base))
+		g.Fail(api.Errorf(api.CodeConflict, "This worktree no longer shares any history with %s.", tree.Base))
 	}
 	diff := api.CardDiff{Tree: g.snapshot()}
 	compare := []string{"diff-tree", "-r", "--no-renames", fork, diff.Tree}
 	// Each of these lists the files in the same order.
-	counts, statuses := g.list(append(compare, "-z", "--numstat")...), g.list(append(compare, "-z", "--name-status")...)
-	patches := splitPatches(g.line(append(compare, "--patch")...))
+	counts, statuses := g.List(append(compare, "-z", "--numstat")...), g.List(append(compare, "-z", "--name-status")...)
+	patches := splitPatches(g.Run(append(compare, "--patch")...))
 	diff.Total = len(counts)
 	room := maxPatches
 	for i := range min(len(counts), len(statuses)/2, maxFiles) {
@@ -85,13 +85,13 @@ func (r Repository) Diff(ctx context.Context, tree api.Worktree) (api.CardDiff, 
 		}
 		diff.Files = append(diff.Files, file)
 	}
-	return diff, *g.err
+	return diff, g.Err()
 }
 
 func (g git) baseOf(tree api.Worktree) string {
 	commit, exists := g.commitOf(heads + tree.Base)
 	if !exists {
-		g.fail(api.Errorf(api.CodeNotFound, "The branch %s, which this worktree started from, is gone. Merge %s by hand.", tree.Base, tree.Branch))
+		g.Fail(api.Errorf(api.CodeNotFound, "The branch %s, which this worktree started from, is gone. Merge %s by hand.", tree.Base, tree.Branch))
 	}
 	return commit
 }

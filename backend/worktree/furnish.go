@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
 	"runboard/backend/textfile"
 )
 
@@ -27,8 +28,8 @@ const (
 func (r Repository) Furnish(ctx context.Context, tree api.Worktree, dir string, keep []string) error {
 	g := r.git(ctx)
 	owners := r.ownersCheckouts(g, tree.Base)
-	if *g.err != nil {
-		return *g.err
+	if g.Err() != nil {
+		return g.Err()
 	}
 	// The card's own tree may hold the only copy of a submodule's commit.
 	modules := submodules{r: r, dir: dir, sources: append(slices.Clone(owners), tree.Dir), vouched: heads + tree.Base, keep: keep}
@@ -55,7 +56,7 @@ func (s submodules) fill(ctx context.Context) error {
 	}
 	g := s.r.git(ctx).in(s.dir)
 	var failures []error
-	for _, entry := range g.list("ls-files", "--stage", "-z") {
+	for _, entry := range g.List("ls-files", "--stage", "-z") {
 		details, path, _ := strings.Cut(entry, "\t")
 		link, isSubmodule := strings.CutPrefix(details, "160000 ")
 		// A sparse checkout has no folder for a submodule that it leaves out.
@@ -67,7 +68,7 @@ func (s submodules) fill(ctx context.Context) error {
 			failures = append(failures, fmt.Errorf("The submodule %s is not ready: %w", path, err))
 		}
 	}
-	return errors.Join(append(failures, *g.err)...)
+	return errors.Join(append(failures, g.Err())...)
 }
 
 func (s submodules) fillOne(ctx context.Context, path, commit string) error {
@@ -86,32 +87,32 @@ func (s submodules) fillOne(ctx context.Context, path, commit string) error {
 	cloned := exists(filepath.Join(inner.dir, ".git"))
 	switch {
 	case cloned && s.holds(ctx, inner.dir, commit):
-		module.line("checkout", "--quiet", "--detach", commit)
+		module.Run("checkout", "--quiet", "--detach", commit)
 	case holder >= 0 && cloned:
-		module.line("fetch", "--quiet", "--no-recurse-submodules", inner.sources[holder], commit)
-		module.line("checkout", "--quiet", "--detach", commit)
+		module.Run("fetch", "--quiet", "--no-recurse-submodules", inner.sources[holder], commit)
+		module.Run("checkout", "--quiet", "--detach", commit)
 	case holder >= 0:
-		g.line("clone", "--quiet", "--no-checkout", "--origin", "origin", "--", inner.sources[holder], inner.dir)
+		g.Run("clone", "--quiet", "--no-checkout", "--origin", "origin", "--", inner.sources[holder], inner.dir)
 		// A shallow source gives only its branches, and the commit may be on none.
-		module.line("fetch", "--quiet", "--no-recurse-submodules", "--update-shallow", inner.sources[holder], commit)
-		module.line("checkout", "--quiet", "--detach", commit)
-		if address, found := g.in(inner.sources[holder]).ask("config", "remote.origin.url"); found {
-			module.line("config", "remote.origin.url", address)
+		module.Run("fetch", "--quiet", "--no-recurse-submodules", "--update-shallow", inner.sources[holder], commit)
+		module.Run("checkout", "--quiet", "--detach", commit)
+		if address, found := g.in(inner.sources[holder]).Ask("config", "remote.origin.url"); found {
+			module.Run("config", "remote.origin.url", address)
 		}
-		g.line("submodule", "--quiet", "absorbgitdirs", "--", ":(literal)"+path)
-		g.line("submodule", "--quiet", "init", "--", ":(literal)"+path)
+		g.Run("submodule", "--quiet", "absorbgitdirs", "--", ":(literal)"+path)
+		g.Run("submodule", "--quiet", "init", "--", ":(literal)"+path)
 	case !isWanted(g, path):
-		return *g.err
+		return g.Err()
 	case inner.vouched == "":
-		g.fail(errors.New("no checkout on this machine has its commit, and Runboard downloads only what the base branch names."))
+		g.Fail(errors.New("no checkout on this machine has its commit, and Runboard downloads only what the base branch names."))
 	default:
 		limited, cancel := context.WithTimeout(ctx, fetchPatience)
 		defer cancel()
-		g.ctx, g.runner.Env = limited, append(slices.Clone(g.runner.Env), "GIT_TERMINAL_PROMPT=0")
-		g.line("submodule", "--quiet", "update", "--init", "--checkout", "--", ":(literal)"+path)
+		g.Ctx, g.Git.Env = limited, append(slices.Clone(g.Git.Env), "GIT_TERMINAL_PROMPT=0")
+		g.Run("submodule", "--quiet", "update", "--init", "--checkout", "--", ":(literal)"+path)
 	}
-	if *g.err != nil {
-		return *g.err
+	if g.Err() != nil {
+		return g.Err()
 	}
 	return inner.fill(ctx)
 }
@@ -126,17 +127,17 @@ func (s submodules) isVouchedFor(g git, path, commit string) bool {
 	if s.vouched == "" {
 		return false
 	}
-	theirCommit, _ := g.ask("rev-parse", "--quiet", "--verify", s.vouched+":"+path)
-	theirAddresses, _ := g.ask("rev-parse", "--quiet", "--verify", s.vouched+":.gitmodules")
-	return theirCommit == commit && theirAddresses == g.line("hash-object", ".gitmodules")
+	theirCommit, _ := g.Ask("rev-parse", "--quiet", "--verify", s.vouched+":"+path)
+	theirAddresses, _ := g.Ask("rev-parse", "--quiet", "--verify", s.vouched+":.gitmodules")
+	return theirCommit == commit && theirAddresses == g.Run("hash-object", ".gitmodules")
 }
 
 // isWanted reports a submodule that .gitmodules lists, and does not mark with "update = none".
 func isWanted(g git, path string) bool {
-	listing, _ := g.ask("config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
-	for _, setting := range fields(listing) {
+	listing, _ := g.Ask("config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
+	for _, setting := range gitrun.Fields(listing) {
 		if section, found := strings.CutSuffix(setting, ".path\n"+path); found {
-			update, _ := g.ask("config", "--file", ".gitmodules", section+".update")
+			update, _ := g.Ask("config", "--file", ".gitmodules", section+".update")
 			return update != "none"
 		}
 	}

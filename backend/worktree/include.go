@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
 	"runboard/backend/internal/lazyregexp"
 	"runboard/backend/textfile"
 )
@@ -46,7 +47,7 @@ func (g git) included(patterns []string) []string {
 		return nil
 	}
 	// A name that ends in a slash is a repository of its own.
-	return slices.DeleteFunc(g.list(slices.Concat([]string{"ls-files", "-z", "--others", "--ignored"}, patterns)...),
+	return slices.DeleteFunc(g.List(slices.Concat([]string{"ls-files", "-z", "--others", "--ignored"}, patterns)...),
 		func(name string) bool { return strings.HasSuffix(name, "/") })
 }
 
@@ -55,9 +56,9 @@ func (g git) ignoredAmong(files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	g.runner.Input = strings.Join(files, "\x00")
-	output, _ := g.ask("check-ignore", "-z", "--stdin")
-	return fields(output)
+	g.Git.Input = strings.Join(files, "\x00")
+	output, _ := g.Ask("check-ignore", "-z", "--stdin")
+	return gitrun.Fields(output)
 }
 
 // copyIncluded copies from each of the owner's checkouts in turn, so that the first to have a file wins.
@@ -86,7 +87,7 @@ func (r Repository) copyIncluded(ctx context.Context, owners []string, dir strin
 			}
 		}
 	}
-	return errors.Join(append(failures[:min(len(failures), 5)], *g.err)...)
+	return errors.Join(append(failures[:min(len(failures), 5)], g.Err())...)
 }
 
 // removeWithin follows no link out of dir. A file that cannot be removed stays as the copy.
@@ -155,14 +156,14 @@ func (r Repository) NotIncluded(ctx context.Context) ([]string, error) {
 	}
 	g := r.git(ctx)
 	// With --directory, git does not look into an ignored folder such as node_modules.
-	files := slices.DeleteFunc(g.list("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"), func(name string) bool {
+	files := slices.DeleteFunc(g.List("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"), func(name string) bool {
 		return strings.HasSuffix(name, "/") || strings.ContainsAny(name, "\r\n") || !localSettings.MatchString(path.Base(name))
 	})
 	if len(files) == 0 {
-		return nil, *g.err
+		return nil, g.Err()
 	}
 	included := g.included(patterns)
-	return slices.DeleteFunc(files, func(name string) bool { return slices.Contains(included, name) }), *g.err
+	return slices.DeleteFunc(files, func(name string) bool { return slices.Contains(included, name) }), g.Err()
 }
 
 var wildcard = lazyregexp.New(`[\\*?\[]`)

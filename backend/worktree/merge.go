@@ -62,7 +62,7 @@ func (r Repository) planMerge(ctx context.Context, tree api.Worktree, proposal P
 }
 
 func (g git) unfinished() bool {
-	return g.line("ls-files", "--unmerged") != "" || slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
+	return g.Run("ls-files", "--unmerged") != "" || slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
 		_, exists := g.commitOf(name)
 		return exists
 	})
@@ -74,8 +74,8 @@ func (g git) commit(files, message string, parents ...string) string {
 	for _, parent := range parents {
 		args = append(args, "-p", parent)
 	}
-	if signs, _ := g.ask("config", "--type=bool", "commit.gpgSign"); signs == "true" {
+	if signs, _ := g.Ask("config", "--type=bool", "commit.gpgSign"); signs == "true" {
 		args = append(args, "-S")
 	}
-	return g.line(append(args, files)...)
+	return g.Run(append(args, files)...)
 }

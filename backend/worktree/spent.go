@@ -21,15 +21,15 @@ var madeByTools = lazyregexp.New(`^(node_modules|\.venv|venv|vendor|target|dist|
 // its ignored files is a tool's, is the same as the owner's, or was written while its set-up ran.
 func (r Repository) Spent(ctx context.Context, tree api.Worktree, setup api.Run) (bool, error) {
 	g := r.git(ctx).in(tree.Dir)
-	g.fail(r.Check(tree))
+	g.Fail(r.Check(tree))
 	if g.branch() != tree.Branch || g.unfinished() || len(g.status("--untracked-files=normal")) > 0 {
-		return false, *g.err
+		return false, g.Err()
 	}
 	// After a squash the base has the work without its commits, and merging them again would change nothing.
-	if base := g.baseOf(tree); !g.contains(base, "HEAD") {
+	if base := g.baseOf(tree); !g.Contains(base, "HEAD") {
 		merged, conflicts := g.mergedFiles(base, "HEAD")
-		if len(conflicts) > 0 || merged != g.line("rev-parse", base+"^{tree}") {
-			return false, *g.err
+		if len(conflicts) > 0 || merged != g.Run("rev-parse", base+"^{tree}") {
+			return false, g.Err()
 		}
 	}
 	owners, spent := r.ownersCheckouts(g, tree.Base), true
@@ -49,14 +49,14 @@ func (r Repository) Spent(ctx context.Context, tree api.Worktree, setup api.Run)
 			return filepath.SkipAll
 		})
 	}
-	return spent && *g.err == nil, *g.err
+	return spent && g.Err() == nil, g.Err()
 }
 
 // ignoredWithin gives the whole paths of what a clean checkout and its submodules ignore.
 func (g git) ignoredWithin() (paths []string) {
-	dirs := []string{g.runner.Dir}
-	if exists(filepath.Join(g.runner.Dir, ".gitmodules")) {
-		dirs = append(dirs, g.list("submodule", "--quiet", "foreach", "--recursive", `printf '%s\0' "$toplevel/$sm_path"`)...)
+	dirs := []string{g.Git.Dir}
+	if exists(filepath.Join(g.Git.Dir, ".gitmodules")) {
+		dirs = append(dirs, g.List("submodule", "--quiet", "foreach", "--recursive", `printf '%s\0' "$toplevel/$sm_path"`)...)
 	}
 	for _, dir := range dirs {
 		for _, name := range g.in(dir).status("--ignored", "--untracked-files=normal") {

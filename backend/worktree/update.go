@@ -9,17 +9,18 @@ import (
 	"strconv"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
 )
 
 // Behind counts the commits that a worktree's base has and its branch lacks.
 func (r Repository) Behind(ctx context.Context, tree api.Worktree) (int, error) {
 	g := r.git(ctx)
-	g.fail(r.Check(tree))
-	return g.lacking(tree), *g.err
+	g.Fail(r.Check(tree))
+	return g.lacking(tree), g.Err()
 }
 
 func (g git) lacking(tree api.Worktree) int {
-	count, _ := strconv.Atoi(g.line("rev-list", "--count", heads+tree.Branch+".."+g.baseOf(tree), "--"))
+	count, _ := strconv.Atoi(g.Run("rev-list", "--count", heads+tree.Branch+".."+g.baseOf(tree), "--"))
 	return count
 }
 
@@ -28,9 +29,9 @@ func (g git) lacking(tree api.Worktree) int {
 func (r Repository) Update(ctx context.Context, tree api.Worktree) (update api.WorktreeUpdate, ownModules []string, err error) {
 	// Git must not be cut off while it rewrites the files.
 	g := r.git(context.WithoutCancel(ctx)).in(tree.Dir)
-	g.fail(r.Check(tree))
+	g.Fail(r.Check(tree))
 	refuse := func(files []string, format string, args ...any) (api.WorktreeUpdate, []string, error) {
-		return api.WorktreeUpdate{Reason: fmt.Sprintf(format, args...) + " Nothing was changed.", Files: files}, nil, *g.err
+		return api.WorktreeUpdate{Reason: fmt.Sprintf(format, args...) + " Nothing was changed.", Files: files}, nil, g.Err()
 	}
 	// A rebase leaves the worktree on no branch.
 	if g.branch() != tree.Branch || g.unfinished() {
@@ -38,16 +39,16 @@ func (r Repository) Update(ctx context.Context, tree api.Worktree) (update api.W
 	}
 	update.Commits = g.lacking(tree)
 	if update.Commits == 0 {
-		return api.WorktreeUpdate{Updated: *g.err == nil}, nil, *g.err
+		return api.WorktreeUpdate{Updated: g.Err() == nil}, nil, g.Err()
 	}
-	base, head, before := g.baseOf(tree), g.line("rev-parse", "HEAD"), g.snapshot()
+	base, head, before := g.baseOf(tree), g.Run("rev-parse", "HEAD"), g.snapshot()
 	after, conflicts := g.mergedFiles(g.standIn(before, head), base)
 	committed, committedConflicts := g.mergedFiles(head, base)
 	if files := slices.Compact(slices.Sorted(slices.Values(append(conflicts, committedConflicts...)))); len(files) > 0 {
 		return refuse(files, "This card and %[1]s changed the same parts of these files. Merge %[1]s in the worktree and resolve them there, or ask the card's agent to.", tree.Base)
 	}
 	changed := []string{"diff-tree", "-r", "--no-renames", "--name-only", "-z", before, after}
-	inTheWay := slices.DeleteFunc(g.list(append(changed, "--diff-filter=A")...), func(name string) bool {
+	inTheWay := slices.DeleteFunc(g.List(append(changed, "--diff-filter=A")...), func(name string) bool {
 		info, err := os.Lstat(filepath.Join(tree.Dir, name))
 		return err != nil || info.IsDir()
 	})
@@ -55,31 +56,31 @@ func (r Repository) Update(ctx context.Context, tree api.Worktree) (update api.W
 		return refuse(inTheWay, "%s adds these files, which the worktree has as ignored ones. Move them away first.", tree.Base)
 	}
 	newHead := base
-	if !g.contains(base, head) {
+	if !g.Contains(base, head) {
 		newHead = g.commit(committed, fmt.Sprintf("Merge %s into %s", tree.Base, tree.Branch), head, base)
 	}
-	update.Files, ownModules = g.list(changed...), g.status()
+	update.Files, ownModules = g.List(changed...), g.status()
 	// The files change before the branch does. If the app dies between the two, the next update finishes the job.
-	g.line("add", "--all")
-	g.line("read-tree", "-m", "-u", "--no-recurse-submodules", before, after)
-	g.line("reset", "--quiet", "--intent-to-add", "--no-recurse-submodules", newHead, "--")
-	update.Updated = *g.err == nil
-	return update, ownModules, *g.err
+	g.Run("add", "--all")
+	g.Run("read-tree", "-m", "-u", "--no-recurse-submodules", before, after)
+	g.Run("reset", "--quiet", "--intent-to-add", "--no-recurse-submodules", newHead, "--")
+	update.Updated = g.Err() == nil
+	return update, ownModules, g.Err()
 }
 
 // standIn makes a commit that only serves to work out a merge, and so needs neither the owner's name nor their signature.
 func (g git) standIn(files, parent string) string {
-	g.runner.Env = append(slices.Clone(g.runner.Env),
+	g.Git.Env = append(slices.Clone(g.Git.Env),
 		"GIT_AUTHOR_NAME=Runboard", "GIT_AUTHOR_EMAIL=runboard@localhost", "GIT_COMMITTER_NAME=Runboard", "GIT_COMMITTER_EMAIL=runboard@localhost")
-	return g.line("commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", "-p", parent, files)
+	return g.Run("commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", "-p", parent, files)
 }
 
 // mergedFiles works out the merge of two commits as a git tree, without touching any checkout.
 func (g git) mergedFiles(ours, theirs string) (files string, conflicts []string) {
-	output, _ := g.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
-	merged := fields(output)
+	output, _ := g.Ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
+	merged := gitrun.Fields(output)
 	if len(merged) == 0 {
-		g.fail(api.Errorf(api.CodeConflict, "Git could not work out the merge with %s.", theirs))
+		g.Fail(api.Errorf(api.CodeConflict, "Git could not work out the merge with %s.", theirs))
 		return "", nil
 	}
 	return merged[0], merged[1:]

@@ -87,14 +87,14 @@ func (r Repository) Name(ctx context.Context, parent, card, title, base string) 
 		}
 		name = fmt.Sprint(stem, "-", number)
 	}
-	return api.Worktree{Card: card, Dir: filepath.Join(parent, name), Branch: branchPrefix + name, Base: base}, *g.err
+	return api.Worktree{Card: card, Dir: filepath.Join(parent, name), Branch: branchPrefix + name, Base: base}, g.Err()
 }
 
 // Make makes the worktree that Name gave.
 func (r Repository) Make(ctx context.Context, tree api.Worktree) error {
 	g := r.git(ctx)
-	g.line("worktree", "add", "--no-track", "-b", tree.Branch, tree.Dir, heads+tree.Base)
-	return *g.err
+	g.Run("worktree", "add", "--no-track", "-b", tree.Branch, tree.Dir, heads+tree.Base)
+	return g.Err()
 }
 
 // Unmake clears away whatever a Make that was cut off has left. Nobody may have worked in that worktree.
@@ -102,21 +102,21 @@ func (r Repository) Make(ctx context.Context, tree api.Worktree) error {
 func (r Repository) Unmake(ctx context.Context, tree api.Worktree) error {
 	g := r.git(ctx)
 	tip, exists := g.commitOf(heads + tree.Branch)
-	if exists && !g.contains(heads+tree.Base, tip) {
-		return *g.err
+	if exists && !g.Contains(heads+tree.Base, tip) {
+		return g.Err()
 	}
-	common := g.line("rev-parse", "--path-format=absolute", "--git-common-dir")
-	if *g.err != nil {
-		return *g.err
+	common := g.Run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	if g.Err() != nil {
+		return g.Err()
 	}
 	// A git that was killed keeps the branch and the worktree locked.
-	g.fail(os.RemoveAll(filepath.Join(common, heads+tree.Branch+".lock")))
-	g.fail(os.RemoveAll(tree.Dir))
-	g.exec(128, "worktree", "remove", "--force", "--force", tree.Dir) // Git may not have heard of it yet.
+	g.Fail(os.RemoveAll(filepath.Join(common, heads+tree.Branch+".lock")))
+	g.Fail(os.RemoveAll(tree.Dir))
+	g.Exec(128, "worktree", "remove", "--force", "--force", tree.Dir) // Git may not have heard of it yet.
 	if exists {
-		g.line("update-ref", "-d", heads+tree.Branch, tip)
+		g.Run("update-ref", "-d", heads+tree.Branch, tip)
 	}
-	return *g.err
+	return g.Err()
 }
 
 // Check refuses a folder that is no longer a worktree of this repository, whose settings could be anyone's.
@@ -135,30 +135,30 @@ func (r Repository) Remove(ctx context.Context, tree api.Worktree, discard strin
 		own := g.in(tree.Dir)
 		files := own.status("--ignored", "--untracked-files=normal")
 		// A commit that is on no branch would be lost with the worktree.
-		if own.branch() == "" && own.line("for-each-ref", "--count=1", "--contains", "HEAD", heads) == "" {
+		if own.branch() == "" && own.Run("for-each-ref", "--count=1", "--contains", "HEAD", heads) == "" {
 			files = append(files, "commits that are on no branch")
 		}
 		submodules, err := gitland.Repository(r).SubmodulesWithOnlyCopy(ctx, tree)
-		g.fail(err)
+		g.Fail(err)
 		for _, name := range submodules {
 			files = append(files, "commits that exist only in the submodule "+name)
 		}
 		if confirm := trust.Hash(files...); len(files) > 0 && discard != confirm {
-			return api.Removal{Files: files, Confirm: confirm}, *g.err
+			return api.Removal{Files: files, Confirm: confirm}, g.Err()
 		}
-		g.line("worktree", "remove", "--force", tree.Dir)
+		g.Run("worktree", "remove", "--force", tree.Dir)
 	} else if _, err := os.Lstat(tree.Dir); errors.Is(err, fs.ErrNotExist) {
-		g.exec(128, "worktree", "remove", "--force", tree.Dir) // Git may have forgotten it already.
+		g.Exec(128, "worktree", "remove", "--force", tree.Dir) // Git may have forgotten it already.
 	}
-	if *g.err != nil {
-		return api.Removal{}, *g.err
+	if g.Err() != nil {
+		return api.Removal{}, g.Err()
 	}
 	removal := api.Removal{Removed: true}
 	if tip, exists := g.commitOf(heads + tree.Branch); exists {
-		if g.contains(heads+tree.Base, tip) {
-			g.line("branch", "-D", tree.Branch)
+		if g.Contains(heads+tree.Base, tip) {
+			g.Run("branch", "-D", tree.Branch)
 		}
-		if _, still := g.commitOf(heads + tree.Branch); still || *g.err != nil {
+		if _, still := g.commitOf(heads + tree.Branch); still || g.Err() != nil {
 			removal.KeptBranch = tree.Branch
 		}
 	}
@@ -167,7 +167,7 @@ func (r Repository) Remove(ctx context.Context, tree api.Worktree, discard strin
 
 // status names the files that differ from HEAD.
 func (g git) status(options ...string) (files []string) {
-	for _, entry := range g.list(slices.Concat([]string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"}, options)...) {
+	for _, entry := range g.List(slices.Concat([]string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"}, options)...) {
 		files = append(files, entry[min(len(entry), len("XY ")):])
 	}
 	return files

@@ -23,16 +23,16 @@ type move struct {
 
 func (g git) hasMade(m move) bool {
 	tip := g.commitOf(m.Ref)
-	return tip == m.To || tip != m.From && tip != "" && g.contains(tip, m.To)
+	return tip == m.To || tip != m.From && tip != "" && g.Contains(tip, m.To)
 }
 
 func (g git) updateRef(m move) {
 	attempt := g.apart()
-	attempt.run("update-ref", "--no-deref", "--create-reflog", "-m", "Runboard: land", m.Ref, m.To, m.From)
-	if attempt.failed() && g.commitOf(m.Ref) != m.From && !g.hasMade(m) {
-		g.fail(ErrMoved)
+	attempt.Run("update-ref", "--no-deref", "--create-reflog", "-m", "Runboard: land", m.Ref, m.To, m.From)
+	if attempt.Failed() && g.commitOf(m.Ref) != m.From && !g.hasMade(m) {
+		g.Fail(ErrMoved)
 	}
-	g.fail(*attempt.err)
+	g.Fail(attempt.Err())
 }
 
 // Advance moves a branch to a plan's result, together with the checkout that is on it, if there is one.
@@ -46,19 +46,19 @@ func (r Repository) Advance(ctx context.Context, branch string, plan Plan) error
 	} else if !g.hasMade(m) {
 		g.updateRef(m)
 	}
-	return *g.err
+	return g.Err()
 }
 
 // HasLanded reports whether a branch has a plan's result.
 func (r Repository) HasLanded(ctx context.Context, branch string, plan Plan) (bool, error) {
 	g := r.git(ctx, r.Root)
-	return g.hasMade(move{Ref: heads + branch, From: plan.Base, To: plan.Result}), *g.err
+	return g.hasMade(move{Ref: heads + branch, From: plan.Base, To: plan.Result}), g.Err()
 }
 
 // Tip gives the commit that a branch is at.
 func (r Repository) Tip(ctx context.Context, branch string) (string, error) {
 	g := r.git(ctx, r.Root)
-	return g.commitOf(heads + branch), *g.err
+	return g.commitOf(heads + branch), g.Err()
 }
 
 // CheckCheckedOut refuses a branch that no checkout is on.
@@ -69,15 +69,15 @@ func (r Repository) CheckCheckedOut(ctx context.Context, branch string) error {
 		if !attached {
 			on = "no branch"
 		}
-		g.fail(Refuse(api.FaultOther, nil, "The project is on %s, and this card merges into %s. Switch to that first.", on, branch))
+		g.Fail(Refuse(api.FaultOther, nil, "The project is on %s, and this card merges into %s. Switch to that first.", on, branch))
 	}
-	return *g.err
+	return g.Err()
 }
 
 // checkoutOf gives the folder that has a branch checked out, if one has. It refuses a branch that is being rebased.
 func (g git) checkoutOf(branch string) (checkout string) {
 	var dir string
-	for _, field := range g.list("worktree", "list", "--porcelain", "-z") {
+	for _, field := range g.List("worktree", "list", "--porcelain", "-z") {
 		if path, starts := strings.CutPrefix(field, "worktree "); starts {
 			dir = filepath.FromSlash(path)
 		}
@@ -85,10 +85,10 @@ func (g git) checkoutOf(branch string) (checkout string) {
 			checkout = dir
 		}
 	}
-	if checkout != "" || g.failed() {
+	if checkout != "" || g.Failed() {
 		return checkout
 	}
-	common := g.run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	common := g.Run("rev-parse", "--path-format=absolute", "--git-common-dir")
 	dataDirs := []string{common}
 	linked, _ := os.ReadDir(filepath.Join(common, "worktrees"))
 	for _, folder := range linked {
@@ -97,7 +97,7 @@ func (g git) checkoutOf(branch string) (checkout string) {
 	for _, dataDir := range dataDirs {
 		for _, folder := range []string{"rebase-merge", "rebase-apply"} {
 			if name, _ := os.ReadFile(filepath.Join(dataDir, folder, "head-name")); strings.TrimSpace(string(name)) == heads+branch {
-				g.fail(Refuse(api.FaultOther, nil, "%s is in the middle of a rebase. Finish or abort that first.", branch))
+				g.Fail(Refuse(api.FaultOther, nil, "%s is in the middle of a rebase. Finish or abort that first.", branch))
 			}
 		}
 	}
@@ -118,36 +118,36 @@ type Settlement struct {
 func (r Repository) Settle(ctx context.Context, s Settlement) error {
 	g := r.git(context.WithoutCancel(ctx), s.Dir)
 	if s.Head != s.Work && g.commitOf("HEAD") == s.Head {
-		g.run("reset", "--quiet", "--no-refresh", s.Work, "--")
+		g.Run("reset", "--quiet", "--no-refresh", s.Work, "--")
 	}
 	if s.Work != s.To {
 		g.advance(move{Ref: g.headRef(), From: s.Work, To: s.To}, r.Root)
 	} else if !g.hasMade(move{Ref: "HEAD", From: s.Head, To: s.To}) {
-		g.fail(ErrMoved)
+		g.Fail(ErrMoved)
 	}
-	return *g.err
+	return g.Err()
 }
 
 // advance moves the ref that the checkout is on. Submodules follow, with commits from the checkout at source.
 func (g git) advance(m move, source string) {
 	dataDir := g.dataDir()
-	if g.failed() {
+	if g.Failed() {
 		return
 	}
-	root, err := os.OpenRoot(g.runner.Dir)
+	root, err := os.OpenRoot(g.Git.Dir)
 	if err != nil {
-		g.fail(err)
+		g.Fail(err)
 		return
 	}
 	defer root.Close()
 	c := checkout{git: g, root: root, dataDir: dataDir}
-	g.fail(c.conclude())
+	g.Fail(c.conclude())
 	changes := g.changes(m.From, m.To)
-	if !g.hasMade(m) && !g.failed() {
+	if !g.hasMade(m) && !g.Failed() {
 		c.swap(m, changes)
-		g.fail(c.conclude())
+		g.Fail(c.conclude())
 	}
-	if !g.failed() {
+	if !g.Failed() {
 		g.followSubmodules(changes, source)
 	}
 }

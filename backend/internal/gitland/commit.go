@@ -33,11 +33,11 @@ func (w Work) NeedsMergeCommit() bool { return w.Head != w.Base }
 func (r Repository) CheckIdentity(ctx context.Context) error {
 	g := r.git(ctx, r.Root)
 	for _, role := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {
-		if _, code := g.exec(128, "var", role); code != 0 {
-			g.fail(Refuse(api.FaultOther, nil, "Git does not know your name and email address. Set them with `git config --global user.name` and `git config --global user.email`."))
+		if _, code := g.Exec(128, "var", role); code != 0 {
+			g.Fail(Refuse(api.FaultOther, nil, "Git does not know your name and email address. Set them with `git config --global user.name` and `git config --global user.email`."))
 		}
 	}
-	return *g.err
+	return g.Err()
 }
 
 // Commit makes a landing's commits, signed if the owner signs theirs.
@@ -56,7 +56,7 @@ func (r Repository) Commit(ctx context.Context, work Work, shape Shape) (Plan, e
 	if shape.Squash && work.NeedsMergeCommit() && work.ref != heads+work.Tree.Branch {
 		plan.Card.To = g.commit(shape.Tree, "Merge "+work.Tree.Base, work.Head, plan.Result)
 	}
-	return plan, *g.err
+	return plan, g.Err()
 }
 
 // CommitForPullRequest adds to the card's own commits one with all that is uncommitted, if anything is.
@@ -67,14 +67,14 @@ func (r Repository) CommitForPullRequest(ctx context.Context, work Work, shape S
 		result = g.commit(shape.Tree, shape.Message, work.Head)
 	}
 	card := Settlement{Dir: work.Tree.Dir, Head: work.Head, Work: g.draftUnlessSame(work, shape.Tree, result), To: result}
-	return Plan{Base: work.Base, Result: result, Card: card}, *g.err
+	return Plan{Base: work.Base, Result: result, Card: card}, g.Err()
 }
 
 // BringIn plans to merge the base into the card's worktree, so that a failure or a conflict can be mended there by editing files.
 func (r Repository) BringIn(ctx context.Context, work Work, message string) (Settlement, error) {
 	g := r.git(ctx, r.Root)
 	own := g.commitWork(work, message)
-	return Settlement{Dir: work.Tree.Dir, Head: work.Head, Work: own, To: g.commit(work.Merged, "Merge "+work.Tree.Base, own, work.Base)}, *g.err
+	return Settlement{Dir: work.Tree.Dir, Head: work.Head, Work: own, To: g.commit(work.Merged, "Merge "+work.Tree.Base, own, work.Base)}, g.Err()
 }
 
 // draftUnlessSame gives a commit with the worktree's files: result if that has just those.
@@ -94,7 +94,7 @@ func (g git) commitWork(work Work, message string) string {
 
 func (g git) commit(tree, message string, parents ...string) string {
 	signing := "--no-gpg-sign"
-	if signs, _ := g.ask("config", "--type=bool", "commit.gpgSign"); signs == "true" {
+	if signs, _ := g.Ask("config", "--type=bool", "commit.gpgSign"); signs == "true" {
 		signing = "--gpg-sign"
 	}
 	return g.commitTree(signing, tree, message, parents)
@@ -105,5 +105,5 @@ func (g git) commitTree(signing, tree, message string, parents []string) string 
 	for _, parent := range parents {
 		args = append(args, "-p", parent)
 	}
-	return g.withInput(strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n").run(append(args, tree)...)
+	return g.withInput(strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n").Run(append(args, tree)...)
 }

@@ -43,103 +43,53 @@ func Refuse(fault api.LandingFault, files []string, format string, args ...any) 
 	return &Refusal{api.LandingFailure{Fault: fault, Files: files, Reason: fmt.Sprintf(format, args...)}}
 }
 
-// git runs commands in one folder. After the first failure it runs none, and err says what failed.
-type git struct {
-	ctx    context.Context
-	runner gitrun.Git
-	err    *error
-}
+// git runs commands in one folder, until one fails.
+type git struct{ gitrun.Steps }
 
 func (r Repository) git(ctx context.Context, dir string) git {
-	return git{ctx: ctx, runner: gitrun.Git{Dir: dir, Env: r.Env, Allow: gitrun.OwnersFilters, Supervisor: r.Supervisor}, err: new(error)}
+	return git{gitrun.Git{Dir: dir, Env: r.Env, Allow: gitrun.OwnersFilters, Supervisor: r.Supervisor}.Steps(ctx)}
 }
 
 // in gives a git for another folder. A failure of either one stops both.
 func (g git) in(dir string) git {
-	g.runner.Dir = dir
+	g.Git.Dir = dir
 	return g
 }
 
 // apart gives a git whose failures do not stop this one.
-func (g git) apart() git {
-	g.err = new(error)
-	return g
-}
+func (g git) apart() git { return git{g.Git.Steps(g.Ctx)} }
 
 func (g git) withIndex(file string) git {
-	g.runner.Index = file
+	g.Git.Index = file
 	return g
 }
 
 func (g git) withInput(text string) git {
-	g.runner.Input = text
+	g.Git.Input = text
 	return g
-}
-
-func (g git) fail(err error) {
-	if *g.err == nil {
-		*g.err = err
-	}
-}
-
-func (g git) failed() bool { return *g.err != nil }
-
-// exec runs a command, and counts an exit code above tolerated as a failure.
-func (g git) exec(tolerated int, args ...string) (output string, code int) {
-	g.fail(g.ctx.Err())
-	if g.failed() {
-		return "", -1
-	}
-	result, err := g.runner.Expect(g.ctx, tolerated, args...)
-	g.fail(err)
-	return strings.TrimSuffix(result.Output, "\n"), result.Code
-}
-
-// run gives what a command prints, without the last line break.
-func (g git) run(args ...string) string {
-	output, _ := g.exec(0, args...)
-	return output
-}
-
-// ask is run for a command that says no by exiting with 1.
-func (g git) ask(args ...string) (string, bool) {
-	output, code := g.exec(1, args...)
-	return output, code == 0
-}
-
-// list splits what a command prints with -z.
-func (g git) list(args ...string) []string { return split(g.run(args...), 0) }
-
-func split(output string, separator rune) []string {
-	return strings.FieldsFunc(output, func(r rune) bool { return r == separator })
 }
 
 // commitOf is empty if there is no such commit.
 func (g git) commitOf(name string) string {
-	commit, _ := g.ask("rev-parse", "--quiet", "--verify", name+"^{commit}")
+	commit, _ := g.Ask("rev-parse", "--quiet", "--verify", name+"^{commit}")
 	return commit
 }
 
-func (g git) treeOf(commit string) string { return g.run("rev-parse", "--verify", commit+"^{tree}") }
-
-func (g git) contains(commit, ancestor string) bool {
-	_, yes := g.ask("merge-base", "--is-ancestor", ancestor, commit)
-	return yes
-}
+func (g git) treeOf(commit string) string { return g.Run("rev-parse", "--verify", commit+"^{tree}") }
 
 // headRef is the branch's full name, or HEAD where that is detached.
 func (g git) headRef() string {
-	if ref, attached := g.ask("symbolic-ref", "--quiet", "HEAD"); attached {
+	if ref, attached := g.Ask("symbolic-ref", "--quiet", "HEAD"); attached {
 		return ref
 	}
 	return "HEAD"
 }
 
 // dataDir is the checkout's own git folder.
-func (g git) dataDir() string { return g.run("rev-parse", "--absolute-git-dir") }
+func (g git) dataDir() string { return g.Run("rev-parse", "--absolute-git-dir") }
 
 func (g git) setting(name string) string {
-	value, _ := g.ask("config", "--get", name)
+	value, _ := g.Ask("config", "--get", name)
 	return value
 }
 
@@ -163,7 +113,7 @@ func (g git) changes(from, to string) (changes []change) {
 		}
 		return entry{mode, id}
 	}
-	fields := g.list("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", from, to)
+	fields := g.List("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", from, to)
 	for i := 0; i+1 < len(fields); i += 2 {
 		parts := strings.Fields(strings.TrimPrefix(fields[i], ":"))
 		changes = append(changes, change{fields[i+1], side(parts[0], parts[2]), side(parts[1], parts[3])})

@@ -20,8 +20,8 @@ type Hooks struct {
 func (r Repository) Hooks(ctx context.Context) (Hooks, error) {
 	g := r.git(ctx, r.Root)
 	// At a lower level, git would name the folder by which hooks are turned off.
-	g.runner.Allow = gitrun.OwnersHooks
-	return Hooks{r, g.run("rev-parse", "--path-format=absolute", "--git-path", "hooks")}, *g.err
+	g.Git.Allow = gitrun.OwnersHooks
+	return Hooks{r, g.Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")}, g.Err()
 }
 
 // Has reports whether git would run a hook of this name.
@@ -32,7 +32,7 @@ func (h Hooks) Has(name string) bool {
 
 // Run runs a hook in a checkout, with all the owner's rights, and gives the start of its output.
 func (h Hooks) Run(ctx context.Context, dir, name string, args ...string) (output string, passed bool, err error) {
-	runner := h.repository.git(ctx, dir).runner
+	runner := h.repository.git(ctx, dir).Git
 	runner.Allow, runner.HooksDir = gitrun.OwnersHooks, h.Dir
 	runner.Env = slices.Concat(runner.Env, []string{"GIT_EDITOR=:"})
 	result, err := runner.Run(ctx, slices.Concat([]string{"hook", "run", name, "--"}, args)...)
@@ -42,5 +42,5 @@ func (h Hooks) Run(ctx context.Context, dir, name string, args ...string) (outpu
 // DataDir gives a checkout's own git folder.
 func (r Repository) DataDir(ctx context.Context, dir string) (string, error) {
 	g := r.git(ctx, dir)
-	return g.dataDir(), *g.err
+	return g.dataDir(), g.Err()
 }

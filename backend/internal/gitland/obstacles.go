@@ -20,21 +20,21 @@ func (c checkout) inTheWay(m move, changes []change) (blocking []string) {
 			// The name is folded, since on some disks a file that is renamed in case alone is found under its new name.
 			leaving[strings.ToLower(change.path)] = true
 		}
-		if change.before.isFile() && exists(c.runner.Dir, change.path) {
+		if change.before.isFile() && exists(c.Git.Dir, change.path) {
 			fmt.Fprintf(&present, "%s %s\t%s\x00", change.before.mode, change.before.id, change.path)
 		}
 	}
-	for _, staged := range c.list("diff-index", "--cached", "--name-only", "--no-renames", "-z", m.From, "--") {
+	for _, staged := range c.List("diff-index", "--cached", "--name-only", "--no-renames", "-z", m.From, "--") {
 		if changed[staged] {
 			blocking = append(blocking, staged)
 		}
 	}
-	if present.Len() > 0 && !c.failed() {
+	if present.Len() > 0 && !c.Failed() {
 		// A fresh index makes git compare the contents, even of files that the owner told it to assume unchanged.
-		c.fail(os.RemoveAll(c.nextIndex()))
+		c.Fail(os.RemoveAll(c.nextIndex()))
 		fresh := c.withIndex(c.nextIndex())
-		fresh.withInput(present.String()).run("update-index", "-z", "--index-info")
-		blocking = append(blocking, fresh.list("ls-files", "--modified", "-z")...)
+		fresh.withInput(present.String()).Run("update-index", "-z", "--index-info")
+		blocking = append(blocking, fresh.List("ls-files", "--modified", "-z")...)
 	}
 	for _, change := range changes {
 		if change.path == aside || strings.HasPrefix(change.path, aside+"/") {

@@ -14,21 +14,21 @@ import (
 func (r Repository) Remote(ctx context.Context, branch string) (string, error) {
 	g := r.git(ctx, r.Root)
 	remote := cmp.Or(g.setting("branch."+branch+".pushRemote"), g.setting("remote.pushDefault"), g.setting("branch."+branch+".remote"), "origin")
-	if !slices.Contains(strings.Fields(g.run("remote")), remote) {
-		g.fail(Refuse(api.FaultOther, nil, "The repository has no remote named %s to push to.", remote))
+	if !slices.Contains(strings.Fields(g.Run("remote")), remote) {
+		g.Fail(Refuse(api.FaultOther, nil, "The repository has no remote named %s to push to.", remote))
 	}
-	return remote, *g.err
+	return remote, g.Err()
 }
 
 // Push sends a commit to the remote, under the name of the card's branch. It never forces.
 func (r Repository) Push(ctx context.Context, tree api.Worktree, commit string, withHooks bool) error {
 	remote, err := r.Remote(ctx, tree.Base)
 	g := r.git(ctx, r.Root)
-	g.fail(err)
-	g.runner.Env = slices.Concat(r.Env, []string{"GIT_TERMINAL_PROMPT=0"})
+	g.Fail(err)
+	g.Git.Env = slices.Concat(r.Env, []string{"GIT_TERMINAL_PROMPT=0"})
 	if withHooks {
-		g.runner.Allow = gitrun.OwnersHooks
+		g.Git.Allow = gitrun.OwnersHooks
 	}
-	g.run("push", "--quiet", "--recurse-submodules=check", "--", remote, commit+":"+heads+tree.Branch)
-	return *g.err
+	g.Run("push", "--quiet", "--recurse-submodules=check", "--", remote, commit+":"+heads+tree.Branch)
+	return g.Err()
 }

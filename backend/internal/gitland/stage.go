@@ -17,10 +17,10 @@ import (
 // MakeStage makes a worktree on no branch, in which merged trees are checked. It replaces whatever is at dir.
 func (r Repository) MakeStage(ctx context.Context, dir, commit string) error {
 	g := r.git(ctx, r.Root)
-	g.fail(os.RemoveAll(dir))
+	g.Fail(os.RemoveAll(dir))
 	// Forcing it twice takes over the record of an earlier stage, even of one that a crash left half made.
-	g.run("worktree", "add", "--force", "--force", "--detach", "--no-checkout", dir, commit)
-	return *g.err
+	g.Run("worktree", "add", "--force", "--force", "--detach", "--no-checkout", dir, commit)
+	return g.Err()
 }
 
 // LoadStage puts the stage at the commit head, with the files of tree staged on top. Ignored files
@@ -38,7 +38,7 @@ func (r Repository) LoadStage(ctx context.Context, dir, head, tree, cardDir stri
 			manifests = append(manifests, file.path, file.after.id)
 		}
 	}
-	return trust.Hash(manifests...), *g.err
+	return trust.Hash(manifests...), g.Err()
 }
 
 // NamesDependencies reports a file whose change calls for installing again. A change of what is ignored
@@ -49,29 +49,29 @@ func NamesDependencies(file string) bool {
 
 func (g git) reset(head, tree string) {
 	dataDir := g.dataDir()
-	if g.failed() {
+	if g.Failed() {
 		return
 	}
 	// Nobody else works here, so a lock is left from a crash. The checks need every file, so the owner's sparse patterns go too.
 	for _, name := range []string{"index.lock", "HEAD.lock", "info/sparse-checkout"} {
-		g.fail(os.RemoveAll(filepath.Join(dataDir, name)))
+		g.Fail(os.RemoveAll(filepath.Join(dataDir, name)))
 	}
-	g.run("update-ref", "--no-deref", "HEAD", head)
-	g.run("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
-	g.run("clean", "-ffdq")
+	g.Run("update-ref", "--no-deref", "HEAD", head)
+	g.Run("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
+	g.Run("clean", "-ffdq")
 }
 
 // PointStage puts the stage at a commit that has just the files that it holds.
 func (r Repository) PointStage(ctx context.Context, dir, commit string) error {
 	g := r.git(ctx, dir)
-	g.run("update-ref", "--no-deref", "HEAD", commit)
-	return *g.err
+	g.Run("update-ref", "--no-deref", "HEAD", commit)
+	return g.Err()
 }
 
 // Staged gives the git tree of what is staged in a checkout.
 func (r Repository) Staged(ctx context.Context, dir string) (string, error) {
 	g := r.git(ctx, dir)
-	return g.run("write-tree"), *g.err
+	return g.Run("write-tree"), g.Err()
 }
 
 // maxPlainFile is how much ReadPlainFile reads.

@@ -16,7 +16,7 @@ import (
 
 // treeEntries lists all that a git tree holds.
 func (g git) treeEntries(tree string) (files []change) {
-	for _, line := range g.list("ls-tree", "-r", "-z", tree) {
+	for _, line := range g.List("ls-tree", "-r", "-z", tree) {
 		info, name, _ := strings.Cut(line, "\t")
 		mode, rest, _ := strings.Cut(info, " ")
 		_, id, _ := strings.Cut(rest, " ")
@@ -27,7 +27,7 @@ func (g git) treeEntries(tree string) (files []change) {
 
 // submodule gives a git for the one at a path, and whether it is checked out.
 func (g git) submodule(name string) (git, bool) {
-	dir := filepath.Join(g.runner.Dir, name)
+	dir := filepath.Join(g.Git.Dir, name)
 	info, err := os.Lstat(dir)
 	return g.in(dir), err == nil && info.IsDir() && exists(dir, ".git")
 }
@@ -52,7 +52,7 @@ func (g git) obtain(commit string, copies ...string) bool {
 	}
 	for _, dir := range copies {
 		if exists(dir, ".git") && g.in(dir).commitOf(commit) != "" {
-			g.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow", dir, commit+":refs/runboard/"+commit)
+			g.Run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow", dir, commit+":refs/runboard/"+commit)
 			return true
 		}
 	}
@@ -63,7 +63,7 @@ func (g git) obtain(commit string, copies ...string) bool {
 func (r Repository) KeepSubmoduleCommits(ctx context.Context, plan Plan) error {
 	g := r.git(ctx, plan.Card.Dir)
 	g.keepSubmoduleCommits(g.changes(plan.Base, plan.Result), r.Root)
-	return *g.err
+	return g.Err()
 }
 
 func (g git) keepSubmoduleCommits(changes []change, project string) {
@@ -78,15 +78,15 @@ func (g git) keepSubmoduleCommits(changes []change, project string) {
 		}
 		owners, present := g.in(project).submodule(change.path)
 		if present {
-			owners.obtain(commit, own.runner.Dir)
-		} else if own.run("for-each-ref", "--count=1", "--contains", commit, "refs/remotes") == "" {
-			g.fail(Refuse(api.FaultOther, []string{change.path}, "This submodule is at a commit that exists only in the card's worktree, and the project has no checkout of it. Push that commit first."))
+			owners.obtain(commit, own.Git.Dir)
+		} else if own.Run("for-each-ref", "--count=1", "--contains", commit, "refs/remotes") == "" {
+			g.Fail(Refuse(api.FaultOther, []string{change.path}, "This submodule is at a commit that exists only in the card's worktree, and the project has no checkout of it. Push that commit first."))
 		}
 		nested := own.treeEntries(commit)
 		if change.before.isSubmodule() && own.commitOf(change.before.id) != "" {
 			nested = own.changes(change.before.id, commit)
 		}
-		own.keepSubmoduleCommits(nested, owners.runner.Dir)
+		own.keepSubmoduleCommits(nested, owners.Git.Dir)
 	}
 }
 
@@ -100,15 +100,15 @@ func (g git) followSubmodules(changes []change, source string) {
 		inner, present := g.apart().submodule(change.path)
 		if !present {
 			// Git would take a submodule with no folder for a deleted one.
-			inner.fail(os.MkdirAll(inner.runner.Dir, 0o777))
+			inner.Fail(os.MkdirAll(inner.Git.Dir, 0o777))
 		} else if head := inner.commitOf("HEAD"); head == change.before.id || head == change.after.id {
 			other := filepath.Join(source, change.path)
 			if change.before.isSubmodule() && inner.obtain(change.after.id, other) {
 				inner.advance(move{Ref: "HEAD", From: change.before.id, To: change.after.id}, other)
 			}
 		}
-		if inner.failed() {
-			slog.Warn("update a submodule", "folder", inner.runner.Dir, "error", *inner.err)
+		if inner.Failed() {
+			slog.Warn("update a submodule", "folder", inner.Git.Dir, "error", inner.Err())
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (g git) resetSubmodules(files []change, others []string) {
 			copies = append(copies, filepath.Join(other, file.path))
 		}
 		if !inner.obtain(file.after.id, copies...) {
-			g.fail(Refuse(api.FaultOther, []string{file.path}, "No checkout of this submodule has the commit that the merged tree needs. Run `git submodule update` in the project."))
+			g.Fail(Refuse(api.FaultOther, []string{file.path}, "No checkout of this submodule has the commit that the merged tree needs. Run `git submodule update` in the project."))
 		}
 		inner.reset(file.after.id, file.after.id)
 		inner.resetSubmodules(inner.treeEntries(file.after.id), copies)
@@ -138,11 +138,11 @@ func (g git) resetSubmodules(files []change, others []string) {
 // SubmodulesWithOnlyCopy names a worktree's submodules that hold commits which neither their remote nor the project has.
 func (r Repository) SubmodulesWithOnlyCopy(ctx context.Context, tree api.Worktree) ([]string, error) {
 	g := r.git(ctx, tree.Dir)
-	return g.onlyCopies(r.Root), *g.err
+	return g.onlyCopies(r.Root), g.Err()
 }
 
 func (g git) onlyCopies(project string) (names []string) {
-	for _, line := range g.list("ls-files", "--stage", "-z") {
+	for _, line := range g.List("ls-files", "--stage", "-z") {
 		if !strings.HasPrefix(line, submoduleMode) {
 			continue
 		}
@@ -152,13 +152,13 @@ func (g git) onlyCopies(project string) (names []string) {
 			continue
 		}
 		owners, shared := g.in(project).submodule(name)
-		for _, commit := range strings.Fields(own.run("rev-list", "--max-count=100", "HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes", "--")) {
+		for _, commit := range strings.Fields(own.Run("rev-list", "--max-count=100", "HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes", "--")) {
 			if !shared || owners.commitOf(commit) == "" {
 				names = append(names, name)
 				break
 			}
 		}
-		for _, nested := range own.onlyCopies(owners.runner.Dir) {
+		for _, nested := range own.onlyCopies(owners.Git.Dir) {
 			names = append(names, path.Join(name, nested))
 		}
 	}

@@ -82,28 +82,28 @@ func oldFile(i int) string           { return aside + "/" + strconv.Itoa(i) }
 
 // swap takes the first five steps.
 func (c checkout) swap(m move, changes []change) {
-	c.fail(c.root.MkdirAll(newFiles, 0o700))
-	c.fail(c.root.WriteFile(aside+"/.gitignore", []byte("*\n"), 0o600))
+	c.Fail(c.root.MkdirAll(newFiles, 0o700))
+	c.Fail(c.root.WriteFile(aside+"/.gitignore", []byte("*\n"), 0o600))
 	c.takeLock()
 	afterStep()
 	if c.commitOf("HEAD") != m.From || m.Ref != "HEAD" && c.headRef() != m.Ref {
-		c.fail(ErrMoved)
+		c.Fail(ErrMoved)
 	}
 	if operation := c.unfinished(c.dataDir); operation != "" {
-		c.fail(Refuse(api.FaultOther, nil, "The checkout in %s is in the middle of %s. Finish or abort that first.", c.runner.Dir, operation))
+		c.Fail(Refuse(api.FaultOther, nil, "The checkout in %s is in the middle of %s. Finish or abort that first.", c.Git.Dir, operation))
 	}
 	files := c.prepare(m, changes)
 	afterStep()
-	if c.failed() {
+	if c.Failed() {
 		return
 	}
-	c.fail(c.writeJournal(journal{m, files}))
+	c.Fail(c.writeJournal(journal{m, files}))
 	for i, file := range files {
 		afterStep()
-		if c.failed() {
+		if c.Failed() {
 			return
 		}
-		c.fail(c.place(i, file))
+		c.Fail(c.place(i, file))
 	}
 	afterStep()
 	c.updateRef(m)
@@ -113,21 +113,21 @@ func (c checkout) swap(m move, changes []change) {
 // takeLock gives a file with the mark the lock's name. So no crash can leave a lock that does not say whose it is.
 func (c checkout) takeLock() {
 	marked := c.nextIndex()
-	c.fail(os.RemoveAll(marked))
-	c.fail(os.WriteFile(marked, []byte(lockMark), 0o666))
-	for deadline := time.Now().Add(lockPatience); !c.failed(); time.Sleep(20 * time.Millisecond) {
+	c.Fail(os.RemoveAll(marked))
+	c.Fail(os.WriteFile(marked, []byte(lockMark), 0o666))
+	for deadline := time.Now().Add(lockPatience); !c.Failed(); time.Sleep(20 * time.Millisecond) {
 		err := os.Link(marked, c.lock())
 		if err != nil && !errors.Is(err, fs.ErrExist) {
 			err = claimName(marked, c.lock())
 		}
 		switch {
 		case err == nil:
-			c.fail(os.RemoveAll(marked))
+			c.Fail(os.RemoveAll(marked))
 			return
 		case !errors.Is(err, fs.ErrExist):
-			c.fail(err)
+			c.Fail(err)
 		case time.Now().After(deadline):
-			c.fail(Refuse(api.FaultOther, nil, "Another git command is at work in %s. If none is, delete %s.", c.runner.Dir, c.lock()))
+			c.Fail(Refuse(api.FaultOther, nil, "Another git command is at work in %s. If none is, delete %s.", c.Git.Dir, c.lock()))
 		}
 	}
 }
@@ -151,16 +151,16 @@ func (c checkout) prepare(m move, changes []change) (files []swapped) {
 		}
 	}
 	if blocking := c.inTheWay(m, changes); len(blocking) > 0 {
-		c.fail(Refuse(api.FaultOther, blocking, "The checkout has uncommitted changes in these files, which the landing would write. Commit, stash or move them first."))
+		c.Fail(Refuse(api.FaultOther, blocking, "The checkout has uncommitted changes in these files, which the landing would write. Commit, stash or move them first."))
 	}
-	if c.failed() {
+	if c.Failed() {
 		return nil
 	}
-	c.fail(copyIndex(c.index(), c.nextIndex()))
+	c.Fail(copyIndex(c.index(), c.nextIndex()))
 	// In an empty folder, git writes just the files that change, with the owner's filters and sparse patterns.
 	writer := c.withIndex(c.nextIndex())
-	writer.runner.WorkTree = filepath.Join(c.runner.Dir, newFiles)
-	writer.run("read-tree", "-m", "-u", "--no-recurse-submodules", m.From, m.To)
+	writer.Git.WorkTree = filepath.Join(c.Git.Dir, newFiles)
+	writer.Run("read-tree", "-m", "-u", "--no-recurse-submodules", m.From, m.To)
 	var written []swapped
 	for _, change := range changes {
 		file := swapped{Path: change.path, Old: old[change.path]}
@@ -246,7 +246,7 @@ var wellFormed = lazyregexp.New(`^(HEAD|refs/heads/\S+) [0-9a-f]+ [0-9a-f]+$`)
 func (c checkout) conclude() error {
 	mark, err := os.ReadFile(c.lock())
 	locked := err == nil && string(mark) == lockMark
-	if !locked && !exists(c.runner.Dir, aside) {
+	if !locked && !exists(c.Git.Dir, aside) {
 		return nil
 	}
 	c.git = c.apart()
@@ -257,17 +257,17 @@ func (c checkout) conclude() error {
 		// No file was touched.
 	case c.hasMade(*m):
 		if locked && exists(c.nextIndex()) {
-			c.fail(os.Rename(c.nextIndex(), c.index()))
+			c.Fail(os.Rename(c.nextIndex(), c.index()))
 		} else if !locked && c.commitOf("HEAD") == m.To {
 			// The owner has removed the lock, and may have used the old index since.
-			c.apart().run("read-tree", "-m", "-i", m.From, m.To)
+			c.apart().Run("read-tree", "-m", "-i", m.From, m.To)
 		}
-	case !c.failed() && (locked || c.commitOf("HEAD") == m.From):
-		c.fail(c.putBack(j.Files))
+	case !c.Failed() && (locked || c.commitOf("HEAD") == m.From):
+		c.Fail(c.putBack(j.Files))
 	}
 	afterStep()
-	if c.failed() {
-		return *c.err
+	if c.Failed() {
+		return c.Err()
 	}
 	// The journal goes before the lock, so that nothing acts on it once the owner's git is free again.
 	err = c.root.RemoveAll(journalFile)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runboard/backend/api"
+	"runboard/backend/internal/gitrun"
 )
 
 // ErrNothingToLand means that a card's base already has all of its work.
@@ -55,18 +56,18 @@ func (r Repository) Read(ctx context.Context, in Reading) (Work, error) {
 	work := Work{Tree: in.Tree, Files: in.Files, Head: g.commitOf("HEAD"), Base: g.commitOf(heads + in.Tree.Base), ref: g.headRef()}
 	switch operation := g.unfinished(g.dataDir()); {
 	case operation != "":
-		g.fail(Refuse(api.FaultUnfinished, nil, "The worktree is in the middle of %s. Finish or abort that first.", operation))
+		g.Fail(Refuse(api.FaultUnfinished, nil, "The worktree is in the middle of %s. Finish or abort that first.", operation))
 	case work.Base == "":
-		g.fail(Refuse(api.FaultOther, nil, "The branch %s, which this worktree started from, is gone. Merge %s by hand.", in.Tree.Base, in.Tree.Branch))
+		g.Fail(Refuse(api.FaultOther, nil, "The branch %s, which this worktree started from, is gone. Merge %s by hand.", in.Tree.Base, in.Tree.Branch))
 	case work.ref == heads+in.Tree.Base:
-		g.fail(Refuse(api.FaultUnfinished, nil, "The worktree is on %s itself. Switch it back to %s.", in.Tree.Base, in.Tree.Branch))
+		g.Fail(Refuse(api.FaultUnfinished, nil, "The worktree is on %s itself. Switch it back to %s.", in.Tree.Base, in.Tree.Branch))
 	}
 	if edited := g.editedSubmodules(in.Files); len(edited) > 0 {
-		g.fail(Refuse(api.FaultUnfinished, edited, "These submodules have uncommitted edits, which would be left out. Commit them inside the submodule first."))
+		g.Fail(Refuse(api.FaultUnfinished, edited, "These submodules have uncommitted edits, which would be left out. Commit them inside the submodule first."))
 	}
-	fork, related := g.ask("merge-base", work.Base, work.Head)
+	fork, related := g.Ask("merge-base", work.Base, work.Head)
 	if !related {
-		g.fail(Refuse(api.FaultOther, nil, "This worktree no longer shares any history with %s.", in.Tree.Base))
+		g.Fail(Refuse(api.FaultOther, nil, "This worktree no longer shares any history with %s.", in.Tree.Base))
 	}
 	if in.AtFork {
 		work.Base = fork
@@ -74,44 +75,45 @@ func (r Repository) Read(ctx context.Context, in Reading) (Work, error) {
 	if g.treeOf(work.Head) != in.Files {
 		work.parents = []string{work.Head}
 		if work.Head == in.Unresolved {
-			work.parents = strings.Fields(g.run("rev-parse", work.Head+"^@"))
+			work.parents = strings.Fields(g.Run("rev-parse", work.Head+"^@"))
 		}
 	}
 	work.Merged, work.Behind = in.Files, fork != work.Base
 	if marked := g.markedFiles(fork, in.Files); len(marked) > 0 {
-		g.fail(Refuse(api.FaultConflict, marked, "These files still hold conflict markers."))
+		g.Fail(Refuse(api.FaultConflict, marked, "These files still hold conflict markers."))
 	}
 	if work.Behind {
 		work.Merged, work.Conflicts = g.merge(work.Base, g.draft(work))
 	}
 	if len(work.Conflicts) == 0 && work.Merged == g.treeOf(work.Base) {
-		g.fail(ErrNothingToLand)
+		g.Fail(ErrNothingToLand)
 	}
-	return work, *g.err
+	return work, g.Err()
 }
 
 // HasWork reports whether a worktree holds any change that its base lacks, or that is not committed.
 func (r Repository) HasWork(ctx context.Context, tree api.Worktree) (bool, error) {
 	g := r.git(ctx, tree.Dir)
-	has := !g.contains(heads+tree.Base, "HEAD") || g.isEdited()
-	return has, *g.err
+	has := !g.Contains(heads+tree.Base, "HEAD") || g.isEdited()
+	return has, g.Err()
 }
 
 // Holds reports whether a worktree is at a commit, with nothing uncommitted.
 func (r Repository) Holds(ctx context.Context, tree api.Worktree, commit string) (bool, error) {
 	g := r.git(ctx, tree.Dir)
 	holds := g.commitOf("HEAD") == commit && !g.isEdited()
-	return holds, *g.err
+	return holds, g.Err()
 }
 
 func (g git) isEdited() bool {
-	return g.run("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none") != ""
+	return g.Run("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none") != ""
 }
 
 // Subjects gives those of a card's own commits, newest first.
 func (r Repository) Subjects(ctx context.Context, tree api.Worktree) ([]string, error) {
 	g := r.git(ctx, tree.Dir)
-	return split(g.run("rev-list", "--no-commit-header", "--no-merges", "--max-count=100", "--format=%s", heads+tree.Base+"..HEAD", "--"), '\n'), *g.err
+	subjects := g.Run("rev-list", "--no-commit-header", "--no-merges", "--max-count=100", "--format=%s", heads+tree.Base+"..HEAD", "--")
+	return strings.FieldsFunc(subjects, func(r rune) bool { return r == '\n' }), g.Err()
 }
 
 // operations are what git leaves in a checkout's own folder while it waits for its user.
@@ -123,11 +125,11 @@ var operations = []struct{ file, name string }{
 // unfinished names the operation that a checkout is in the middle of, if any.
 func (g git) unfinished(dataDir string) string {
 	for _, operation := range operations {
-		if !g.failed() && exists(dataDir, operation.file) {
+		if !g.Failed() && exists(dataDir, operation.file) {
 			return operation.name
 		}
 	}
-	if g.run("ls-files", "--unmerged") != "" {
+	if g.Run("ls-files", "--unmerged") != "" {
 		return "resolving conflicts"
 	}
 	return ""
@@ -139,14 +141,14 @@ const ownMarker = `^(<{7}|>{7}) [0-9a-f]{40}`
 // markedFiles names the changed files that hold such markers.
 func (g git) markedFiles(from, to string) []string {
 	var touched []string
-	for _, name := range g.list("diff-tree", "-r", "-z", "--name-only", "--no-renames", "-G"+ownMarker, from, to) {
+	for _, name := range g.List("diff-tree", "-r", "-z", "--name-only", "--no-renames", "-G"+ownMarker, from, to) {
 		touched = append(touched, ":(literal)"+name)
 	}
 	if len(touched) == 0 {
 		return nil
 	}
-	output, _ := g.ask(slices.Concat([]string{"grep", "-z", "-l", "-E", "--no-color", "--no-recurse-submodules", "-e", ownMarker, to, "--"}, touched)...)
-	marked := split(output, 0)
+	output, _ := g.Ask(slices.Concat([]string{"grep", "-z", "-l", "-E", "--no-color", "--no-recurse-submodules", "-e", ownMarker, to, "--"}, touched)...)
+	marked := gitrun.Fields(output)
 	for i, name := range marked {
 		marked[i] = strings.TrimPrefix(name, to+":")
 	}
@@ -158,20 +160,20 @@ func (g git) draft(work Work) string {
 	if work.parents == nil {
 		return work.Head
 	}
-	g.runner.Env = slices.Concat(g.runner.Env, []string{"GIT_AUTHOR_NAME=Runboard", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=Runboard", "GIT_COMMITTER_EMAIL="})
+	g.Git.Env = slices.Concat(g.Git.Env, []string{"GIT_AUTHOR_NAME=Runboard", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=Runboard", "GIT_COMMITTER_EMAIL="})
 	return g.commitTree("--no-gpg-sign", work.Files, "Draft", work.parents)
 }
 
 func (g git) merge(base, work string) (tree string, conflicts []string) {
 	const wrongUsage = 129
-	output, code := g.exec(wrongUsage, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, work)
-	fields := split(output, 0)
+	output, code := g.Exec(wrongUsage, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, work)
+	fields := gitrun.Fields(output)
 	switch {
 	case code == wrongUsage:
-		g.fail(api.Errorf(api.CodeUnavailable, "Landing takes git 2.38 or newer."))
+		g.Fail(api.Errorf(api.CodeUnavailable, "Landing takes git 2.38 or newer."))
 	case code > 1 || len(fields) == 0:
 		// Running it again brings git's own complaint into the error.
-		g.run("merge-tree", "--write-tree", base, work)
+		g.Run("merge-tree", "--write-tree", base, work)
 	case code == 1 && len(fields) == 1:
 		return fields[0], []string{"a folder that both sides renamed"}
 	default:
