@@ -12,6 +12,8 @@ import { currentPath, focusChanges, jumpTo } from "../jump";
 import { type TreeRow, treeRows } from "./tree";
 
 const ROW_HEIGHT = 26;
+/** The tree scrolls to the file being read once that has lasted so long. Following each one would slow a fast scroll. */
+const FOLLOW_AFTER_MS = 150;
 
 /** The changed files by folder. It is one tab stop, in which the arrows move, open and close. */
 export function FileTree() {
@@ -37,7 +39,10 @@ export function FileTree() {
   const activePath = pointed && pointed.beside === current ? pointed.path : current;
   const active = rows.findIndex(({ path }) => path === activePath);
   useEffect(() => {
-    if (active >= 0) list.scrollToIndex(active);
+    if (active < 0) return;
+    if (document.activeElement === scroller.current) return list.scrollToIndex(active);
+    const timer = setTimeout(() => list.scrollToIndex(active), FOLLOW_AFTER_MS);
+    return () => clearTimeout(timer);
   }, [active, list]);
 
   const point = (row?: TreeRow) => {
