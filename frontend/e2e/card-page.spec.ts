@@ -135,6 +135,57 @@ test("an edit above the reader shows without moving their place", async ({ app, 
   await expect.poll(() => line.boundingBox()).toEqual(before);
 });
 
+/** Scrolls the changes, and gives what each of the next frames shows at the top and at the foot. */
+async function framesAfter(scroller: HTMLElement, distance: number) {
+  const { x, top, bottom } = scroller.getBoundingClientRect();
+  const elementAt = (y) => document.elementFromPoint(x + 200, y);
+  const lineAt = (y) =>
+    elementAt(y)
+      .shadowRoot?.elementFromPoint(x + 200, y)
+      ?.closest("[data-line]")?.dataset.line;
+  const shown = [];
+  scroller.scrollTop += distance;
+  for (let frame = 0; frame < 12; frame++) {
+    await new Promise(requestAnimationFrame);
+    // Sizes are reported after all of a frame's callbacks, and before it is painted.
+    await new Promise((done) => {
+      const observer = new ResizeObserver(() => done(observer.disconnect()));
+      observer.observe(scroller);
+    });
+    const hasHeader = !!elementAt(top + 18).closest("[data-file-header]");
+    shown.push({ hasHeader, first: Number(lineAt(top + 46)), reachesFoot: !!lineAt(bottom - 5) });
+  }
+  return shown;
+}
+
+test("a fast scroll is drawn over several frames, and ends where it was sent", async ({ app, page, open }) => {
+  const inCard = await startCard(app, { "a.js": "" });
+  app.write(inCard("a.js"), numbered(2000));
+  await page.setViewportSize({ width: 1200, height: 1400 });
+  await openPage(page, open);
+  await expect(changes(page)).toContainText("const line1 = 1;");
+
+  const glide = await changes(page).evaluate(framesAfter, 1000);
+  expect(glide[0].first).toBe(13);
+  expect(glide.filter(({ hasHeader, reachesFoot }) => !hasHeader || !reachesFoot)).toEqual([]);
+  expect(glide.at(-1).first).toBe(51);
+
+  const leap = await changes(page).evaluate(framesAfter, 20_000);
+  expect(leap[0].reachesFoot).toBe(false);
+  expect(leap.filter(({ hasHeader, first }) => !hasHeader || first !== 1051)).toEqual([]);
+  expect(leap.at(-1).reachesFoot).toBe(true);
+});
+
+test("the tree follows the reader to a file far down", async ({ app, page, open }) => {
+  const inCard = await startCard(app, { "a.js": "" });
+  for (let file = 100; file < 180; file++) app.write(inCard(`${file}.js`), numbered(40));
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await openPage(page, open);
+  await expect(header(page, "100.js")).toBeVisible();
+  await press(page, "End");
+  await expect(page.getByRole("treeitem", { name: "179.js", selected: true })).toBeInViewport();
+});
+
 test("the page opens on an edit that the side panel had not yet noticed", async ({ app, page, open }) => {
   const inCard = await startCard(app, { "a.js": "" });
   app.write(inCard("a.js"), numbered(3, "early"));

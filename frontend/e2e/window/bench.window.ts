@@ -180,6 +180,14 @@ function watchOpening() {
   addEventListener("pointerdown", watch, { once: true, capture: true });
 }
 
+/** The middle of the changes' scroll bar thumb, which in a long list has its least height of 32 pixels. */
+function findThumb() {
+  const scroller = document.querySelector("[data-changes]");
+  const { top, right, height } = scroller.getBoundingClientRect();
+  const part = scroller.scrollTop / (scroller.scrollHeight - height);
+  return [Math.round(right - 5), Math.round(top + 16 + (height - 32) * part)];
+}
+
 test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
   const { app } = desktop;
   const source = (file: number, name: string) =>
@@ -219,13 +227,23 @@ test("a change of 500 files and 20,000 lines", async ({ desktop }) => {
   }
   await desktop.sees(/\+10,000\s*−10,000/);
   report("Opening 500 files and 20,000 lines, first after a start", `median ${share(openings, 0.5).toFixed(0)} ms`);
-  const first = await desktop.diffLines();
+
+  const scroll = async (way: string, ...input) => {
+    const before = await desktop.diffLines();
+    await reportTasks(desktop, `Scrolling through them, ${way}`, async () => {
+      desktop.xdotool(...input);
+      // Input that is still queued, and the last lines to be drawn, count too.
+      await pause(2000);
+    });
+    expect(await desktop.diffLines()).not.toEqual(before);
+  };
   desktop.pointAt(await desktop.find(/.*/, "[data-changes]"));
-  for (const notches of [20, 60]) {
-    const turnWheel = () => desktop.xdotool("click", "--repeat", notches * 6, "--delay", Math.floor(1000 / notches), 5);
-    await reportTasks(desktop, `Scrolling through them, ${notches} notches a second`, turnWheel);
-  }
-  expect(await desktop.diffLines()).not.toEqual(first);
+  await scroll("20 notches a second", "click", "--repeat", 120, "--delay", 50, 5);
+  await scroll("60 notches a second", "click", "--repeat", 360, "--delay", 16, 5);
+  await scroll("Page Down held", "key", "--repeat", 150, "--delay", 33, "Next");
+  desktop.pointAt(await desktop.page.evaluate(findThumb));
+  const pull = Array.from({ length: 360 }, () => ["mousemove_relative", 0, 1, "sleep", 0.016]).flat();
+  await scroll("by the scroll bar", "mousedown", 1, ...pull, "mouseup", 1);
 });
 
 for (const count of [5000, 50_000]) {

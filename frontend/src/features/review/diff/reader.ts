@@ -6,6 +6,7 @@ import { useStore } from "@/lib/store";
 import type { Review } from "../context";
 import { currentPath, wantedPlace } from "../jump";
 import type { Item } from "./items";
+import { paceDrawing } from "./pace";
 import { indexOf, rowsOf, sideOf } from "./parse";
 
 /** Keeps a line that the keys move to this far from the edge. */
@@ -22,7 +23,9 @@ export function useReader({ files }: Review, items: Item[], fold: (file: WorkFil
 
   useEffect(() => {
     const view = viewer.current?.getInstance();
-    if (view) view.config.overscrollSize = OVERSCAN;
+    if (!view) return;
+    view.config.overscrollSize = OVERSCAN;
+    paceDrawing(view);
   }, []);
 
   const choose = (path: string) => {
