@@ -4,16 +4,14 @@ import { Check, ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
 import { FileIcon } from "@/features/changes";
 import { useHotkey } from "@/lib/hotkeys";
-import { useStore } from "@/lib/store";
 import { SearchInput, VisibleText } from "@/ui";
 import { CommentCount } from "../comments/CommentCount";
 import { isViewed, useReview } from "../context";
-import { currentPath, focusChanges, jumpTo } from "../jump";
+import { focusChanges, jumpTo } from "../jump";
+import { useFollowedPath } from "./followed";
 import { type TreeRow, treeRows } from "./tree";
 
 const ROW_HEIGHT = 26;
-/** The tree scrolls to the file being read once that has lasted so long. Following each one would slow a fast scroll. */
-const FOLLOW_AFTER_MS = 150;
 
 /** The changed files by folder. It is one tab stop, in which the arrows move, open and close. */
 export function FileTree() {
@@ -33,16 +31,13 @@ export function FileTree() {
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
   });
-  const current = useStore(currentPath);
+  const current = useFollowedPath(scroller);
   // The arrows can rest on a folder, until another file is read.
   const [pointed, setPointed] = useState<{ path: string; beside?: string }>();
   const activePath = pointed && pointed.beside === current ? pointed.path : current;
   const active = rows.findIndex(({ path }) => path === activePath);
   useEffect(() => {
-    if (active < 0) return;
-    if (document.activeElement === scroller.current) return list.scrollToIndex(active);
-    const timer = setTimeout(() => list.scrollToIndex(active), FOLLOW_AFTER_MS);
-    return () => clearTimeout(timer);
+    if (active >= 0) list.scrollToIndex(active);
   }, [active, list]);
 
   const point = (row?: TreeRow) => {
