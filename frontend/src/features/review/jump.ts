@@ -16,5 +16,8 @@ export const jumpTo = (place: Place) => wantedPlace.set(place);
 /** The path of the file that is being read, which the tree marks and the keys act on. */
 export const currentPath = createStore<string | undefined>(undefined);
 
+/** True while the changes pass too fast to be read. */
+export const scrollingFast = createStore(false);
+
 /** Gives the keyboard back to the changes. */
 export const focusChanges = () => document.querySelector<HTMLElement>("[data-changes]")?.focus({ preventScroll: true });

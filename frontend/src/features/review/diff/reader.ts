@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import type { WorkFile } from "@/api";
 import { useStore } from "@/lib/store";
 import type { Review } from "../context";
-import { currentPath, wantedPlace } from "../jump";
+import { currentPath, scrollingFast, wantedPlace } from "../jump";
 import type { Item } from "./items";
 import { paceDrawing } from "./pace";
 import { indexOf, rowsOf, sideOf } from "./parse";
@@ -13,6 +13,8 @@ import { indexOf, rowsOf, sideOf } from "./parse";
 const MARGIN = 60;
 /** How far past each edge lines are drawn. A file that comes into view gets a whole screenful at once, so less is smoother. */
 const OVERSCAN = 20;
+/** A scroll is fast from a move of so many pixels in one frame until it has made none for so long. */
+const [FAST_MOVE, FAST_FOR_MS] = [100, 200];
 
 /** The reader's place in the changes: the file, the selected lines, and the ways to move. */
 export function useReader({ files }: Review, items: Item[], fold: (file: WorkFile, folded: boolean) => void) {
@@ -52,7 +54,19 @@ export function useReader({ files }: Review, items: Item[], fold: (file: WorkFil
     return found?.type === "diff" ? found.instance : undefined;
   };
 
+  const lastTop = useRef(0);
+  const slowing = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const noteSpeed = (top: number) => {
+    if (Math.abs(top - lastTop.current) > FAST_MOVE) {
+      scrollingFast.set(true);
+      clearTimeout(slowing.current);
+      slowing.current = setTimeout(() => scrollingFast.set(false), FAST_FOR_MS);
+    }
+    lastTop.current = top;
+  };
+
   const onScroll = (top: number) => {
+    noteSpeed(top);
     const view = viewer.current?.getInstance();
     if (!view) return;
     const topOf = (index: number) => view.getTopForItem(items[index]?.id ?? "") ?? Number.POSITIVE_INFINITY;
