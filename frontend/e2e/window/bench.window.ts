@@ -146,25 +146,42 @@ test("from a line or a card to the screen", async ({ desktop }) => {
   await summarise("A line printed, to the screen");
 });
 
-/** WebKit reports no long tasks, so this notes the gaps between ticks of a timer, which include painting. */
+/**
+ * WebKit reports no long tasks, so this notes the gaps between ticks of a timer, which include painting.
+ * It may run a frame straight after another task, with no tick between, so a scrolled frame's start also ends a task.
+ */
 function watchGaps() {
-  let last = performance.now();
-  const gaps = [];
+  const [pauses, tasks] = [[performance.now()], [performance.now()]];
   const timer = setInterval(() => {
-    gaps.push(performance.now() - last);
-    last = performance.now();
+    pauses.push(performance.now());
+    tasks.push(performance.now());
   }, 4);
-  Object.assign(window, { takeGaps: () => clearInterval(timer) ?? gaps });
+  let isInFrame = false;
+  const onScroll = () => {
+    if (isInFrame) return;
+    isInFrame = true;
+    tasks.push(performance.now());
+    requestAnimationFrame(() => {
+      isInFrame = false;
+    });
+  };
+  addEventListener("scroll", onScroll, true);
+  const gapsOf = (times) => times.slice(1).map((time, index) => time - times[index]);
+  const takeGaps = () => {
+    clearInterval(timer);
+    removeEventListener("scroll", onScroll, true);
+    return { pauses: gapsOf(pauses), tasks: gapsOf(tasks) };
+  };
+  Object.assign(window, { takeGaps });
 }
 
 async function reportTasks({ page }: Desktop, row: string, work: () => unknown) {
   await page.evaluate(watchGaps);
   await work();
-  const gaps: number[] = await page.evaluate("() => takeGaps()");
-  report(
-    row,
-    `longest task ${Math.max(...gaps).toFixed(0)} ms | ${gaps.filter((gap) => gap > 100).length} over 100 ms`,
-  );
+  const { pauses, tasks } = await page.evaluate("() => takeGaps()");
+  const longest = (gaps: number[]) => `${Math.max(...gaps).toFixed(0)} ms`;
+  const over = tasks.filter((gap) => gap > 100).length;
+  report(row, `longest task ${longest(tasks)} | ${over} over 100 ms | longest pause of the timer ${longest(pauses)}`);
 }
 
 /** Notes the time from the next press of the mouse to the end of painting the first lines of a diff. */
