@@ -70,7 +70,7 @@ export function paceDrawing(view: CodeView<undefined, undefined>) {
     const { lag, filled } = drawn;
     const isFilling = filled < height;
     span = isFilling ? { top: scrollTop, bottom: scrollTop + filled } : { top: top - lag, bottom: bottom - lag };
-    // Sticking would push part of a screenful to the foot of the view, and part lagging lines from their file's header.
+    // Left to stick, a part of a screenful would sink to the view's foot, and lagging lines would lose their file's header.
     Object.assign(insides.stickyContainer.style, { position: isFilling ? "static" : "sticky", marginTop: `${lag}px` });
     if (drawn !== ALL_DRAWN) view.render();
   };
