@@ -60,11 +60,6 @@ func (c Checkout) withIndex(file string) Checkout {
 	return c
 }
 
-// fields splits what a command prints with -z.
-func fields(output string) []string {
-	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
-}
-
 // literal makes a path a pathspec that names only that path.
 func literal(path string) string { return ":(literal)" + path }
 

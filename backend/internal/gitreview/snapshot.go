@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"runboard/backend/internal/gitrun"
 )
 
 // Snapshot records the files as they are now, and gives their tree.
@@ -54,7 +56,7 @@ func (c Checkout) Stamp(ctx context.Context) (string, error) {
 	status, err := c.run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", c.scope())
 	sum := sha256.New()
 	fmt.Fprintln(sum, c.Head(ctx), status)
-	for _, entry := range fields(status) {
+	for _, entry := range gitrun.Fields(status) {
 		path := entry[min(len(entry), len("XY ")):]
 		if info, err := os.Lstat(filepath.Join(c.Top, path)); err == nil {
 			fmt.Fprintln(sum, info.Size(), info.Mode(), info.ModTime().UnixNano())
