@@ -11,7 +11,7 @@ import { indexOf, rowsOf, sideOf } from "./parse";
 
 /** Keeps a line that the keys move to this far from the edge. */
 const MARGIN = 60;
-/** How far past each edge lines are drawn. A file that comes into view gets a whole screenful at once, so less is smoother. */
+/** How far past each edge lines are drawn. Fewer lines make a shorter frame. */
 const OVERSCAN = 20;
 /** A scroll is fast from a move of so many pixels in one frame until it has made none for so long. */
 const [FAST_MOVE, FAST_FOR_MS] = [100, 200];
